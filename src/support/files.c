@@ -1,0 +1,78 @@
+#include "support/files.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <string.h>
+
+char *wc_installed_path(const char *relative_path)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    /* Programs are in bin/ or lib/warpc/. */
+    const char *up = g_str_has_suffix(folder, "/lib/warpc") ? "../.." : "..";
+    g_autofree char *path = g_build_filename(folder, up, relative_path, NULL);
+    return g_canonicalize_filename(path, NULL);
+}
+
+wc_scratch *wc_scratch_new(void)
+{
+    g_autoptr(GError) error = NULL;
+    char *path = g_dir_make_tmp("warpc-XXXXXX", &error);
+    if (!path)
+        wc_fail("%s", error->message);
+    return path;
+}
+
+void wc_scratch_free(wc_scratch *scratch)
+{
+    if (!scratch)
+        return;
+    g_autoptr(GDir) folder = g_dir_open(scratch, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *path = g_build_filename(scratch, name, NULL);
+        g_unlink(path);
+    }
+    g_rmdir(scratch);
+    g_free(scratch);
+}
+
+wc_status wc_read_file(const char *path, GBytes **contents)
+{
+    g_autoptr(GError) error = NULL;
+    char *data;
+    size_t size_bytes;
+    if (!g_file_get_contents(path, &data, &size_bytes, &error))
+        return wc_fail("%s", error->message);
+    *contents = g_bytes_new_take(data, size_bytes);
+    return WC_OK;
+}
+
+static wc_status write_stream(FILE *stream, const char *path, const void *data, size_t size_bytes)
+{
+    if (!stream || fwrite(data, 1, size_bytes, stream) != size_bytes || fflush(stream))
+        return wc_fail("cannot write %s: %s", path, g_strerror(errno));
+    return WC_OK;
+}
+
+wc_status wc_write_file(const char *path, const void *data, size_t size_bytes)
+{
+    if (strcmp(path, "-") == 0)
+        return write_stream(stdout, "to standard output", data, size_bytes);
+
+    /* Renaming over /dev/null or a pipe would replace it. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        FILE *stream = fopen(path, "wb");
+        wc_status status = write_stream(stream, path, data, size_bytes);
+        if (stream)
+            fclose(stream);
+        return status;
+    }
+
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents_full(path, data, (gssize)size_bytes,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                  0666, &error))
+        return wc_fail("%s", error->message);
+    return WC_OK;
+}

@@ -1,0 +1,23 @@
+/* Files of warpc's tools: its own installed ones, scratch folders and outputs. */
+#ifndef WC_SUPPORT_FILES_H
+#define WC_SUPPORT_FILES_H
+
+#include "support/status.h"
+
+#include <glib.h>
+
+/* The path of an installed file, such as "lib/warpc/warpc-compiler". The build tree has the same
+ * layout, and both may be moved. The caller frees it. */
+char *wc_installed_path(const char *relative_path);
+
+/* A temporary folder's path. wc_scratch_free() removes the folder with the files in it. */
+typedef char wc_scratch;
+wc_scratch *wc_scratch_new(void); /* NULL after a failure, which is reported */
+void wc_scratch_free(wc_scratch *scratch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_scratch, wc_scratch_free)
+
+wc_status wc_read_file(const char *path, GBytes **contents);
+/* Replaces the file whole or not at all. "-" is standard output. */
+wc_status wc_write_file(const char *path, const void *data, size_t size_bytes);
+
+#endif

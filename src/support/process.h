@@ -1,0 +1,20 @@
+/* Starts other programs, always from an argument vector. They share our standard streams. */
+#ifndef WC_SUPPORT_PROCESS_H
+#define WC_SUPPORT_PROCESS_H
+
+#include "support/status.h"
+
+#include <glib.h>
+
+/* A command line that owns its words. Free it with g_ptr_array_unref(). */
+GPtrArray *wc_command(const char *program, ...) G_GNUC_NULL_TERMINATED;
+void wc_command_add(GPtrArray *command, ...) G_GNUC_NULL_TERMINATED;
+/* `words` ends in NULL, or is NULL. */
+void wc_command_add_all(GPtrArray *command, char *const *words);
+
+wc_status wc_start(const GPtrArray *command, GPid *pid);
+/* A program that exits with a failure has said why; one that is killed is reported here. */
+wc_status wc_wait(const GPtrArray *command, GPid pid);
+wc_status wc_run(const GPtrArray *command);
+
+#endif
