@@ -1,0 +1,55 @@
+"""The lit suite. To run a folder or one test: lit -v build/tests/FOLDER[/NAME.test]
+
+RUN lines are bash, with warpc, warpc-compiler and LLVM's tools on PATH. %{source} is the checkout
+and %{build} the build tree. A folder runs its *.c files too if its lit.local.cfg says:
+
+    config.suffixes = config.suffixes | {".c"}
+"""
+
+# lit defines `config` before it runs this file.
+# ruff: noqa: F821
+
+import glob
+import os
+import shutil
+
+import lit.formats
+
+config.name = "warpc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = {".test", ".ll"}
+config.excludes = {"Inputs"}
+config.test_source_root = os.path.join(config.source_dir, "tests")
+config.test_exec_root = os.path.join(config.build_dir, "tests")
+
+config.substitutions.append(("%{source}", config.source_dir))
+config.substitutions.append(("%{build}", config.build_dir))
+
+cuda_dir = os.environ.get("CUDA_HOME", "/usr/local/cuda")
+config.substitutions.append(("%{cuda}", cuda_dir))
+
+path = os.pathsep.join(
+    [
+        os.path.join(config.build_dir, "bin"),
+        os.path.join(config.build_dir, "lib", "warpc"),
+        config.llvm_bin_dir,
+        os.environ["PATH"],
+        os.path.join(cuda_dir, "bin"),
+    ]
+)
+config.environment["PATH"] = path
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+for name in ("HOME", "CUDA_HOME", "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+# For REQUIRES lines.
+features = {
+    "libdevice": glob.glob(os.path.join(cuda_dir, "nvvm/libdevice/libdevice.*.bc")),
+    "cublas": os.path.exists(os.path.join(cuda_dir, "include/cublas_v2.h")),
+    "nvidia-gpu": glob.glob("/dev/nvidia[0-9]*"),
+    "amd-gpu": os.path.exists("/dev/kfd"),
+}
+for tool in ("ptxas", "nvcc", "g++", "clangd", "mpirun"):
+    features[tool] = shutil.which(tool, path=path)
+config.available_features.update(name for name, present in features.items() if present)
