@@ -1,0 +1,124 @@
+/* The layout is that of clang's "Offload Bundler" manual: the magic, a count, and for each entry
+ * its offset, its size, the size of its id and the id. Numbers are 64-bit and little-endian. */
+#include "bundle/bundle.h"
+
+#include <elf.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COMPRESSED_MAGIC "CCOB"
+#define TRUNCATED "it is truncated"
+
+enum { MAGIC_BYTES = sizeof WC_BUNDLE_MAGIC - 1, TABLE_OFFSET = MAGIC_BYTES + sizeof(uint64_t) };
+
+struct row {
+    uint64_t offset_bytes;
+    uint64_t size_bytes;
+    uint64_t id_bytes;
+};
+
+static bool starts_with(const void *bytes, size_t size_bytes, const char *prefix)
+{
+    return size_bytes >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
+}
+
+static const char *read_entry(const struct wc_bundle *bundle, struct wc_bundle_entry *entry)
+{
+    size_t at = entry->next_offset_bytes ? entry->next_offset_bytes : TABLE_OFFSET;
+    struct row row;
+    if (bundle->size_bytes - at < sizeof row)
+        return TRUNCATED;
+    memcpy(&row, bundle->bytes + at, sizeof row);
+    at += sizeof row;
+
+    if (row.id_bytes == 0 || row.id_bytes > WC_BUNDLE_MAX_ID_BYTES)
+        return "an entry's id is empty or longer than 255 bytes";
+    if (row.id_bytes > bundle->size_bytes - at || row.offset_bytes > bundle->size_bytes ||
+        row.size_bytes > bundle->size_bytes - row.offset_bytes)
+        return TRUNCATED;
+    for (size_t i = 0; i < row.id_bytes; i++)
+        if (bundle->bytes[at + i] < ' ' || bundle->bytes[at + i] > '~')
+            return "an entry's id is not text";
+
+    memcpy(entry->id, bundle->bytes + at, row.id_bytes);
+    entry->id[row.id_bytes] = '\0';
+    entry->bytes = bundle->bytes + row.offset_bytes;
+    entry->size_bytes = row.size_bytes;
+    entry->next_offset_bytes = at + row.id_bytes;
+    return NULL;
+}
+
+const char *wc_bundle_open(struct wc_bundle *bundle, const void *bytes, size_t size_bytes)
+{
+    *bundle = (struct wc_bundle){0};
+    if (starts_with(bytes, size_bytes, COMPRESSED_MAGIC))
+        return "it is compressed (build it with --no-offload-compress)";
+    if (!starts_with(bytes, size_bytes, WC_BUNDLE_MAGIC))
+        return "it is not a clang offload bundle";
+    if (size_bytes < TABLE_OFFSET)
+        return TRUNCATED;
+
+    struct wc_bundle whole = {.bytes = bytes, .size_bytes = size_bytes};
+    memcpy(&whole.entry_count, whole.bytes + MAGIC_BYTES, sizeof(uint64_t));
+    if (whole.entry_count > WC_BUNDLE_MAX_ENTRIES)
+        return "it has more than 4096 entries";
+
+    struct wc_bundle_entry entry = {.next_offset_bytes = TABLE_OFFSET};
+    size_t end = 0;
+    for (size_t i = 0; i < whole.entry_count; i++) {
+        const char *problem = read_entry(&whole, &entry);
+        if (problem)
+            return problem;
+        size_t entry_end = (size_t)(entry.bytes - whole.bytes) + entry.size_bytes;
+        end = entry_end > end ? entry_end : end;
+    }
+    whole.size_bytes = entry.next_offset_bytes > end ? entry.next_offset_bytes : end;
+    *bundle = whole;
+    return NULL;
+}
+
+void wc_bundle_next(const struct wc_bundle *bundle, struct wc_bundle_entry *entry)
+{
+    read_entry(bundle, entry);
+}
+
+bool wc_bundle_find(const struct wc_bundle *bundle, const char *id, struct wc_bundle_entry *entry)
+{
+    *entry = (struct wc_bundle_entry){0};
+    for (size_t i = 0; i < bundle->entry_count; i++) {
+        wc_bundle_next(bundle, entry);
+        if (strcmp(entry->id, id) == 0)
+            return true;
+    }
+    return false;
+}
+
+enum wc_entry_kind wc_bundle_entry_kind(const struct wc_bundle_entry *entry, const char **arch)
+{
+    static const struct {
+        const char *triple;
+        enum wc_entry_kind kind;
+    } vendors[] = {
+        {"-nvptx64-nvidia-cuda-", WC_ENTRY_KIND_NVIDIA},
+        {"-amdgcn-amd-amdhsa-", WC_ENTRY_KIND_AMD},
+    };
+
+    *arch = "";
+    if (starts_with(entry->id, strlen(entry->id), "host-"))
+        return WC_ENTRY_KIND_HOST;
+    for (size_t i = 0; i < sizeof vendors / sizeof *vendors; i++) {
+        const char *triple = strstr(entry->id, vendors[i].triple);
+        if (triple) {
+            /* The triple's empty fourth part, and so a second dash, is optional. */
+            const char *rest = triple + strlen(vendors[i].triple);
+            *arch = rest + (*rest == '-');
+            return vendors[i].kind;
+        }
+    }
+    return WC_ENTRY_KIND_OTHER;
+}
+
+bool wc_bundle_entry_is_elf(const struct wc_bundle_entry *entry)
+{
+    return starts_with(entry->bytes, entry->size_bytes, ELFMAG);
+}
