@@ -37,12 +37,27 @@ void wc_scratch_free(wc_scratch *scratch)
     g_free(scratch);
 }
 
+bool wc_is_pipe(const char *path)
+{
+    struct stat file;
+    return g_str_equal(path, "-") || (stat(path, &file) == 0 && !S_ISREG(file.st_mode));
+}
+
+size_t wc_byte_order_mark_bytes(GBytes *text)
+{
+    static const char mark[] = {'\xEF', '\xBB', '\xBF'};
+    size_t size_bytes;
+    const void *data = g_bytes_get_data(text, &size_bytes);
+    return size_bytes >= sizeof mark && memcmp(data, mark, sizeof mark) == 0 ? sizeof mark : 0;
+}
+
 wc_status wc_read_file(const char *path, GBytes **contents)
 {
     g_autoptr(GError) error = NULL;
     char *data;
     size_t size_bytes;
-    if (!g_file_get_contents(path, &data, &size_bytes, &error))
+    if (!g_file_get_contents(g_str_equal(path, "-") ? "/dev/stdin" : path, &data, &size_bytes,
+                             &error))
         return wc_fail("%s", error->message);
     *contents = g_bytes_new_take(data, size_bytes);
     return WC_OK;
@@ -61,7 +76,7 @@ wc_status wc_write_file(const char *path, const void *data, size_t size_bytes)
         return write_stream(stdout, "to standard output", data, size_bytes);
 
     /* Renaming over /dev/null or a pipe would replace it. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    if (wc_is_pipe(path)) {
         FILE *stream = fopen(path, "wb");
         wc_status status = write_stream(stream, path, data, size_bytes);
         if (stream)
@@ -70,9 +85,9 @@ wc_status wc_write_file(const char *path, const void *data, size_t size_bytes)
     }
 
     g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(path, data, (gssize)size_bytes,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                  0666, &error))
+    if (!g_file_set_contents_full(
+            path, data, (gssize)size_bytes,
+            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, &error))
         return wc_fail("%s", error->message);
     return WC_OK;
 }

@@ -5,6 +5,7 @@
 #include "support/status.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* The path of an installed file, such as "lib/warpc/warpc-compiler". The build tree has the same
  * layout, and both may be moved. The caller frees it. */
@@ -16,7 +17,12 @@ wc_scratch *wc_scratch_new(void); /* NULL after a failure, which is reported */
 void wc_scratch_free(wc_scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_scratch, wc_scratch_free)
 
+/* Whether the path exists but is no regular file, or is "-": a pipe, a terminal, /dev/null. */
+bool wc_is_pipe(const char *path);
+/* "-" is standard input. A NUL follows the contents, which their size does not count. */
 wc_status wc_read_file(const char *path, GBytes **contents);
+/* The size of the UTF-8 byte-order mark at the start of a text, or 0. */
+size_t wc_byte_order_mark_bytes(GBytes *text);
 /* Replaces the file whole or not at all. "-" is standard output. */
 wc_status wc_write_file(const char *path, const void *data, size_t size_bytes);
 

@@ -37,11 +37,23 @@ void wc_command_add_all(GPtrArray *command, char *const *words)
         g_ptr_array_add(command, g_strdup(*words));
 }
 
-wc_status wc_start(const GPtrArray *command, GPid *pid)
+wc_status wc_start_redirected(const GPtrArray *command, int output_fd, int error_fd, GPid *pid)
 {
     char *const *words = (char *const *)command->pdata;
-    int error = posix_spawnp(pid, words[0], NULL, NULL, words, environ);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (output_fd >= 0)
+        posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    if (error_fd >= 0)
+        posix_spawn_file_actions_adddup2(&actions, error_fd, STDERR_FILENO);
+    int error = posix_spawnp(pid, words[0], &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
     return error ? wc_fail("cannot run %s: %s", words[0], g_strerror(error)) : WC_OK;
+}
+
+wc_status wc_start(const GPtrArray *command, GPid *pid)
+{
+    return wc_start_redirected(command, -1, -1, pid);
 }
 
 wc_status wc_wait(const GPtrArray *command, GPid pid)
@@ -61,4 +73,11 @@ wc_status wc_run(const GPtrArray *command)
     GPid pid;
     WC_TRY(wc_start(command, &pid));
     return wc_wait(command, pid);
+}
+
+wc_status wc_exec(const GPtrArray *command)
+{
+    char *const *words = (char *const *)command->pdata;
+    execvp(words[0], words);
+    return wc_fail("cannot run %s: %s", words[0], g_strerror(errno));
 }

@@ -1,0 +1,31 @@
+/* The one list of warpc's commands. Dispatch and help derive from it.
+ *
+ * A command NAME is `int wc_NAME_main(int argc, char **argv)` in src/cli/NAME.c. argv[0] is its
+ * name, and it returns the exit status. */
+#ifndef WC_CLI_COMMANDS_H
+#define WC_CLI_COMMANDS_H
+
+#include "support/status.h"
+
+#include <glib.h>
+
+/* clang-format off */
+/*    name, synopsis, summary */
+#define WC_COMMANDS(X)                                                                            \
+    X(cc, "[OPTIONS] [CC_FLAGS] FILE...", "Compile and link, in place of cc")                     \
+    /* The list ends here. */
+/* clang-format on */
+
+#define X(name, synopsis, summary) int wc_##name##_main(int argc, char **argv);
+WC_COMMANDS(X)
+#undef X
+
+/* Prints the running command's synopsis and summary. */
+void wc_print_usage(void);
+/* Like wc_fail(), and adds the running command's synopsis. */
+wc_status wc_fail_usage(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Takes the options in `entries` out of argv, and answers --help. Other words stay, from argv[1]
+ * on. A "--" stays only if a word after it starts with a dash. */
+wc_status wc_parse_options(const GOptionEntry *entries, int *argc, char ***argv);
+
+#endif

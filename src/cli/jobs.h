@@ -1,0 +1,21 @@
+/* Runs the compilers and the linker. A signal that would end warpc meanwhile ends them instead,
+ * and warpc dies of it once its temporary files are gone. */
+#ifndef WC_CLI_JOBS_H
+#define WC_CLI_JOBS_H
+
+#include "support/status.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Runs `commands`, each from wc_command(), at most `width` at a time, and fails if any does.
+ * Their messages come out whole and in order, and are appended to `log` too unless it is NULL. */
+wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log);
+wc_status wc_run_job(GPtrArray *command, GString *log);
+
+/* Whether the user's terminal takes colours. A job whose messages are gathered cannot tell. */
+bool wc_messages_have_colour(void);
+
+void wc_die_if_interrupted(void);
+
+#endif
