@@ -122,7 +122,6 @@ static bool classify_flag(struct wc_argument *flag)
             return !*rest && group->form != BARE && group->form != PREFIX;
         }
     }
-    flag->role = WC_ROLE_FLAG;
     return false;
 }
 
@@ -143,7 +142,7 @@ wc_status wc_cc_line_add(wc_cc_line *line, char *const *words)
     WC_TRY(wc_expand_response_files(words, line->texts));
     const char *language = NULL;
     while (next < line->texts->len) {
-        struct wc_argument argument = {.word = line->texts->pdata[next++]};
+        struct wc_argument argument = {.role = WC_ROLE_FLAG, .word = line->texts->pdata[next++]};
         if (argument.word[0] != '-' || !argument.word[1]) {
             argument.role = classify_input(argument.word, language);
             argument.value = language;
