@@ -1,0 +1,13 @@
+"""The suites, in the order in which they run. A new one is a module and a row here."""
+
+from . import compile_time, cpu, gpu, startup
+
+SUITES = {
+    suite.name: suite
+    for suite in (
+        gpu.SUITE,
+        cpu.SUITE,
+        compile_time.SUITE,
+        startup.SUITE,
+    )
+}
