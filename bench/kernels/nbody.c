@@ -52,16 +52,21 @@ void nbody_workload(struct bench_workload *w)
     float *expected = bench_expect_floats(w, acceleration, 1e-4);
 #pragma omp parallel for
     for (int i = 0; i < n; i++) {
+        float ax = 0, ay = 0, az = 0;
+#pragma omp simd reduction(+ : ax, ay, az)
         for (int j = 0; j < n; j++) {
             float dx = bodies[j].x - bodies[i].x;
             float dy = bodies[j].y - bodies[i].y;
             float dz = bodies[j].z - bodies[i].z;
             float square = dx * dx + dy * dy + dz * dz + softening;
             float pull = bodies[j].mass / (square * sqrtf(square));
-            expected[i] += dx * pull;
-            expected[n + i] += dy * pull;
-            expected[2 * n + i] += dz * pull;
+            ax += dx * pull;
+            ay += dy * pull;
+            az += dz * pull;
         }
+        expected[i] = ax;
+        expected[n + i] = ay;
+        expected[2 * n + i] = az;
     }
 }
 #endif

@@ -124,7 +124,7 @@ SUITE = Suite(
     "kernels and launches against nvcc (peers: nvcc, libclc)",
     build,
     measure,
-    rounds=11,
+    rounds=9,
     peers=("nvcc", "libclc"),
     portable=True,
 )
