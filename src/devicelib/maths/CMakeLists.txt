@@ -35,17 +35,19 @@ function(maths_library name)
     set(libraries ${libraries} ${output} PARENT_SCOPE)
 endfunction()
 
-foreach(name exact operators complex libclc libdevice)
+foreach(name exact operators complex libclc exponential logarithm trigonometry gamma portable
+        libdevice)
     maths_source(${name} BOTH)
 endforeach()
-foreach(name approximate nvidia)
+foreach(name approximate device cpu amd nvidia)
     maths_source(${name} FLOAT)
 endforeach()
 
-set(common ${exact} ${operators} ${complex} ${libclc} ${approximate})
-maths_library(portable ${common})
-maths_library(cpu ${common})
-maths_library(amd ${common})
+set(common ${exact} ${operators} ${complex} ${libclc} ${exponential} ${logarithm} ${trigonometry}
+    ${gamma} ${approximate} ${device})
+maths_library(portable ${common} ${portable})
+maths_library(cpu ${common} ${cpu})
+maths_library(amd ${common} ${amd})
 maths_library(nvidia ${common} ${nvidia})
 maths_library(libdevice ${common} ${nvidia} ${libdevice})
 

@@ -2,18 +2,13 @@
  * makes of <math.h> on every device. */
 #include "maths.h"
 
-#define SAME_AS(name, other) \
-    float name(float x)      \
-    {                        \
-        return other(x);     \
-    }
-SAME_AS(wc_warpc_fast_cosf, wc_cosf)
-SAME_AS(wc_warpc_fast_sinf, wc_sinf)
-SAME_AS(wc_warpc_fast_exp2f, wc_exp2f)
-SAME_AS(wc_warpc_fast_log2f, wc_log2f)
-SAME_AS(wc_warpc_fast_rsqrtf, wc_warpc_rsqrtf)
-SAME_AS(wc_warpc_fast_sqrtf, wc_sqrtf)
-SAME_AS(wc_warpc_fast_tanhf, wc_tanhf)
+FORWARD(wc_warpc_fast_cosf, wc_cosf)
+FORWARD(wc_warpc_fast_sinf, wc_sinf)
+FORWARD(wc_warpc_fast_exp2f, wc_exp2f)
+FORWARD(wc_warpc_fast_log2f, wc_log2f)
+FORWARD(wc_warpc_fast_rsqrtf, wc_warpc_rsqrtf)
+FORWARD(wc_warpc_fast_sqrtf, wc_sqrtf)
+FORWARD(wc_warpc_fast_tanhf, wc_tanhf)
 
 float wc_warpc_fast_divf(float x, float y)
 {
@@ -37,14 +32,14 @@ float wc_warpc_fast_powf(float x, float y)
 
 /* --math=fast */
 
-SAME_AS(wc_relaxed_cosf, wc_warpc_fast_cosf)
-SAME_AS(wc_relaxed_exp2f, wc_warpc_fast_exp2f)
-SAME_AS(wc_relaxed_expf, wc_warpc_fast_expf)
-SAME_AS(wc_relaxed_log2f, wc_warpc_fast_log2f)
-SAME_AS(wc_relaxed_logf, wc_warpc_fast_logf)
-SAME_AS(wc_relaxed_sinf, wc_warpc_fast_sinf)
-SAME_AS(wc_relaxed_tanhf, wc_warpc_fast_tanhf)
-SAME_AS(wc_relaxed_warpc_rsqrtf, wc_warpc_fast_rsqrtf)
+FORWARD(wc_relaxed_cosf, wc_warpc_fast_cosf)
+FORWARD(wc_relaxed_exp2f, wc_warpc_fast_exp2f)
+FORWARD(wc_relaxed_expf, wc_warpc_fast_expf)
+FORWARD(wc_relaxed_log2f, wc_warpc_fast_log2f)
+FORWARD(wc_relaxed_logf, wc_warpc_fast_logf)
+FORWARD(wc_relaxed_sinf, wc_warpc_fast_sinf)
+FORWARD(wc_relaxed_tanhf, wc_warpc_fast_tanhf)
+FORWARD(wc_relaxed_warpc_rsqrtf, wc_warpc_fast_rsqrtf)
 
 float wc_relaxed_exp10f(float x)
 {

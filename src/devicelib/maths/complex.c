@@ -251,7 +251,7 @@ complex_real F(catanh)(complex_real z)
     if (unlikely(larger_part(z) > LARGE)) {
         real half_size = F(hypot)(x / 2, y / 2);
         re = isinf(half_size) ? 0 : x / 4 / half_size / half_size;
-        im = isnan(y) ? y : (real)(PI / 2);
+        im = isnan(x + y) && !isinf(y) ? REAL_NAN : (real)(PI / 2);
     } else if (unlikely(x == 1 && y < REAL_EPSILON)) {
         re = ((real)LN_2 - F(log)(y)) / 2;
         im = y == 0 ? y : (real)(PI / 4) + y / 4;

@@ -64,6 +64,13 @@ enum {
 #define signbit(x) __builtin_signbit(x)
 #define unlikely(condition) __builtin_expect(condition, false)
 
+/* Defines a function of one argument as another. */
+#define FORWARD(name, other) \
+    real name(real x)        \
+    {                        \
+        return other(x);     \
+    }
+
 union real_view {
     real value;
     real_bits bits;
