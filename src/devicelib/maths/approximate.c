@@ -8,7 +8,6 @@ FORWARD(wc_warpc_fast_exp2f, wc_exp2f)
 FORWARD(wc_warpc_fast_log2f, wc_log2f)
 FORWARD(wc_warpc_fast_rsqrtf, wc_warpc_rsqrtf)
 FORWARD(wc_warpc_fast_sqrtf, wc_sqrtf)
-FORWARD(wc_warpc_fast_tanhf, wc_tanhf)
 
 float wc_warpc_fast_divf(float x, float y)
 {
@@ -28,6 +27,12 @@ float wc_warpc_fast_logf(float x)
 float wc_warpc_fast_powf(float x, float y)
 {
     return wc_warpc_fast_exp2f(y * wc_warpc_fast_log2f(x));
+}
+
+float wc_warpc_fast_tanhf(float x)
+{
+    float large = 1 - wc_warpc_fast_divf(2, wc_warpc_fast_exp2f(fabs(x) * (float)(2 / LN_2)) + 1);
+    return fabs(x) < 0x1p-7f ? x : copysign(large, x);
 }
 
 /* --math=fast */
@@ -65,8 +70,6 @@ float wc_relaxed_tanf(float x)
 /* Less accurate, but still defined for 0^0 and for whole powers of negative numbers. */
 float wc_relaxed_powf(float x, float y)
 {
-    if (y == 2)
-        return x * x;
     float size = y == 0 ? 1 : wc_warpc_fast_powf(fabs(x), y);
     if (!unlikely(x < 0))
         return size;

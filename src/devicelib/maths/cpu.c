@@ -14,6 +14,8 @@ float wc_rsqrt_estimate(float x)
     return cpu_rsqrt_estimate(x);
 }
 
+FORWARD(wc_warpc_fast_logf, wc_logf)
+
 float wc_warpc_fast_rsqrtf(float x)
 {
     float y = cpu_rsqrt_estimate(x);

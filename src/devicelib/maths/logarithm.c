@@ -128,8 +128,6 @@ static real special_power(real x, real y, real size)
 
 real F(pow)(real x, real y)
 {
-    if (y == 2)
-        return x * x;
     struct pair half_log = precise_half_log(split(fabs(x)));
     struct pair power = exact_product(2 * half_log.hi, y);
     power.lo = mad(2 * half_log.lo, y, power.lo);

@@ -22,6 +22,10 @@ WC_MATHS_FUNCTIONS(X)
 WC_MATHS_RELAXED(X)
 #undef X
 
+#ifndef WC_DOUBLE
+#define WC_DOUBLE 0
+#endif
+
 #if WC_DOUBLE
 typedef double real;
 typedef uint64_t real_bits;
