@@ -35,6 +35,7 @@ add_subdirectory(src/bundle)
 add_subdirectory(src/runtime)
 add_subdirectory(src/devicelib)
 add_subdirectory(src/compiler)
+add_subdirectory(src/bindgen)
 add_subdirectory(src/cli)
 
 if(WARPC_TESTS)

@@ -1,4 +1,5 @@
 add_executable(warpc-cli
+    bindgen.c
     cc.c
     cc_line.c
     compile.c

@@ -13,6 +13,8 @@
 /*    name, synopsis, summary */
 #define WC_COMMANDS(X)                                                                            \
     X(cc, "[OPTIONS] [CC_FLAGS] FILE...", "Compile and link, in place of cc")                     \
+    X(bindgen, "HEADER --name NAME -o DIR [OPTIONS] [-- CLANG_FLAGS]",                            \
+      "Make tables, a loader and formatters from a C header")                                     \
     /* The list ends here. */
 /* clang-format on */
 

@@ -1,0 +1,38 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
+find_library(WARPC_LIBCLANG clang PATHS ${WARPC_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
+
+# The tracer links the formatter, and generated sources carry its text.
+add_library(wc_format STATIC format/format.c format/local.c format/text.c)
+file(GLOB formatter_files format/*)
+set_source_files_properties(formatter_source.S PROPERTIES OBJECT_DEPENDS "${formatter_files}")
+
+add_executable(warpc-bindgen
+    calling.c
+    exports.c
+    formatter_source.S
+    guess.c
+    hint_actions.c
+    hints.c
+    main.c
+    model.c
+    names.c
+    parse.c
+    parse_macros.c
+    parse_types.c
+    prelude.c
+    select.c
+    tabulate.c
+    write.c
+    write_def.c
+    write_format.c
+    write_json.c
+    write_loader.c
+)
+target_include_directories(warpc-bindgen SYSTEM PRIVATE ${WARPC_LLVM_ROOT}/include)
+target_link_libraries(warpc-bindgen
+                      PRIVATE wc_support ${WARPC_LIBCLANG} PkgConfig::JANSSON PkgConfig::LIBELF)
+set_target_properties(warpc-bindgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
+install(TARGETS warpc-bindgen DESTINATION lib/warpc)
+
+add_subdirectory(hints)

@@ -1,0 +1,12 @@
+/* Where a call's arguments and result travel, by section 3.2.3 of the x86-64 System V ABI. */
+#ifndef WC_BINDGEN_CALLING_H
+#define WC_BINDGEN_CALLING_H
+
+#include "bindgen/model.h"
+
+/* Sets the places and stack offsets of `fields`, which are the parameters' and then the result's,
+ * and the stack size and opacity of `entry`. */
+void wc_place_arguments(const struct wc_function *function, struct wc_api_function *entry,
+                        struct wc_api_field *fields);
+
+#endif

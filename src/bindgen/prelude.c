@@ -1,0 +1,96 @@
+#include "bindgen/prelude.h"
+
+#include "bindgen/hints.h"
+
+#include <string.h>
+
+static void define(GString *text, const char *name, const char *value)
+{
+    g_string_append_printf(text, "#ifndef %.*s\n#define %s %s\n#endif\n", (int)strcspn(name, "("),
+                           name, name, value ? value : "1");
+}
+
+/* By its path, or where that has gone, by its name. */
+static wc_status include(GString *text, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (strpbrk(path, "\"\n\r") || strchr(name, '>'))
+        return wc_fail("C cannot include a file whose path is '%s'", path);
+    g_string_append_printf(text, "#if __has_include(\"%s\")\n#include \"%s\"\n", path, path);
+    g_string_append_printf(text, "#else\n#include <%s>\n#endif\n", name);
+    return WC_OK;
+}
+
+/* The value of a flag such as -DX or -D X, or NULL. */
+static const char *value_of(char *const *flag, const char *name)
+{
+    if (!g_str_has_prefix(*flag, name))
+        return NULL;
+    return (*flag)[strlen(name)] ? *flag + strlen(name) : flag[1];
+}
+
+static void add_flags(GString *text, char *const *flags)
+{
+    for (; flags && *flags; flags++) {
+        const char *defined = value_of(flags, "-D"), *undefined = value_of(flags, "-U");
+        g_auto(GStrv) sides = g_strsplit(defined ? defined : "", "=", 2);
+        if (sides[0])
+            define(text, sides[0], sides[1]);
+        if (undefined)
+            g_string_append_printf(text, "#undef %s\n", undefined);
+    }
+}
+
+static wc_status add_forced_includes(GString *text, char *const *flags)
+{
+    for (; flags && *flags; flags++) {
+        if (!g_str_equal(*flags, "-include") || !flags[1])
+            continue;
+        g_autofree char *path = g_canonicalize_filename(flags[1], NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            WC_TRY(include(text, path));
+        else
+            g_string_append_printf(text, "#include <%s>\n", flags[1]);
+    }
+    return WC_OK;
+}
+
+/* It is the header's neighbour, or else on the search path. */
+static wc_status add_include(GString *text, const char *header, const struct wc_hint *hint)
+{
+    g_autofree char *folder = g_path_get_dirname(header);
+    g_autofree char *path = g_build_filename(folder, hint->words[0], NULL);
+    bool is_neighbour = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    g_string_append(text, "#if 1");
+    for (const char *const *needed = hint->words + (is_neighbour || !hint->is_optional); *needed;
+         needed++)
+        g_string_append_printf(text, " && __has_include(<%s>)", *needed);
+    g_string_append_c(text, '\n');
+    if (is_neighbour)
+        WC_TRY(include(text, path));
+    else
+        g_string_append_printf(text, "#include <%s>\n", hint->words[0]);
+    g_string_append(text, "#endif\n");
+    return WC_OK;
+}
+
+wc_status wc_compose_preludes(wc_model *model, struct wc_source *source, const GPtrArray *hints)
+{
+    g_autoptr(GString) revealing = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    add_flags(text, source->clang_flags);
+    WC_EACH_ITEM(struct wc_hint, hint, hints) {
+        if (g_str_equal(hint->verb, "define"))
+            define(text, hint->words[0], hint->words[1]);
+        if (g_str_equal(hint->verb, "reveal"))
+            define(revealing, hint->words[0], NULL);
+    }
+    WC_TRY(add_forced_includes(text, source->clang_flags));
+    WC_TRY(include(text, source->header));
+    WC_EACH_ITEM(struct wc_hint, hint, hints)
+        if (g_str_equal(hint->verb, "include"))
+            WC_TRY(add_include(text, source->header, hint));
+    source->users_prelude = wc_model_string(model, text->str);
+    model->prelude = wc_model_printf(model, "%s%s", revealing->str, text->str);
+    return WC_OK;
+}
