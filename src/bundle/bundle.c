@@ -122,3 +122,43 @@ bool wc_bundle_entry_is_elf(const struct wc_bundle_entry *entry)
 {
     return starts_with(entry->bytes, entry->size_bytes, ELFMAG);
 }
+
+static bool is_within(const struct wc_bundle_entry *entry, uint64_t offset, uint64_t size_bytes)
+{
+    return offset <= entry->size_bytes && size_bytes <= entry->size_bytes - offset;
+}
+
+static bool has_table(const struct wc_bundle_entry *entry, uint64_t offset, uint64_t count,
+                      size_t row_bytes, size_t expected_row_bytes)
+{
+    return count == 0 ||
+           (row_bytes == expected_row_bytes && is_within(entry, offset, count * row_bytes));
+}
+
+bool wc_bundle_entry_is_whole_elf(const struct wc_bundle_entry *entry)
+{
+    Elf64_Ehdr file;
+    Elf64_Phdr segment;
+    Elf64_Shdr section;
+    if (!wc_bundle_entry_is_elf(entry) || entry->size_bytes < sizeof file)
+        return false;
+    memcpy(&file, entry->bytes, sizeof file);
+    if (file.e_ident[EI_CLASS] != ELFCLASS64 ||
+        !has_table(entry, file.e_phoff, file.e_phnum, file.e_phentsize, sizeof segment) ||
+        !has_table(entry, file.e_shoff, file.e_shnum, file.e_shentsize, sizeof section))
+        return false;
+
+    for (size_t i = 0; i < file.e_phnum; i++) {
+        memcpy(&segment, entry->bytes + file.e_phoff + (i * sizeof segment), sizeof segment);
+        if (!is_within(entry, segment.p_offset, segment.p_filesz))
+            return false;
+    }
+    /* A vendor's own kinds of section may, like SHT_NOBITS, have a size and no bytes. */
+    for (size_t i = 0; i < file.e_shnum; i++) {
+        memcpy(&section, entry->bytes + file.e_shoff + (i * sizeof section), sizeof section);
+        if (section.sh_type != SHT_NOBITS && section.sh_type < SHT_LOPROC &&
+            !is_within(entry, section.sh_offset, section.sh_size))
+            return false;
+    }
+    return true;
+}

@@ -45,5 +45,7 @@ enum wc_entry_kind {
 enum wc_entry_kind wc_bundle_entry_kind(const struct wc_bundle_entry *entry, const char **arch);
 
 bool wc_bundle_entry_is_elf(const struct wc_bundle_entry *entry);
+/* Whether its tables, sections and segments also lie within it. Loaders take that on trust. */
+bool wc_bundle_entry_is_whole_elf(const struct wc_bundle_entry *entry);
 
 #endif

@@ -1,0 +1,114 @@
+/* The contract between the public API and a kind of device. Shared code has checked the arguments,
+ * and a back end reports each failure with wc_error(). Every call may come from any thread. */
+#ifndef WC_RUNTIME_BACKEND_H
+#define WC_RUNTIME_BACKEND_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <warpc/runtime.h>
+
+struct wc_function;
+struct wc_image;
+
+/* Lives as long as the process. `info` points at the texts below. */
+struct wc_device {
+    warpc_device info;
+    const struct wc_backend *backend;
+    struct wc_device *next; /* of the same kind */
+    int ordinal;            /* -1 stands for a driver that gave no devices */
+    bool absent;            /* the problem is only that there is no such hardware */
+    char id[24], name[256], arch[256], problem[512];
+};
+
+/* Where code is loaded: a vendor's context, or a whole device. Lives as long as the process. */
+struct wc_context {
+    struct wc_device *device;
+    const struct wc_backend *backend;
+};
+
+enum wc_memory_kind { WC_MEMORY_DEVICE, WC_MEMORY_PINNED, WC_MEMORY_MANAGED };
+enum { WC_ALLOCATION_ALIGNMENT = 256 };
+
+/* A copy or a fill. It is never empty, and its variables are already device addresses. */
+struct wc_transfer {
+    void *to;
+    const void *from; /* NULL to fill one row with `byte` */
+    size_t to_pitch_bytes, from_pitch_bytes, row_bytes, rows;
+    unsigned char byte;
+    bool to_variable, from_variable;
+    bool blocking; /* the host may use either end on return */
+    warpc_stream stream;
+};
+
+/* Within the device's limits and the kernel's, and never empty. */
+struct wc_launch {
+    struct wc_function *function;
+    uint32_t grid[3], block[3], shared_bytes;
+    warpc_stream stream;
+    void *arguments; /* borrowed */
+};
+
+struct wc_backend {
+    const char *kind;
+    /* Opens the driver on the first call. Gives at least one device, if only with a problem. */
+    struct wc_device *(*devices)(void);
+    /* Makes the device the vendor's current one in this thread. */
+    warpc_status (*select)(struct wc_device *device);
+    /* Finds this thread's context, on `device` unless the vendor has another one current.
+     * *context is the last answer or NULL. Every call of the API starts here, so it is quick. */
+    warpc_status (*enter)(struct wc_device *device, struct wc_context **context);
+
+    /* Sets image->handle. */
+    warpc_status (*load)(struct wc_image *image);
+    /* Waits for the image's launches. Its context may not be current, or may be gone. */
+    void (*unload)(struct wc_image *image);
+    /* Sets function->handle, and may tighten its limits. */
+    warpc_status (*find_function)(struct wc_function *function);
+    warpc_status (*find_variable)(struct wc_image *image, uint32_t index, void **address);
+    warpc_status (*launch)(struct wc_context *context, const struct wc_launch *launch);
+
+    warpc_status (*alloc)(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
+                          void **pointer);
+    /* Waits for the device first. Returns false if the pointer is not this back end's. */
+    bool (*free)(void *pointer);
+    warpc_status (*available)(struct wc_context *context, size_t *bytes);
+    /* True if it is none of the device's own kinds of memory, like malloc()'s or a stack. */
+    bool (*is_ordinary)(struct wc_context *context, const void *pointer);
+    /* Is done with an end that is ordinary memory when it returns. */
+    warpc_status (*transfer)(struct wc_context *context, const struct wc_transfer *transfer);
+
+    warpc_status (*sync)(struct wc_context *context);
+    /* Follows each of the user's waits, to pass on what finished kernels had to say. */
+    warpc_status (*report)(struct wc_context *context);
+
+    warpc_status (*stream_create)(struct wc_context *context, warpc_stream *stream);
+    warpc_status (*stream_destroy)(struct wc_context *context, warpc_stream stream);
+    warpc_status (*stream_sync)(struct wc_context *context, warpc_stream stream);
+    warpc_status (*stream_query)(struct wc_context *context, warpc_stream stream);
+    warpc_status (*stream_wait)(struct wc_context *context, warpc_stream stream, warpc_event event);
+    warpc_status (*stream_call)(struct wc_context *context, warpc_stream stream,
+                                void (*function)(void *), void *data);
+
+    warpc_status (*event_create)(struct wc_context *context, warpc_event *event);
+    warpc_status (*event_destroy)(struct wc_context *context, warpc_event event);
+    warpc_status (*event_record)(struct wc_context *context, warpc_event event,
+                                 warpc_stream stream);
+    warpc_status (*event_sync)(struct wc_context *context, warpc_event event);
+    warpc_status (*event_query)(struct wc_context *context, warpc_event event);
+    /* Both events have finished. */
+    warpc_status (*event_elapsed)(struct wc_context *context, warpc_event start, warpc_event stop,
+                                  double *milliseconds);
+};
+
+extern const struct wc_backend wc_nvidia_backend, wc_amd_backend, wc_cpu_backend;
+
+/* Streams and events that are numbers carry this tag, which no address has. That keeps them from
+ * a driver, which would follow them as pointers. */
+#define WC_NUMBERED_HANDLE ((uintptr_t)0xC9 << 56)
+
+static inline bool wc_is_numbered_handle(const void *handle)
+{
+    return (uintptr_t)handle >> 56 == WC_NUMBERED_HANDLE >> 56;
+}
+
+#endif

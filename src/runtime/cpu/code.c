@@ -1,0 +1,166 @@
+/* Finds a program's CPU code, chooses the tier for each launch, and queues it. An object's code is
+ * linked into the process already. A module's is a shared library, loaded from memory. */
+#include "runtime/cpu/cpu.h"
+
+#include "runtime/cpu/faults.h"
+#include "runtime/cpu/fibers.h"
+#include "runtime/cpu/runner.h"
+#include "runtime/cpu/system.h"
+#include "runtime/devices.h"
+#include "runtime/files.h"
+#include "runtime/program.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct loaded {
+    const struct wc_cpu_code *code;
+    void *library;
+};
+
+/* The loader takes a path that it has seen for the same library, and descriptors are reused. So the
+ * path spells a serial number in redundant steps, which lets the descriptor be closed. */
+static void unique_path(int file, char path[static 256])
+{
+    static atomic_uint_fast64_t serial;
+    char *end = stpcpy(path, "/proc/self/fd/");
+    for (uint64_t bits = ++serial; bits; bits /= 2)
+        end = stpcpy(end, bits % 2 ? "./" : "/");
+    snprintf(end, (size_t)(path + 256 - end), "%d", file);
+}
+
+static warpc_status open_library(const struct wc_bundle_entry *entry, struct loaded *loaded)
+{
+    if (!wc_bundle_entry_is_whole_elf(entry))
+        return wc_error(WARPC_ERROR_BAD_BUNDLE, "the bundle's CPU code is corrupt");
+    int file = memfd_create("warpc-kernels", MFD_CLOEXEC);
+    if (file < 0)
+        return wc_error(WARPC_ERROR_DRIVER, "cannot load the bundle's CPU code: %m");
+
+    char path[256];
+    unique_path(file, path);
+    warpc_status status = WARPC_SUCCESS;
+    if (!wc_write_all(file, entry->bytes, entry->size_bytes))
+        status = wc_error(WARPC_ERROR_DRIVER, "cannot load the bundle's CPU code: %m");
+    else if (!(loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL)) ||
+             !(loaded->code = dlsym(loaded->library, WC_CPU_CODE_SYMBOL)))
+        status =
+            wc_error(WARPC_ERROR_BAD_BUNDLE, "cannot load the bundle's CPU code: %s", dlerror());
+    close(file);
+    return status;
+}
+
+static warpc_status find_code(const struct wc_image *image, struct loaded *loaded)
+{
+    const struct wc_program *program = image->program;
+    struct wc_bundle_entry entry;
+    if (program->code && program->code->cpu)
+        loaded->code = program->code->cpu;
+    else if (wc_bundle_find(&program->bundle, WC_ENTRY_HOST, &entry) && entry.size_bytes)
+        WC_TRY(open_library(&entry, loaded));
+    else if (program->manifest.header.flags & WC_MANIFEST_HAS_CPU)
+        return wc_error(WARPC_ERROR_NO_CODE, "the bundle was cut from an object, which kept the "
+                                             "CPU code: make one with `warpc pack`");
+    else
+        return wc_program_lacks(image, "cpu", "");
+
+    if (loaded->code->version != WC_CPU_VERSION)
+        return wc_error(WARPC_ERROR_BAD_BUNDLE, "the CPU code has format %zu, and this is %d",
+                        (size_t)loaded->code->version, WC_CPU_VERSION);
+    return WARPC_SUCCESS;
+}
+
+static void close_code(struct loaded *loaded)
+{
+    if (loaded->library)
+        dlclose(loaded->library);
+    free(loaded);
+}
+
+warpc_status wc_cpu_load(struct wc_image *image)
+{
+    struct loaded *loaded = calloc(1, sizeof *loaded);
+    if (!loaded)
+        return wc_out_of_host_memory();
+    warpc_status status = find_code(image, loaded);
+    if (status)
+        close_code(loaded);
+    else
+        image->handle = loaded;
+    return status;
+}
+
+void wc_cpu_unload(struct wc_image *image)
+{
+    if (!wc_cpu_wait(wc_cpu_end_of(0)) && !wc_exiting())
+        close_code(image->handle);
+}
+
+static const struct wc_cpu_code *code_of(const struct wc_image *image)
+{
+    return ((const struct loaded *)image->handle)->code;
+}
+
+/* The handle is the best of the kernel's vectorised variants, or NULL. */
+warpc_status wc_cpu_find_function(struct wc_function *function)
+{
+    const struct wc_cpu_code *code = code_of(function->image);
+    for (int variant = wc_cpu_variant; variant >= 0 && !function->handle; variant--) {
+        const struct wc_cpu_vector_kernel *table = code->vector_kernels[variant];
+        if (table && table[function->index].run_block)
+            function->handle = (void *)&table[function->index];
+    }
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_cpu_find_variable(struct wc_image *image, uint32_t index, void **address)
+{
+    *address = code_of(image)->variables[index];
+    return WARPC_SUCCESS;
+}
+
+static const struct wc_cpu_vector_kernel *choose_tier(const struct wc_launch *launch)
+{
+    const struct wc_cpu_vector_kernel *vector = launch->function->handle;
+    const uint32_t *block = launch->block;
+    bool has_whole_rows = block[1] * block[2] == 1 || block[0] % WC_CPU_WARP_LANES == 0;
+    if (vector && (vector->flags & WC_CPU_NEEDS_WHOLE_WARP_ROWS) && !has_whole_rows)
+        return NULL;
+    return vector;
+}
+
+warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *launch)
+{
+    (void)context;
+    WC_TRY(wc_cpu_check_stream(launch->stream));
+    const struct wc_function *function = launch->function;
+    const size_t argument_bytes = function->kernel.argument_bytes;
+    const size_t alignment = argument_bytes ? function->kernel.argument_alignment : 1;
+    struct wc_cpu_launch *queued =
+        malloc(sizeof *queued + alignment + wc_round_up(argument_bytes, alignment));
+    if (!queued)
+        return wc_out_of_host_memory();
+
+    char *arguments = (char *)(queued + 1) + (-(uintptr_t)(queued + 1) & (alignment - 1));
+    if (argument_bytes)
+        memcpy(arguments, launch->arguments, argument_bytes);
+    const uint32_t *grid = launch->grid, *block = launch->block;
+    *queued = (struct wc_cpu_launch){
+        .command = {.run = wc_cpu_run_launch, .parts = (uint64_t)grid[0] * grid[1] * grid[2]},
+        .name = function->name,
+        .kernel = &code_of(function->image)->kernels[function->index],
+        .vector = choose_tier(launch),
+        .grid = {grid[0], grid[1], grid[2]},
+        .block = {block[0], block[1], block[2]},
+        .dynamic_shared_bytes = launch->shared_bytes,
+        .arguments = arguments,
+    };
+    if (!queued->vector && (queued->kernel->flags & WC_CPU_COOPERATES))
+        queued->command.max_threads = WC_CPU_MAX_FIBERS / (block[0] * block[1] * block[2]);
+    wc_cpu_catch_faults();
+    return wc_cpu_submit(&queued->command, (uintptr_t)launch->stream, NULL);
+}

@@ -1,0 +1,43 @@
+/* The CPU back end's calls, by the file that defines them. backend.h says what each must do. */
+#ifndef WC_RUNTIME_CPU_CPU_H
+#define WC_RUNTIME_CPU_CPU_H
+
+#include "runtime/backend.h"
+
+/* backend.c: the newest variant of the fast tier to use, or -1 for the reference tier. */
+extern int wc_cpu_variant;
+
+/* code.c */
+warpc_status wc_cpu_load(struct wc_image *image);
+void wc_cpu_unload(struct wc_image *image);
+warpc_status wc_cpu_find_function(struct wc_function *function);
+warpc_status wc_cpu_find_variable(struct wc_image *image, uint32_t index, void **address);
+warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *launch);
+
+/* memory.c */
+warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
+                          void **pointer);
+bool wc_cpu_free(void *pointer);
+warpc_status wc_cpu_available(struct wc_context *context, size_t *bytes);
+bool wc_cpu_is_ordinary(struct wc_context *context, const void *pointer);
+warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfer *transfer);
+
+/* streams.c */
+warpc_status wc_cpu_check_stream(warpc_stream stream);
+warpc_status wc_cpu_stream_create(struct wc_context *context, warpc_stream *stream);
+warpc_status wc_cpu_stream_destroy(struct wc_context *context, warpc_stream stream);
+warpc_status wc_cpu_stream_sync(struct wc_context *context, warpc_stream stream);
+warpc_status wc_cpu_stream_query(struct wc_context *context, warpc_stream stream);
+warpc_status wc_cpu_stream_wait(struct wc_context *context, warpc_stream stream, warpc_event event);
+warpc_status wc_cpu_stream_call(struct wc_context *context, warpc_stream stream,
+                                void (*function)(void *), void *data);
+warpc_status wc_cpu_event_create(struct wc_context *context, warpc_event *event);
+warpc_status wc_cpu_event_destroy(struct wc_context *context, warpc_event event);
+warpc_status wc_cpu_event_record(struct wc_context *context, warpc_event event,
+                                 warpc_stream stream);
+warpc_status wc_cpu_event_sync(struct wc_context *context, warpc_event event);
+warpc_status wc_cpu_event_query(struct wc_context *context, warpc_event event);
+warpc_status wc_cpu_event_elapsed(struct wc_context *context, warpc_event start, warpc_event stop,
+                                  double *milliseconds);
+
+#endif

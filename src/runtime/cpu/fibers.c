@@ -1,0 +1,327 @@
+/* Runs a block's threads in turn, each until it must wait for others. Whoever completes a barrier
+ * or a warp operation, by arriving or by returning, works out the results and makes the rest ready.
+ */
+#include "runtime/cpu/fibers.h"
+
+#include "runtime/cpu/runner.h"
+#include "runtime/cpu/system.h"
+#include "runtime/lock.h"
+
+#include "abi/manifest.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    CALL_BYTES = 512 << 10, /* of each stack, for recursion and printf() */
+    GUARD_BYTES = 64 << 10,
+    WARP_COUNT = WC_MAX_BLOCK_THREADS / WC_CPU_WARP_LANES,
+    YIELDS_A_SYSTEM_CALL = 4096,
+};
+
+enum wait { RUNNING, BARRIER, WARP_BARRIER, SHUFFLE, BALLOT };
+
+struct fiber {
+    struct wc_cpu_thread thread; /* first, so that a service finds its fiber */
+    struct wc_cpu_fibers *all;
+    struct fiber *next_ready;
+    wc_cpu_suspended suspended; /* NULL until it has started */
+    enum wait wait;
+    uint32_t group, value, source, result;
+};
+
+struct warp {
+    uint32_t live, waiting; /* a bit for each lane */
+};
+
+struct wc_cpu_fibers {
+    struct wc_cpu_fibers *next_idle;
+    struct wc_region stacks;
+    size_t stride_bytes;
+    uint32_t capacity;
+
+    void (*run_thread)(struct wc_cpu_thread *self);
+    wc_cpu_suspended scheduler;
+    struct fiber *current, *first_ready, **last_ready;
+    uint32_t count, live, at_barrier, yields;
+    struct warp warps[WARP_COUNT];
+    struct fiber fibers[];
+};
+
+static struct wc_cpu_fibers *idle;
+static size_t total_capacity;
+
+WC_DEFINE_LOCK(idle_lock, (void)0)
+
+/* Stacks */
+
+static void destroy(struct wc_cpu_fibers *all)
+{
+    wc_region_release(&all->stacks);
+    free(all);
+}
+
+static struct wc_cpu_fibers *create(uint32_t capacity, size_t stride_bytes)
+{
+    struct wc_cpu_fibers *all = calloc(1, sizeof *all + (capacity * sizeof *all->fibers));
+    if (!all)
+        return NULL;
+    all->capacity = capacity;
+    all->stride_bytes = stride_bytes;
+    bool sound = wc_region_reserve(&all->stacks, capacity * stride_bytes);
+    for (size_t i = 0; sound && i < capacity; i++)
+        sound = mprotect(all->stacks.start + (i * stride_bytes), GUARD_BYTES, PROT_NONE) == 0;
+    if (sound)
+        return all;
+    destroy(all);
+    return NULL;
+}
+
+struct wc_cpu_fibers *wc_cpu_fibers_borrow(uint32_t threads, size_t private_bytes)
+{
+    size_t stride_bytes = GUARD_BYTES + CALL_BYTES + wc_round_up(private_bytes, GUARD_BYTES);
+    struct wc_cpu_fibers *all;
+    {
+        WC_HOLD(&idle_lock);
+        all = idle;
+        if (all) {
+            idle = all->next_idle;
+            total_capacity -= all->capacity;
+        }
+    }
+    if (!all)
+        return create(threads, stride_bytes);
+    if (all->capacity >= threads && all->stride_bytes >= stride_bytes)
+        return all;
+    /* Never smaller than before, or two kernels in turn would rebuild the stacks each time. */
+    threads = threads > all->capacity ? threads : all->capacity;
+    stride_bytes = stride_bytes > all->stride_bytes ? stride_bytes : all->stride_bytes;
+    destroy(all);
+    return create(threads, stride_bytes);
+}
+
+void wc_cpu_fibers_return(struct wc_cpu_fibers *fibers)
+{
+    if (!fibers)
+        return;
+    WC_HOLD(&idle_lock);
+    if (total_capacity + fibers->capacity > WC_CPU_MAX_FIBERS) {
+        destroy(fibers);
+        return;
+    }
+    total_capacity += fibers->capacity;
+    fibers->next_idle = idle;
+    idle = fibers;
+}
+
+/* Staggered within a page, or every stack's top would fall in the same few sets of the cache. */
+static char *stack_top(const struct wc_cpu_fibers *all, size_t index)
+{
+    size_t stagger = index * 5 * WC_CACHE_LINE_BYTES % WC_PAGE_BYTES;
+    return all->stacks.start + ((index + 1) * all->stride_bytes) - stagger;
+}
+
+/* Waiting */
+
+static void make_ready(struct fiber *fiber)
+{
+    fiber->wait = RUNNING;
+    fiber->next_ready = NULL;
+    *fiber->all->last_ready = fiber;
+    fiber->all->last_ready = &fiber->next_ready;
+}
+
+static void suspend(struct fiber *fiber)
+{
+    wc_cpu_switch(&fiber->suspended, fiber->all->scheduler);
+}
+
+static struct warp *warp_of(const struct fiber *fiber)
+{
+    return &fiber->all->warps[(fiber - fiber->all->fibers) / WC_CPU_WARP_LANES];
+}
+
+static void try_to_complete_barrier(struct wc_cpu_fibers *all)
+{
+    if (all->at_barrier == 0 || all->at_barrier < all->live)
+        return;
+    all->at_barrier = 0;
+    for (uint32_t i = 0; i < all->count; i++)
+        if (all->fibers[i].wait == BARRIER)
+            make_ready(&all->fibers[i]);
+}
+
+static void try_to_complete_warp_operation(struct fiber *waiter)
+{
+    struct warp *warp = warp_of(waiter);
+    struct fiber *lanes = waiter - waiter->thread.lane;
+    const uint32_t members = waiter->group & warp->live;
+    if (members & ~warp->waiting)
+        return;
+
+    uint32_t votes = 0;
+    for (uint32_t rest = members; rest; rest &= rest - 1) {
+        const struct fiber *member = &lanes[__builtin_ctz(rest)];
+        if (member->wait != waiter->wait || (member->group & warp->live) != members)
+            return;
+        votes |= (uint32_t)(member->value != 0) << member->thread.lane;
+    }
+    warp->waiting &= ~members;
+    for (uint32_t rest = members; rest; rest &= rest - 1) {
+        struct fiber *member = &lanes[__builtin_ctz(rest)];
+        bool has_source = member->source < WC_CPU_WARP_LANES && (members >> member->source & 1);
+        if (member->wait == BALLOT)
+            member->result = votes;
+        else
+            member->result = has_source ? lanes[member->source].value : member->value;
+        make_ready(member);
+    }
+}
+
+static uint32_t join_warp_operation(struct wc_cpu_thread *self, enum wait wait, uint32_t value,
+                                    uint32_t source, uint32_t group)
+{
+    struct fiber *fiber = (struct fiber *)self;
+    fiber->wait = wait;
+    fiber->value = value;
+    fiber->source = source;
+    fiber->group = group | 1U << self->lane;
+    warp_of(fiber)->waiting |= 1U << self->lane;
+    try_to_complete_warp_operation(fiber);
+    suspend(fiber);
+    return fiber->result;
+}
+
+/* Services */
+
+static void barrier(struct wc_cpu_thread *self)
+{
+    struct fiber *fiber = (struct fiber *)self;
+    fiber->wait = BARRIER;
+    fiber->all->at_barrier++;
+    try_to_complete_barrier(fiber->all);
+    suspend(fiber);
+}
+
+static void warp_barrier(struct wc_cpu_thread *self)
+{
+    join_warp_operation(self, WARP_BARRIER, 0, 0, UINT32_MAX);
+}
+
+static uint32_t shuffle(struct wc_cpu_thread *self, uint32_t value, uint32_t source, uint32_t group)
+{
+    return join_warp_operation(self, SHUFFLE, value, source, group);
+}
+
+static uint32_t ballot(struct wc_cpu_thread *self, uint32_t predicate, uint32_t group)
+{
+    return join_warp_operation(self, BALLOT, predicate, 0, group);
+}
+
+static void yield(struct wc_cpu_thread *self)
+{
+    struct fiber *fiber = (struct fiber *)self;
+    /* The awaited block may have failed, or its thread may need this core. */
+    if (++fiber->all->yields % YIELDS_A_SYSTEM_CALL == 0) {
+        wc_cpu_leave_if_failed();
+        sched_yield();
+    }
+    if (fiber->all->first_ready) {
+        make_ready(fiber);
+        suspend(fiber);
+    }
+}
+
+const struct wc_cpu_services wc_cpu_services = {.barrier = barrier,
+                                                .warp_barrier = warp_barrier,
+                                                .shuffle = shuffle,
+                                                .ballot = ballot,
+                                                .yield = yield,
+                                                .fail = wc_cpu_fail};
+
+/* Scheduling */
+
+static wc_cpu_suspended run_fiber(void *data)
+{
+    struct fiber *fiber = data, *lanes = fiber - fiber->thread.lane;
+    struct wc_cpu_fibers *all = fiber->all;
+    struct warp *warp = warp_of(fiber);
+    all->run_thread(&fiber->thread);
+
+    all->live--;
+    warp->live &= ~(1U << fiber->thread.lane);
+    for (uint32_t rest = warp->waiting; rest; rest &= (rest - 1) & warp->waiting)
+        try_to_complete_warp_operation(&lanes[__builtin_ctz(rest)]);
+    try_to_complete_barrier(all);
+    return all->scheduler;
+}
+
+/* A barrier alone cannot deadlock, so some warp operation lacks a lane. */
+static _Noreturn void report_deadlock(const struct wc_cpu_fibers *all)
+{
+    static const char *const places[] = {[BARRIER] = "warpc_barrier()",
+                                         [WARP_BARRIER] = "warpc_warp_barrier()",
+                                         [SHUFFLE] = "a shuffle, reduction or scan",
+                                         [BALLOT] = "a ballot"};
+    const struct fiber *waiter = all->fibers;
+    while (waiter->wait == RUNNING || waiter->wait == BARRIER)
+        waiter++;
+    const uint32_t live = warp_of(waiter)->live, members = waiter->group & live;
+    const struct fiber *other = waiter;
+    for (uint32_t rest = members; rest; rest &= rest - 1) {
+        other = waiter - waiter->thread.lane + __builtin_ctz(rest);
+        if (other->wait != waiter->wait || (other->group & live) != members)
+            break;
+    }
+    char message[256];
+    snprintf(message, sizeof message, "deadlock: it waits in %s for lane %u, which waits in %s",
+             places[waiter->wait], other->thread.lane,
+             other->wait == waiter->wait ? "one of another width" : places[other->wait]);
+    wc_cpu_fail(&waiter->thread, message);
+}
+
+static void create_threads(struct wc_cpu_fibers *all, const struct wc_cpu_block *block)
+{
+    all->count = all->at_barrier = 0;
+    all->first_ready = NULL;
+    all->last_ready = &all->first_ready;
+    for (uint32_t z = 0; z < block->size[2]; z++) {
+        for (uint32_t y = 0; y < block->size[1]; y++) {
+            for (uint32_t x = 0; x < block->size[0]; x++) {
+                uint32_t lane = all->count % WC_CPU_WARP_LANES;
+                struct fiber *fiber = &all->fibers[all->count++];
+                *fiber = (struct fiber){.thread = {block, {x, y, z}, lane}, .all = all};
+                *warp_of(fiber) = (struct warp){.live = (2U << lane) - 1};
+                make_ready(fiber);
+            }
+        }
+    }
+    all->live = all->count;
+}
+
+void wc_cpu_fibers_run(struct wc_cpu_fibers *fibers, const struct wc_cpu_block *block,
+                       const struct wc_cpu_kernel *kernel)
+{
+    fibers->run_thread = kernel->run_thread;
+    create_threads(fibers, block);
+    for (struct fiber *fiber; (fiber = fibers->first_ready);) {
+        fibers->first_ready = fiber->next_ready;
+        if (!fibers->first_ready)
+            fibers->last_ready = &fibers->first_ready;
+        fibers->current = fiber;
+        if (fiber->suspended)
+            wc_cpu_switch(&fibers->scheduler, fiber->suspended);
+        else
+            wc_cpu_start(&fibers->scheduler, stack_top(fibers, (size_t)(fiber - fibers->fibers)),
+                         run_fiber, fiber);
+    }
+    if (fibers->live)
+        report_deadlock(fibers);
+}
+
+const struct wc_cpu_thread *wc_cpu_fibers_current(const struct wc_cpu_fibers *fibers)
+{
+    return fibers->current ? &fibers->current->thread : NULL;
+}

@@ -1,0 +1,27 @@
+/* The reference tier for kernels whose threads cooperate: each thread of a block is a fiber. */
+#ifndef WC_RUNTIME_CPU_FIBERS_H
+#define WC_RUNTIME_CPU_FIBERS_H
+
+#include "abi/cpu.h"
+
+#include <stddef.h>
+
+/* A guarded stack costs two of the 65,530 mappings that Linux allows a process by default. One
+ * launch runs no more fibers than this at once, and no more are kept between launches. */
+enum { WC_CPU_MAX_FIBERS = 16384 };
+
+struct wc_cpu_fibers;
+
+extern const struct wc_cpu_services wc_cpu_services;
+
+/* Returns NULL if there is no memory. */
+struct wc_cpu_fibers *wc_cpu_fibers_borrow(uint32_t threads, size_t private_bytes);
+/* Accepts NULL, and fibers that were left in the middle of a block. */
+void wc_cpu_fibers_return(struct wc_cpu_fibers *fibers);
+
+/* Returns when every thread has. A deadlock goes to wc_cpu_fail(). */
+void wc_cpu_fibers_run(struct wc_cpu_fibers *fibers, const struct wc_cpu_block *block,
+                       const struct wc_cpu_kernel *kernel);
+const struct wc_cpu_thread *wc_cpu_fibers_current(const struct wc_cpu_fibers *fibers);
+
+#endif

@@ -1,0 +1,229 @@
+/* The CPU's memory is the host's. Allocations are recorded so that a transfer past the end of one,
+ * or a wrong free, is refused as a GPU would refuse it. */
+#include "runtime/cpu/cpu.h"
+
+#include "runtime/cpu/queue.h"
+#include "runtime/cpu/system.h"
+#include "runtime/lock.h"
+#include "runtime/thread.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    COLOURS = 16,
+    COLOUR_BYTES = 3 * WC_PAGE_BYTES,
+    PART_BYTES = 256 << 10, /* a smaller transfer is not worth sharing out */
+};
+
+struct allocation {
+    char *start;
+    size_t size_bytes;
+    void *block; /* from the C library */
+};
+
+struct queued_transfer {
+    struct wc_cpu_command command;
+    struct wc_transfer transfer;
+    size_t part_size; /* in rows, or in bytes if there is one row */
+};
+
+static void *allocations; /* a tree, in which ranges that overlap are equal */
+
+WC_DEFINE_LOCK(allocations_lock, (void)0)
+
+static int compare_ranges(const void *left, const void *right)
+{
+    const struct allocation *a = left, *b = right;
+    if ((uintptr_t)a->start + a->size_bytes <= (uintptr_t)b->start)
+        return -1;
+    return (uintptr_t)b->start + b->size_bytes <= (uintptr_t)a->start;
+}
+
+/* The caller holds the lock. */
+static struct allocation *allocation_at(const void *pointer)
+{
+    struct allocation key = {.start = (char *)pointer, .size_bytes = 1};
+    struct allocation **found = (struct allocation **)tfind(&key, &allocations, compare_ranges);
+    return found ? *found : NULL;
+}
+
+/* Large arrays get huge pages. They start whole pages apart within them: at equal offsets they
+ * would contend for the same sets of the caches, and a few lines apart a load would be mistaken
+ * for a recent store with the same low twelve bits. */
+static bool place(struct allocation *allocation)
+{
+    static atomic_uint next_colour;
+    size_t bytes = allocation->size_bytes, alignment = WC_ALLOCATION_ALIGNMENT, offset = 0;
+    if (bytes >= WC_HUGE_PAGE_BYTES) {
+        alignment = WC_HUGE_PAGE_BYTES;
+        offset = (size_t)(next_colour++ % COLOURS) * COLOUR_BYTES;
+    }
+    if (posix_memalign(&allocation->block, alignment, offset + bytes) != 0)
+        return false;
+    if (alignment == WC_HUGE_PAGE_BYTES)
+        madvise(allocation->block, offset + bytes, MADV_HUGEPAGE);
+    allocation->start = (char *)allocation->block + offset;
+    return true;
+}
+
+static bool record(struct allocation *allocation)
+{
+    WC_HOLD(&allocations_lock);
+    return tsearch(allocation, &allocations, compare_ranges) != NULL;
+}
+
+warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
+                          void **pointer)
+{
+    (void)kind;
+    if (bytes > context->device->info.memory_bytes)
+        return wc_error(WARPC_ERROR_OUT_OF_MEMORY, "out of memory: the host has %zu bytes in all",
+                        context->device->info.memory_bytes);
+    struct allocation *allocation = calloc(1, sizeof *allocation);
+    if (!allocation)
+        return wc_out_of_host_memory();
+    allocation->size_bytes = bytes;
+    if (!place(allocation) || !record(allocation)) {
+        free(allocation->block);
+        free(allocation);
+        return wc_out_of_host_memory();
+    }
+    *pointer = allocation->start;
+    return WARPC_SUCCESS;
+}
+
+static struct allocation *forget(const void *pointer)
+{
+    WC_HOLD(&allocations_lock);
+    struct allocation *allocation = allocation_at(pointer);
+    if (!allocation || allocation->start != pointer)
+        return NULL;
+    tdelete(allocation, &allocations, compare_ranges);
+    return allocation;
+}
+
+bool wc_cpu_free(void *pointer)
+{
+    struct allocation *allocation = forget(pointer);
+    if (!allocation)
+        return false;
+    if (!wc_cpu_wait(wc_cpu_end_of(0)))
+        free(allocation->block);
+    free(allocation);
+    return true;
+}
+
+warpc_status wc_cpu_available(struct wc_context *context, size_t *bytes)
+{
+    (void)context;
+    *bytes = wc_available_host_memory_bytes();
+    return WARPC_SUCCESS;
+}
+
+bool wc_cpu_is_ordinary(struct wc_context *context, const void *pointer)
+{
+    (void)context;
+    WC_HOLD(&allocations_lock);
+    return !allocation_at(pointer);
+}
+
+static size_t span_bytes(const struct wc_transfer *transfer, size_t pitch_bytes)
+{
+    return ((transfer->rows - 1) * pitch_bytes) + transfer->row_bytes;
+}
+
+/* Sets *is_ours if the range is within an allocation. */
+static warpc_status check_range(const char *end, const char *start, size_t bytes, bool *is_ours)
+{
+    WC_HOLD(&allocations_lock);
+    const struct allocation *allocation = allocation_at(start);
+    if (!allocation)
+        return WARPC_SUCCESS;
+    size_t offset = (size_t)(start - allocation->start);
+    if (bytes > allocation->size_bytes - offset)
+        return wc_error(WARPC_ERROR_INVALID,
+                        "the %s, at offset %zu, runs past the end of an allocation of %zu bytes",
+                        end, offset, allocation->size_bytes);
+    *is_ours = true;
+    return WARPC_SUCCESS;
+}
+
+static size_t size_of(const struct wc_transfer *transfer)
+{
+    return transfer->rows > 1 ? transfer->rows : transfer->row_bytes;
+}
+
+/* Counts rows, or bytes if there is one row. */
+static void move(const struct wc_transfer *transfer, size_t first, size_t count)
+{
+    char *to = transfer->to;
+    const char *from = transfer->from;
+    if (!from)
+        memset(to + first, transfer->byte, count);
+    else if (transfer->rows == 1)
+        memmove(to + first, from + first, count);
+    else
+        for (size_t row = first; row < first + count; row++)
+            memmove(to + (row * transfer->to_pitch_bytes),
+                    from + (row * transfer->from_pitch_bytes), transfer->row_bytes);
+}
+
+static void run_transfer(struct wc_cpu_command *command)
+{
+    const struct queued_transfer *queued = (const struct queued_transfer *)command;
+    for (uint64_t part; wc_cpu_claim(command, 1, &part);) {
+        size_t first = part * queued->part_size, left = size_of(&queued->transfer) - first;
+        move(&queued->transfer, first, left < queued->part_size ? left : queued->part_size);
+    }
+}
+
+/* As few as keep every thread busy, since the C library streams only long copies past the cache. */
+static size_t count_parts(const struct wc_transfer *transfer)
+{
+    uintptr_t to = (uintptr_t)transfer->to, from = (uintptr_t)transfer->from;
+    bool overlaps = from && to < from + span_bytes(transfer, transfer->from_pitch_bytes) &&
+                    from < to + span_bytes(transfer, transfer->to_pitch_bytes);
+    size_t parts = transfer->rows * transfer->row_bytes / PART_BYTES;
+    if (overlaps || parts == 0)
+        return 1;
+    return parts < wc_cpu_queue_threads() ? parts : wc_cpu_queue_threads();
+}
+
+warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfer *transfer)
+{
+    (void)context;
+    bool to_is_ours = transfer->to_variable;
+    bool from_is_ours = transfer->from_variable || !transfer->from;
+    WC_TRY(wc_cpu_check_stream(transfer->stream));
+    WC_TRY(check_range("destination", transfer->to, span_bytes(transfer, transfer->to_pitch_bytes),
+                       &to_is_ours));
+    WC_TRY(check_range("source", transfer->from, span_bytes(transfer, transfer->from_pitch_bytes),
+                       &from_is_ours));
+    /* A GPU is done with ordinary host memory on return, and programs count on that. */
+    const bool waits = transfer->blocking || !to_is_ours || !from_is_ours;
+    const size_t size = size_of(transfer), parts = count_parts(transfer);
+    if (waits && parts == 1 && wc_cpu_reached(wc_cpu_end_of(0))) {
+        move(transfer, 0, size);
+        return WARPC_SUCCESS;
+    }
+
+    struct queued_transfer *queued = malloc(sizeof *queued);
+    if (!queued)
+        return wc_out_of_host_memory();
+    const size_t part_size = (size + parts - 1) / parts;
+    *queued = (struct queued_transfer){
+        .command = {.run = run_transfer, .parts = (size + part_size - 1) / part_size},
+        .transfer = *transfer,
+        .part_size = part_size,
+    };
+    if (waits && wc_self.in_command) {
+        free(queued);
+        return wc_cpu_wait(wc_cpu_end_of(0));
+    }
+    struct wc_cpu_mark mark;
+    WC_TRY(wc_cpu_submit(&queued->command, (uintptr_t)transfer->stream, &mark));
+    return waits ? wc_cpu_wait(mark) : WARPC_SUCCESS;
+}

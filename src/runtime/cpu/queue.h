@@ -1,0 +1,76 @@
+/* The CPU's streams, and the threads that run them. Commands of one stream run one after another.
+ * Stream 0 is the default one, which follows and is followed by every other, as on a GPU. */
+#ifndef WC_RUNTIME_CPU_QUEUE_H
+#define WC_RUNTIME_CPU_QUEUE_H
+
+#include "runtime/cpu/machine.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <warpc/runtime.h>
+
+/* A point in a stream: all of its commands up to a ticket. In stream 0, those of every stream. */
+struct wc_cpu_mark {
+    uintptr_t stream;
+    uint64_t ticket;
+};
+
+/* The start of a block from malloc(), which the queue frees. */
+struct wc_cpu_command {
+    /* Claims parts and runs them until none is left. Several threads may be in it at once.
+     * A command with no parts is not run. */
+    void (*run)(struct wc_cpu_command *command);
+    uint64_t parts;
+    unsigned max_threads;     /* 0 for no limit */
+    bool needs_worker;        /* it runs the user's host code, which no waiting thread should */
+    struct wc_cpu_mark after; /* of another stream, to wait for */
+    /* If set, gets the time when the command ends. The queue releases its reference. */
+    struct wc_cpu_stamp *stamp;
+
+    /* The queue's own. The first command of each stream stands for the stream. */
+    struct wc_cpu_mark mark;
+    unsigned threads;
+    size_t depth;
+    struct wc_cpu_command *next, *last, *next_stream;
+
+    char before_counter[WC_CACHE_LINE_BYTES];
+    _Atomic uint64_t next_part;
+    char after_counter[WC_CACHE_LINE_BYTES];
+};
+
+struct wc_cpu_stamp {
+    atomic_uint references;
+    _Atomic uint64_t time_ns;
+};
+
+/* Accepts NULL. */
+void wc_cpu_stamp_release(struct wc_cpu_stamp *stamp);
+
+/* Called once, before any other. No thread starts until there is work for it. */
+void wc_cpu_queue_set_threads(unsigned threads);
+unsigned wc_cpu_queue_threads(void);
+
+/* Takes the command, even on failure. `mark` may be NULL. */
+warpc_status wc_cpu_submit(struct wc_cpu_command *command, uintptr_t stream,
+                           struct wc_cpu_mark *mark);
+
+/* The present end of a stream. */
+struct wc_cpu_mark wc_cpu_end_of(uintptr_t stream);
+bool wc_cpu_reached(struct wc_cpu_mark mark);
+/* Runs some of the awaited work on this thread meanwhile. */
+warpc_status wc_cpu_wait(struct wc_cpu_mark mark);
+
+/* True once, in a child whose parent had unfinished work when it forked. */
+bool wc_cpu_take_lost_work(void);
+
+/* Parts are handed out in order. Returns how many start at *first, which is 0 at the end. */
+static inline uint64_t wc_cpu_claim(struct wc_cpu_command *command, uint64_t wanted,
+                                    uint64_t *first)
+{
+    *first = atomic_fetch_add_explicit(&command->next_part, wanted, memory_order_relaxed);
+    if (*first >= command->parts)
+        return 0;
+    return wanted < command->parts - *first ? wanted : command->parts - *first;
+}
+
+#endif

@@ -1,0 +1,351 @@
+/* Claims blocks in chunks and runs them on the tier that the launch names. Chunks are claimed and
+ * run in order, so a block may wait for any earlier one. */
+#include "runtime/cpu/runner.h"
+
+#include "runtime/cpu/faults.h"
+#include "runtime/cpu/fibers.h"
+#include "runtime/cpu/system.h"
+#include "runtime/thread.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    STACK_BYTES = 8 << 20,
+    SIGNAL_STACK_BYTES = 256 << 10, /* the program's own handlers run on it too */
+    /* Long enough to hide the claim and let prefetchers settle, short enough to even out. */
+    CHUNK_NS = 50 * 1000,
+    MAX_CHUNK_GROWTH = 8,
+    MAX_MERGED_THREADS = 8192,
+};
+
+struct wc_cpu_runner {
+    struct wc_region stack, signal_stack, shared, state;
+    struct wc_cpu_fibers *fibers; /* borrowed for one launch */
+
+    struct wc_cpu_launch *launch;
+    wc_cpu_suspended home; /* set only while kernels run */
+    struct wc_cpu_block block;
+    struct wc_cpu_thread thread;
+    uint32_t max_merged; /* blocks a call */
+
+    /* Why the launch was left. */
+    siginfo_t signal;
+    bool overflowed;
+    bool knows_thread;
+    char message[1024];
+};
+
+/* Failing */
+
+static _Noreturn void leave(struct wc_cpu_runner *runner)
+{
+    wc_cpu_suspended abandoned;
+    wc_cpu_switch(&abandoned, runner->home);
+    abort();
+}
+
+static void note_thread(struct wc_cpu_runner *runner, const struct wc_cpu_thread *self)
+{
+    runner->knows_thread = self != NULL;
+    if (self)
+        runner->thread = *self;
+}
+
+void wc_cpu_fail(const struct wc_cpu_thread *self, const char *message)
+{
+    struct wc_cpu_runner *runner = wc_self.runner;
+    snprintf(runner->message, sizeof runner->message, "%s", message);
+    note_thread(runner, self);
+    leave(runner);
+}
+
+void wc_cpu_leave_if_failed(void)
+{
+    if (atomic_load_explicit(&wc_self.runner->launch->failed, memory_order_relaxed))
+        leave(wc_self.runner);
+}
+
+bool wc_cpu_runner_take_signal(const siginfo_t *info, void *signal_context)
+{
+    enum { FRAME_BYTES = 64 << 10 };
+    struct wc_cpu_runner *runner = wc_self.runner;
+    if (!runner || !runner->home)
+        return false;
+    uintptr_t above_stack = (uintptr_t)info->si_addr - wc_cpu_interrupted_stack(signal_context);
+    runner->signal = *info;
+    runner->overflowed = above_stack + FRAME_BYTES < 2UL * FRAME_BYTES;
+    if (runner->fibers)
+        note_thread(runner, wc_cpu_fibers_current(runner->fibers));
+    else
+        note_thread(runner, runner->launch->vector ? NULL : &runner->thread);
+    wc_cpu_resume_after_signal(signal_context, runner->home);
+    return true;
+}
+
+static void describe_signal(struct wc_cpu_runner *runner)
+{
+    const siginfo_t *info = &runner->signal;
+    const char *what = "it reached a trap or an illegal instruction";
+    if (info->si_signo == SIGFPE)
+        what = "an integer division by zero, or one that overflows";
+    else if (info->si_signo == SIGSEGV && runner->overflowed)
+        what = "its stack overflowed";
+    else if (info->si_signo == SIGSEGV && info->si_code == SI_KERNEL)
+        what = "an illegal memory access, at a wild or misaligned address";
+    else if (info->si_signo == SIGSEGV || info->si_signo == SIGBUS)
+        what = NULL;
+
+    if (what)
+        snprintf(runner->message, sizeof runner->message, "%s", what);
+    else
+        snprintf(runner->message, sizeof runner->message, "an illegal memory access at %#zx",
+                 (size_t)info->si_addr);
+}
+
+static void record_failure(struct wc_cpu_runner *runner)
+{
+    const struct wc_cpu_block *block = &runner->block;
+    uint32_t first = block->id[0], last = first + (block->width / block->size[0]) - 1;
+    uint32_t *id = runner->thread.id;
+    char others[32] = "", thread[64] = "", sentence[sizeof runner->message + 512];
+    if (runner->knows_thread) {
+        /* The fast tier numbers the threads of merged blocks straight through. */
+        first += id[0] / block->size[0];
+        snprintf(thread, sizeof thread, ", thread (%u, %u, %u)", id[0] % block->size[0], id[1],
+                 id[2]);
+    } else if (last > first) {
+        snprintf(others, sizeof others, " to %u", last);
+    }
+    snprintf(sentence, sizeof sentence, "the kernel '%.200s' failed in block (%u%s, %u, %u)%s: %s",
+             runner->launch->name, first, others, block->id[1], block->id[2], thread,
+             runner->message);
+    wc_cpu_record_failure(sentence);
+}
+
+/* A kernel that faults within printf() leaves the stream locked, and the next printf() would hang.
+ * The layout is glibc's _IO_lock_t. */
+static void unlock_stdout(void)
+{
+    const struct {
+        int lock, count;
+        void *owner;
+    } *lock = stdout->_lock;
+    while (lock && __atomic_load_n(&lock->owner, __ATOMIC_RELAXED) == (void *)pthread_self())
+        funlockfile(stdout);
+}
+
+static void end_launch(struct wc_cpu_runner *runner)
+{
+    struct wc_cpu_launch *launch = runner->launch;
+    if (runner->signal.si_signo) {
+        unlock_stdout();
+        describe_signal(runner);
+    }
+    atomic_store(&launch->command.next_part, launch->command.parts);
+    if (!atomic_exchange(&launch->failed, true))
+        record_failure(runner);
+    runner->signal.si_signo = 0;
+    runner->knows_thread = false;
+    runner->message[0] = '\0';
+}
+
+/* Running */
+
+static void run_threads_in_turn(struct wc_cpu_runner *runner)
+{
+    void (*const run_thread)(struct wc_cpu_thread *) = runner->launch->kernel->run_thread;
+    const uint32_t *size = runner->block.size;
+    uint32_t count = 0;
+    for (uint32_t z = 0; z < size[2]; z++) {
+        for (uint32_t y = 0; y < size[1]; y++) {
+            for (uint32_t x = 0; x < size[0]; x++) {
+                runner->thread =
+                    (struct wc_cpu_thread){&runner->block, {x, y, z}, count++ % WC_CPU_WARP_LANES};
+                run_thread(&runner->thread);
+            }
+        }
+    }
+}
+
+static void run_chunk(struct wc_cpu_runner *runner, uint64_t first, uint64_t count)
+{
+    const struct wc_cpu_launch *launch = runner->launch;
+    struct wc_cpu_block *block = &runner->block;
+    const uint32_t *grid = block->grid_size;
+    const uint64_t row = first / grid[0];
+    uint32_t x = (uint32_t)(first % grid[0]);
+    block->id[1] = (uint32_t)(row % grid[1]);
+    block->id[2] = (uint32_t)(row / grid[1]);
+
+    while (count) {
+        uint32_t merged = grid[0] - x < runner->max_merged ? grid[0] - x : runner->max_merged;
+        merged = count < merged ? (uint32_t)count : merged;
+        block->id[0] = x;
+        block->width = merged * block->size[0];
+        if (launch->vector)
+            launch->vector->run_block(block);
+        else if (runner->fibers)
+            wc_cpu_fibers_run(runner->fibers, block, launch->kernel);
+        else
+            run_threads_in_turn(runner);
+
+        count -= merged;
+        x += merged;
+        if (x < grid[0])
+            continue;
+        x = 0;
+        if (++block->id[1] == grid[1]) {
+            block->id[1] = 0;
+            block->id[2]++;
+        }
+    }
+}
+
+/* Aims at CHUNK_NS, but takes no large share of what is left, which may be the costly part. */
+static uint64_t next_chunk_size(uint64_t size, uint64_t took_ns, uint64_t blocks_left)
+{
+    uint64_t wanted = size * MAX_CHUNK_GROWTH;
+    if (took_ns * MAX_CHUNK_GROWTH > CHUNK_NS)
+        wanted = size * CHUNK_NS / took_ns;
+    uint64_t share = blocks_left / (2UL * wc_cpu_queue_threads());
+    if (took_ns < CHUNK_NS / 64 && share < size)
+        share = size; /* smaller chunks would cost more than they could even out */
+    wanted = wanted < share ? wanted : share;
+    return wanted ? wanted : 1;
+}
+
+static wc_cpu_suspended run_chunks(void *data)
+{
+    struct wc_cpu_runner *runner = data;
+    struct wc_cpu_command *command = &runner->launch->command;
+    uint64_t wanted = 1, first, started_ns = command->parts > 1 ? wc_now_ns() : 0;
+    for (uint64_t count; (count = wc_cpu_claim(command, wanted, &first));) {
+        run_chunk(runner, first, count);
+        uint64_t claimed = atomic_load_explicit(&command->next_part, memory_order_relaxed);
+        if (claimed >= command->parts)
+            break;
+        uint64_t now_ns = wc_now_ns();
+        wanted = next_chunk_size(count, now_ns - started_ns, command->parts - claimed);
+        started_ns = now_ns;
+    }
+    return runner->home;
+}
+
+/* Setting up */
+
+/* A handler needs another stack to report that this one has overflowed. */
+static bool provide_signal_stack(struct wc_cpu_runner *runner)
+{
+    stack_t existing;
+    if (sigaltstack(NULL, &existing) == 0 && !(existing.ss_flags & SS_DISABLE))
+        return true;
+    return wc_region_reserve(&runner->signal_stack, SIGNAL_STACK_BYTES) &&
+           sigaltstack(
+               &(stack_t){.ss_sp = runner->signal_stack.start, .ss_size = SIGNAL_STACK_BYTES},
+               NULL) == 0;
+}
+
+static struct wc_cpu_runner *this_runner(void)
+{
+    if (wc_self.runner)
+        return wc_self.runner;
+    /* Whole cache lines, as each block writes to it. */
+    size_t size_bytes = wc_round_up(sizeof *wc_self.runner, 2UL * WC_CACHE_LINE_BYTES);
+    struct wc_cpu_runner *runner = aligned_alloc(2UL * WC_CACHE_LINE_BYTES, size_bytes);
+    if (!runner)
+        return NULL;
+    wc_self.runner = memset(runner, 0, size_bytes);
+    wc_thread_release_at_exit();
+    if (!provide_signal_stack(runner))
+        wc_cpu_runner_release_thread();
+    return wc_self.runner;
+}
+
+void wc_cpu_runner_release_thread(void)
+{
+    struct wc_cpu_runner *runner = wc_self.runner;
+    if (!runner)
+        return;
+    wc_self.runner = NULL;
+    stack_t current;
+    if (runner->signal_stack.start && sigaltstack(NULL, &current) == 0 &&
+        current.ss_sp == runner->signal_stack.start)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    wc_region_release(&runner->signal_stack);
+    wc_region_release(&runner->stack);
+    wc_region_release(&runner->shared);
+    wc_region_release(&runner->state);
+    free(runner);
+}
+
+static bool reserve_state(struct wc_cpu_runner *runner, const struct wc_cpu_launch *launch)
+{
+    const uint32_t *size = launch->block;
+    const uint32_t threads = size[0] * size[1] * size[2];
+    runner->max_merged = 1;
+    if (!launch->vector) {
+        if (!(launch->kernel->flags & WC_CPU_COOPERATES))
+            return true;
+        runner->fibers = wc_cpu_fibers_borrow(threads, launch->kernel->private_bytes);
+        return runner->fibers != NULL;
+    }
+    /* Slots multiply with the width, and would leave the cache. */
+    if ((launch->vector->flags & WC_CPU_MERGEABLE) && !launch->vector->slot_bytes)
+        runner->max_merged = MAX_MERGED_THREADS / threads;
+    return wc_region_reserve(&runner->state, wc_cpu_state_bytes(launch->vector, size));
+}
+
+static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
+{
+    const struct wc_cpu_kernel *kernel = launch->kernel;
+    size_t static_bytes = wc_round_up(kernel->shared_bytes, WC_CACHE_LINE_BYTES);
+    /* The fast tier may keep a warp's private arrays on the stack. */
+    size_t stack_bytes = STACK_BYTES + (2UL * WC_CPU_WARP_LANES * kernel->private_bytes);
+    if (!wc_region_reserve(&runner->stack, stack_bytes) ||
+        !wc_region_reserve(&runner->shared, static_bytes + launch->dynamic_shared_bytes + 1) ||
+        !reserve_state(runner, launch))
+        return false;
+
+    runner->launch = launch;
+    runner->block = (struct wc_cpu_block){.services = &wc_cpu_services,
+                                          .arguments = launch->arguments,
+                                          .shared = runner->shared.start,
+                                          .dynamic_shared = runner->shared.start + static_bytes,
+                                          .state = runner->state.start};
+    memcpy(runner->block.size, launch->block, sizeof launch->block);
+    memcpy(runner->block.grid_size, launch->grid, sizeof launch->grid);
+    return true;
+}
+
+static void fail_to_start(struct wc_cpu_launch *launch)
+{
+    char sentence[512];
+    snprintf(sentence, sizeof sentence,
+             "the kernel '%.200s' could not run: there is no memory for its threads", launch->name);
+    atomic_store(&launch->command.next_part, launch->command.parts);
+    if (!atomic_exchange(&launch->failed, true))
+        wc_cpu_record_failure(sentence);
+}
+
+void wc_cpu_run_launch(struct wc_cpu_command *command)
+{
+    struct wc_cpu_launch *launch = (struct wc_cpu_launch *)command;
+    struct wc_cpu_runner *runner = this_runner();
+    if (!runner || !prepare(runner, launch)) {
+        fail_to_start(launch);
+        return;
+    }
+
+    uint64_t float_modes = wc_cpu_reset_float_modes();
+    wc_cpu_start(&runner->home, runner->stack.start + runner->stack.size_bytes, run_chunks, runner);
+    runner->home = NULL;
+    wc_cpu_restore_float_modes(float_modes);
+
+    if (runner->signal.si_signo || runner->message[0] || runner->knows_thread)
+        end_launch(runner);
+    wc_cpu_fibers_return(runner->fibers);
+    runner->fibers = NULL;
+}

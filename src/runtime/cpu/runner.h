@@ -1,0 +1,33 @@
+/* Runs a launch's blocks on this thread: on a stack of our own, in the default floating-point
+ * environment, and with a way out of any depth when a kernel fails. */
+#ifndef WC_RUNTIME_CPU_RUNNER_H
+#define WC_RUNTIME_CPU_RUNNER_H
+
+#include "runtime/cpu/queue.h"
+
+#include <signal.h>
+
+/* A command whose parts are its blocks, with x varying fastest. */
+struct wc_cpu_launch {
+    struct wc_cpu_command command;
+    const char *name;
+    const struct wc_cpu_kernel *kernel;
+    const struct wc_cpu_vector_kernel *vector; /* NULL for the reference tier */
+    uint32_t grid[3], block[3], dynamic_shared_bytes;
+    atomic_bool failed;
+    const void *arguments;
+};
+
+/* The `run` of such a command. */
+void wc_cpu_run_launch(struct wc_cpu_command *command);
+
+/* These are for a thread that is running a kernel. `self` may be NULL. */
+_Noreturn void wc_cpu_fail(const struct wc_cpu_thread *self, const char *message);
+void wc_cpu_leave_if_failed(void);
+
+/* From a signal handler. If the thread was in a kernel, returning will end the launch. */
+bool wc_cpu_runner_take_signal(const siginfo_t *info, void *signal_context);
+
+void wc_cpu_runner_release_thread(void);
+
+#endif

@@ -1,0 +1,30 @@
+/* What Linux lets this process have: cores, memory, guarded mappings and the time. */
+#ifndef WC_RUNTIME_CPU_SYSTEM_H
+#define WC_RUNTIME_CPU_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The lesser of the affinity mask and the cgroup's quota. */
+unsigned wc_usable_cores(void);
+size_t wc_host_memory_bytes(void);
+size_t wc_available_host_memory_bytes(void);
+uint64_t wc_now_ns(void);
+
+/* Page-aligned memory between two stretches that fault. Zero is an empty region. */
+struct wc_region {
+    char *start;
+    size_t size_bytes;
+};
+
+/* Makes it at least this large. Growing loses the contents, and failing leaves it empty. */
+bool wc_region_reserve(struct wc_region *region, size_t size_bytes);
+void wc_region_release(struct wc_region *region);
+
+static inline size_t wc_round_up(size_t value, size_t power_of_two)
+{
+    return (value + power_of_two - 1) & -power_of_two;
+}
+
+#endif

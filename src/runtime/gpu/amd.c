@@ -1,0 +1,282 @@
+/* The AMD back end, on HIP. It works on the thread's current HIP device, which is its context. */
+#include "runtime/gpu/driver.h"
+
+#include "abi/amd_log.h"
+#include "runtime/devices.h"
+#include "runtime/gpu/amd_log.h"
+#include "runtime/lock.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WC_HIP_CONSTANTS(WC_VENDOR_CONSTANT) };
+
+struct context {
+    struct wc_gpu_context gpu;
+    pthread_mutex_t log_lock;
+    _Atomic(struct wc_amd_log *) log; /* on the device, once some code there needs one */
+    wc_gpu_stream log_stream;         /* waits for no other */
+    struct wc_amd_log_reader reader;
+};
+
+static struct wc_gpu amd;
+static struct context *contexts; /* one for each device */
+static struct {
+    WC_HIP_CALLS(WC_VENDOR_POINTER)
+} hip;
+
+/* Devices */
+
+static wc_gpu_result describe(struct wc_device *device, int handle)
+{
+    struct wc_hip_properties properties = {0};
+    WC_GPU_TRY(hip.hipGetDevicePropertiesR0600(&properties, handle));
+    snprintf(device->arch, sizeof device->arch, "%.255s", properties.arch);
+    if (!*device->name)
+        snprintf(device->name, sizeof device->name, "AMD %.64s", properties.arch);
+    /* After the generation come one digit each for the minor version and the stepping. */
+    if (strcspn(device->arch, ":") == strlen("gfx900") && strncmp(device->arch, "gfx9", 4) < 0)
+        wc_device_set_problem(device, "it is %s, and warpc needs gfx9 or newer", device->arch);
+    return 0;
+}
+
+static void mark_inherited(void)
+{
+    amd.is_inherited = true;
+}
+
+static void open_driver(void)
+{
+    wc_gpu_open(&amd);
+    if (!amd.is_open)
+        return;
+    pthread_atfork(NULL, NULL, mark_inherited);
+    contexts = calloc((size_t)amd.device_count, sizeof *contexts);
+    for (int i = 0; i < amd.device_count; i++) {
+        if (!contexts)
+            wc_device_set_problem(&amd.devices[i], "the host is out of memory");
+        else
+            contexts[i] = (struct context){.gpu = {{&amd.devices[i], &wc_amd_backend}, &amd},
+                                           .log_lock = PTHREAD_MUTEX_INITIALIZER};
+    }
+}
+
+static struct wc_device *devices(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_driver);
+    return amd.devices;
+}
+
+static warpc_status select_device(struct wc_device *device)
+{
+    if (amd.is_inherited)
+        return wc_gpu_refuse_child();
+    return wc_gpu_check(&amd, hip.hipSetDevice(device->ordinal));
+}
+
+static warpc_status enter(struct wc_device *device, struct wc_context **context)
+{
+    int ordinal;
+    if (amd.is_inherited)
+        return wc_gpu_refuse_child();
+    WC_TRY(wc_gpu_check(&amd, hip.hipGetDevice(&ordinal)));
+    /* A thread starts on device 0, whether or not that is of any use. */
+    if (ordinal >= amd.device_count || amd.devices[ordinal].info.problem) {
+        WC_TRY(select_device(device));
+        ordinal = device->ordinal;
+    }
+    *context = &contexts[ordinal].gpu.base;
+    return WARPC_SUCCESS;
+}
+
+/* The log of printf() and assert() */
+
+static warpc_status copy_log(void *data, void *to, const void *from, size_t bytes)
+{
+    const struct context *context = data;
+    wc_gpu_result result =
+        hip.hipMemcpyAsync(to, from, bytes, WC_hipMemcpyDefault, context->log_stream);
+    return wc_gpu_check(&amd, result ? result : amd.calls.stream_sync(context->log_stream));
+}
+
+static wc_gpu_result create_log(struct context *context)
+{
+    const size_t bytes = sizeof(struct wc_amd_log) + WC_AMD_LOG_BYTES;
+    void *log;
+    if (!context->log_stream)
+        WC_GPU_TRY(amd.calls.stream_create(&context->log_stream, WC_GPU_STREAM_NON_BLOCKING));
+    WC_GPU_TRY(amd.calls.alloc(&log, bytes));
+    wc_gpu_result failure = amd.calls.fill(log, 0, bytes, context->log_stream);
+    if (failure) {
+        amd.calls.free(log);
+        return failure;
+    }
+    context->reader = (struct wc_amd_log_reader){.log = log, .copy = copy_log, .data = context};
+    context->log = log;
+    return 0;
+}
+
+static warpc_status attach_log(struct wc_image *image)
+{
+    struct context *context = (struct context *)image->context;
+    const struct wc_gpu_image *loaded = image->handle;
+    void *global;
+    size_t bytes;
+    if (amd.calls.module_global(&global, &bytes, loaded->module, WC_AMD_LOG_SYMBOL)) {
+        hip.hipGetLastError(); /* or the program would find our failure there */
+        return WARPC_SUCCESS;
+    }
+    WC_HOLD(&context->log_lock);
+    if (!context->log)
+        WC_TRY(wc_gpu_check(&amd, create_log(context)));
+    return copy_log(context, global, (const void *)&context->reader.log, sizeof(void *));
+}
+
+static warpc_status report(struct wc_context *base)
+{
+    struct context *context = (struct context *)base;
+    if (!context->log)
+        return WARPC_SUCCESS;
+    WC_HOLD(&context->log_lock);
+    return wc_amd_log_drain(&context->reader, stdout);
+}
+
+/* Code */
+
+/* The processor must be the same, and each feature that the entry names as the device has it. */
+static unsigned rank(const char *arch, bool is_elf, const struct wc_device *device)
+{
+    size_t length = strcspn(arch, ":");
+    if (!is_elf || length != strcspn(device->arch, ":") || strncmp(arch, device->arch, length) != 0)
+        return 0;
+    unsigned features = 0;
+    for (const char *feature = arch + length; *feature; feature += length, features++) {
+        length = 1 + strcspn(feature + 1, ":");
+        if (!memmem(device->arch, strlen(device->arch), feature, length))
+            return 0;
+    }
+    return 1 + features;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the table's signature
+static wc_gpu_result load_module(wc_gpu_module *module, const void *bytes, char *log,
+                                 size_t log_bytes)
+{
+    (void)log;
+    (void)log_bytes;
+    return amd.calls.module_load(module, bytes, 0, NULL, NULL);
+}
+
+static warpc_status load(struct wc_image *image)
+{
+    WC_TRY(wc_gpu_load(image));
+    warpc_status status = attach_log(image);
+    if (status)
+        wc_gpu_unload(image, true);
+    return status;
+}
+
+static void unload(struct wc_image *image)
+{
+    int current;
+    if (wc_exiting() || amd.is_inherited || hip.hipGetDevice(&current))
+        return;
+    wc_gpu_unload(image, hip.hipSetDevice(image->context->device->ordinal) == 0);
+    hip.hipSetDevice(current);
+}
+
+static wc_gpu_result reserve_stack(size_t bytes)
+{
+    size_t present_bytes;
+    WC_GPU_TRY(hip.hipDeviceGetLimit(&present_bytes, WC_GPU_LIMIT_STACK));
+    return present_bytes < bytes ? hip.hipDeviceSetLimit(WC_GPU_LIMIT_STACK, bytes) : 0;
+}
+
+/* A dispatch packet counts threads, not blocks, in 32 bits. */
+static warpc_status launch(struct wc_context *context, const struct wc_launch *shape)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if ((uint64_t)shape->grid[axis] * shape->block[axis] > UINT32_MAX)
+            return wc_error(WARPC_ERROR_LIMIT,
+                            "%u blocks of %u threads along %c are over the limit of %u threads",
+                            shape->grid[axis], shape->block[axis], "xyz"[axis], UINT32_MAX);
+    return wc_gpu_launch(context, shape);
+}
+
+/* Memory */
+
+static enum wc_gpu_memory classify(const void *pointer)
+{
+    struct wc_hip_pointer_info info = {0};
+    if (hip.hipPointerGetAttributes(&info, pointer)) {
+        hip.hipGetLastError();
+        return WC_GPU_ORDINARY;
+    }
+    if (info.is_managed || info.memory_type == WC_hipMemoryTypeManaged)
+        return WC_GPU_MANAGED;
+    if (info.memory_type == WC_GPU_MEMORY_HOST)
+        return WC_GPU_PINNED;
+    return info.memory_type ? WC_GPU_DEVICE : WC_GPU_ORDINARY;
+}
+
+static wc_gpu_result copy(const struct wc_transfer *transfer)
+{
+    if (transfer->rows == 1)
+        WC_GPU_TRY(hip.hipMemcpyAsync(transfer->to, transfer->from, transfer->row_bytes,
+                                      WC_hipMemcpyDefault, transfer->stream));
+    else
+        WC_GPU_TRY(hip.hipMemcpy2DAsync(transfer->to, transfer->to_pitch_bytes, transfer->from,
+                                        transfer->from_pitch_bytes, transfer->row_bytes,
+                                        transfer->rows, WC_hipMemcpyDefault, transfer->stream));
+    /* Unlike CUDA, HIP does not promise to have staged ordinary memory by now. */
+    if (!transfer->blocking && classify(transfer->from) == WC_GPU_ORDINARY)
+        return amd.calls.stream_sync(transfer->stream);
+    return 0;
+}
+
+static bool free_memory(void *pointer)
+{
+    return wc_gpu_free(&amd, pointer);
+}
+
+#define COMMON_SYMBOL(ours, cuda, name, parameters) {#name, (void *)&amd.calls.ours},
+#define OWN_SYMBOL(name, parameters) {#name, (void *)&hip.name},
+static const struct wc_gpu_symbol symbols[] = {WC_COMMON_CALLS(COMMON_SYMBOL)
+                                                   WC_HIP_CALLS(OWN_SYMBOL){0}};
+
+static struct wc_gpu amd = {
+    .backend = &wc_amd_backend,
+    .libraries = (const char *const[]){"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6",
+                                       "/opt/rocm/lib/libamdhip64.so", NULL},
+    .oldest_version = "ROCm 6.0",
+    .device_node = "/dev/kfd",
+    .symbols = symbols,
+    .entry_kind = WC_ENTRY_KIND_AMD,
+    .end_of_arguments = WC_HIP_LAUNCH_PARAM_END,
+    .attributes = {.max_block_x = WC_hipDeviceAttributeMaxBlockDimX,
+                   .max_grid_x = WC_hipDeviceAttributeMaxGridDimX,
+                   .max_shared = WC_hipDeviceAttributeMaxSharedMemoryPerBlock,
+                   .multiprocessors = WC_hipDeviceAttributeMultiprocessorCount,
+                   .warp_size = WC_hipDeviceAttributeWarpSize},
+    .describe = describe,
+    .rank = rank,
+    .load = load_module,
+    .reserve_stack = reserve_stack,
+    .classify = classify,
+    .copy = copy,
+};
+
+const struct wc_backend wc_amd_backend = {
+    .kind = "amd",
+    .devices = devices,
+    .select = select_device,
+    .enter = enter,
+    .load = load,
+    .unload = unload,
+    .launch = launch,
+    .free = free_memory,
+    .report = report,
+    WC_GPU_SHARED_OPERATIONS,
+};

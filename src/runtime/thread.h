@@ -1,0 +1,46 @@
+/* What the runtime keeps for each thread, and how it fails. */
+#ifndef WC_RUNTIME_THREAD_H
+#define WC_RUNTIME_THREAD_H
+
+#include <stdbool.h>
+#include <warpc/runtime.h>
+
+struct wc_thread {
+    struct warpc_launch_frame_ *frame; /* the innermost warpc_launch() */
+    struct wc_device *device;          /* NULL until the first call that needs one */
+    struct wc_context *context;        /* the last one entered */
+    struct wc_index *index;            /* holds a reference */
+    struct wc_cpu_runner *runner;      /* owned */
+    char *error;                       /* owned */
+    bool in_command;                   /* running a CPU stream's work, so a wait would never end */
+};
+
+/* Initial-exec makes it one load, and safe in a signal handler. It has to stay small for that to
+ * work under dlopen(). */
+extern _Thread_local struct wc_thread wc_self __attribute__((tls_model("initial-exec")));
+
+/* Has the owned members released when this thread ends. */
+void wc_thread_release_at_exit(void);
+
+/* Records the sentence for warpc_last_error(), which may be among the arguments. */
+void wc_record_error(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+#define wc_error(status, ...) (wc_record_error(__VA_ARGS__), (warpc_status)(status))
+#define wc_out_of_host_memory() wc_error(WARPC_ERROR_OUT_OF_MEMORY, "the host is out of memory")
+
+/* For a program that cannot go on, because the call at fault has no status to return. */
+_Noreturn void wc_abort(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+
+#define WC_TRY(expression)                   \
+    do {                                     \
+        warpc_status tried = (expression);   \
+        if (__builtin_expect(tried != 0, 0)) \
+            return tried;                    \
+    } while (0)
+
+#define WC_REQUIRE(pointer)          \
+    WC_TRY((pointer) ? WARPC_SUCCESS \
+                     : wc_error(WARPC_ERROR_INVALID, "%s: '%s' is NULL", __func__, #pointer))
+
+#define WC_COUNT(array) (sizeof(array) / sizeof *(array))
+
+#endif
