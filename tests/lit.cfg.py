@@ -6,9 +6,6 @@ and %{build} the build tree. A folder runs its *.c files too if its lit.local.cf
     config.suffixes = config.suffixes | {".c"}
 """
 
-# lit defines `config` before it runs this file.
-# ruff: noqa: F821
-
 import glob
 import os
 import shutil

@@ -1,0 +1,263 @@
+/* Barriers: in loops, in callees, under conditions and after some threads have returned. */
+#include "blocks.h"
+
+/* Gives each thread the value of the next of the first `count` threads. */
+static uint32_t pass_round(uint32_t value, unsigned count)
+{
+    WARPC_SHARED uint32_t ring[MOST_THREADS];
+    const unsigned t = here().thread;
+    ring[t] = value;
+    warpc_barrier();
+    value = ring[(t + 1) % count];
+    warpc_barrier();
+    return value;
+}
+
+static uint32_t token_ahead(struct place at, unsigned steps)
+{
+    return token(at.block, (at.thread + steps) % at.threads);
+}
+
+ON_DEVICE(in_a_callee_in_nested_loops)
+{
+    uint32_t value = token(at.block, at.thread);
+    for (unsigned i = 0; i <= at.block; i++)
+        for (unsigned j = 0; j < 3; j++)
+            value = pass_round(value, at.threads);
+    return value;
+}
+EXPECTED(in_a_callee_in_nested_loops)
+{
+    return token_ahead(at, 3 * (at.block + 1));
+}
+
+ON_DEVICE(under_a_condition_that_the_block_shares)
+{
+    const uint32_t value = token(at.block, at.thread);
+    switch (at.block) {
+    case 0:
+        return pass_round(value, at.threads);
+    case 1:
+        return value;
+    default:
+        return pass_round(pass_round(value, at.threads), at.threads);
+    }
+}
+EXPECTED(under_a_condition_that_the_block_shares)
+{
+    return token_ahead(at, (unsigned[]){1, 0, 2}[at.block]);
+}
+
+/* Only at run time is the condition seen to be the same for all. */
+ON_DEVICE(in_a_loop_that_shared_memory_ends)
+{
+    WARPC_SHARED unsigned remaining[MOST_THREADS];
+    remaining[at.thread] = at.block + 2;
+    uint32_t value = token(at.block, at.thread);
+    while (remaining[at.thread]--)
+        value = pass_round(value, at.threads);
+    return value;
+}
+EXPECTED(in_a_loop_that_shared_memory_ends)
+{
+    return token_ahead(at, at.block + 2);
+}
+
+/* An optimiser that threads the first test into the second would make two barriers of one. */
+ON_DEVICE(between_two_tests_of_one_condition)
+{
+    WARPC_SHARED uint32_t value;
+    const bool last = at.thread == at.threads - 1;
+    if (last)
+        value = token(at.block, 0);
+    warpc_barrier();
+    if (last)
+        return 1;
+    return value;
+}
+EXPECTED(between_two_tests_of_one_condition)
+{
+    return at.thread == at.threads - 1 ? 1 : token(at.block, 0);
+}
+
+static unsigned survivors(struct place at)
+{
+    return at.threads * (at.block + 1) / 4 + 1;
+}
+
+WARPC_KERNEL static void after_the_last_threads_return_kernel(uint64_t *out)
+{
+    const struct place at = here();
+    if (at.thread >= survivors(at))
+        return;
+    out[slot_of(at)] = pass_round(token(at.block, at.thread), survivors(at));
+}
+EXPECTED(after_the_last_threads_return)
+{
+    return at.thread < survivors(at) ? token(at.block, (at.thread + 1) % survivors(at)) : 0;
+}
+
+/* A tree reduction in which each thread leaves as soon as its work is done. */
+WARPC_KERNEL static void as_threads_return_round_by_round_kernel(uint64_t *out)
+{
+    WARPC_SHARED uint64_t sums[MOST_THREADS];
+    const struct place at = here();
+    sums[at.thread] = token(at.block, at.thread);
+    for (unsigned step = 1; step < at.threads; step *= 2) {
+        warpc_barrier();
+        if (at.thread % (2 * step))
+            return;
+        if (at.thread + step < at.threads)
+            sums[at.thread] += sums[at.thread + step];
+    }
+    out[slot_of(at)] = sums[0];
+}
+EXPECTED(as_threads_return_round_by_round)
+{
+    uint64_t sum = 0;
+    for (unsigned t = 0; at.thread == 0 && t < at.threads; t++)
+        sum += token(at.block, t);
+    return sum;
+}
+
+/* Threads run out of work at different times, and return. */
+WARPC_KERNEL static void in_a_loop_of_uneven_length_kernel(uint64_t *out)
+{
+    WARPC_SHARED unsigned round;
+    const struct place at = here();
+    for (unsigned i = at.thread; i < 2 * at.threads + 5; i += at.threads) {
+        if (at.thread == 0)
+            round = i + 1;
+        warpc_barrier();
+        out[slot_of(at)] += round;
+        warpc_barrier();
+    }
+}
+EXPECTED(in_a_loop_of_uneven_length)
+{
+    uint64_t sum = 0;
+    for (unsigned i = at.thread; i < 2 * at.threads + 5; i += at.threads)
+        sum += i - at.thread + 1;
+    return sum;
+}
+
+static uint64_t keep_values(struct place at, void (*pause)(void))
+{
+    const uint32_t seed = token(at.block, at.thread);
+    const bool flag = seed & 1;
+    const double real = seed * 0.5;
+    const unsigned __int128 wide = (unsigned __int128)seed << 60;
+    uint8_t bytes[5] = {1, 2, 3, 4, 5}, *chosen = &bytes[seed % 5];
+    unsigned steps = 0;
+    while (seed >> steps > 1000)
+        steps++;
+    pause();
+    *chosen += (uint8_t)steps;
+    pause();
+    return FOLD(flag, BITS(real), (uint64_t)(wide >> 50), bytes[seed % 3], steps);
+}
+
+static void wait_for_block(void)
+{
+    warpc_barrier();
+}
+
+static void carry_on(void)
+{
+}
+
+ON_DEVICE(values_live_across_it)
+{
+    return keep_values(at, wait_for_block);
+}
+EXPECTED(values_live_across_it)
+{
+    return keep_values(at, carry_on);
+}
+
+ON_DEVICE(a_value_loaded_before_it_is_not_loaded_again)
+{
+    WARPC_SHARED unsigned cell;
+    if (at.thread == 0)
+        cell = 1;
+    warpc_barrier();
+    const unsigned before = cell;
+    warpc_barrier();
+    if (at.thread == at.threads - 1)
+        cell = 2;
+    warpc_barrier();
+    return before * 10 + cell + at.block;
+}
+EXPECTED(a_value_loaded_before_it_is_not_loaded_again)
+{
+    return 12 + at.block;
+}
+
+WARPC_KERNEL static void it_orders_global_memory_kernel(uint64_t *restrict out)
+{
+    const struct place at = here();
+    out[slot_of(at)] = token(at.block, at.thread);
+    warpc_barrier();
+    const uint64_t next = out[at.block * at.threads + (at.thread + 1) % at.threads];
+    warpc_barrier();
+    out[slot_of(at)] = next;
+}
+EXPECTED(it_orders_global_memory)
+{
+    return token_ahead(at, 1);
+}
+
+static uint32_t pass_recursively(uint32_t value, unsigned count, unsigned depth)
+{
+    if (!depth)
+        return value;
+    return pass_round(pass_recursively(value, count, depth - 1), count);
+}
+
+ON_DEVICE(in_a_recursive_function)
+{
+    return pass_recursively(token(at.block, at.thread), at.threads, at.block + 1);
+}
+EXPECTED(in_a_recursive_function)
+{
+    return token_ahead(at, at.block + 1);
+}
+
+static uint32_t keep(uint32_t value, unsigned count)
+{
+    return count ? value : 0;
+}
+
+ON_DEVICE(behind_a_function_pointer)
+{
+    static uint32_t (*const STEPS[])(uint32_t, unsigned) = {pass_round, keep};
+    return STEPS[at.block % 2](token(at.block, at.thread), at.threads);
+}
+EXPECTED(behind_a_function_pointer)
+{
+    return token_ahead(at, at.block % 2 == 0);
+}
+
+static unsigned partner(struct place at)
+{
+    return (at.thread ^ 5) < at.threads ? at.thread ^ 5 : at.thread;
+}
+
+/* Each warp goes round a different number of times. */
+ON_DEVICE(a_warp_barrier_waits_only_for_the_warp)
+{
+    WARPC_SHARED uint32_t cells[MOST_THREADS];
+    uint32_t value = token(at.block, at.thread);
+    for (unsigned i = 0; i <= at.thread / at.warp_size % 3; i++) {
+        cells[at.thread] = value;
+        warpc_warp_barrier();
+        value = cells[partner(at)] + 1;
+        warpc_warp_barrier();
+    }
+    return value;
+}
+EXPECTED(a_warp_barrier_waits_only_for_the_warp)
+{
+    const unsigned rounds = at.thread / at.warp_size % 3 + 1;
+    return token(at.block, rounds % 2 ? partner(at) : at.thread) + rounds;
+}
