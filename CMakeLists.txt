@@ -12,7 +12,9 @@ endif()
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra $<$<BOOL:${WARPC_WERROR}>:-Werror>)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+# A project that fetches warpc and names no build type still gets a fast one.
+add_compile_options(-Wall -Wextra $<$<BOOL:${WARPC_WERROR}>:-Werror> $<$<CONFIG:>:-O2>)
 add_compile_definitions(_GNU_SOURCE WC_VERSION="${PROJECT_VERSION}"
                         WC_LLVM_BIN="${WARPC_LLVM_ROOT}/bin")
 include_directories(include src)
@@ -37,6 +39,7 @@ add_subdirectory(src/devicelib)
 add_subdirectory(src/compiler)
 add_subdirectory(src/bindgen)
 add_subdirectory(src/cli)
+add_subdirectory(packaging)
 
 if(WARPC_TESTS)
     enable_testing()

@@ -1,16 +1,37 @@
 add_executable(warpc-cli
     bindgen.c
+    build_inputs.c
+    bundle_report.c
+    cache.c
     cc.c
     cc_line.c
     compile.c
+    devices.c
+    find_bundles.c
+    gpu_code_amd.c
+    gpu_code_nvidia.c
+    inspect.c
     jobs.c
+    launcher_header.c
     link.c
+    link_step.c
     main.c
+    pack.c
     response_files.c
+    retarget.c
+    run.c
+    targets.c
 )
-target_link_libraries(warpc-cli PRIVATE wc_support)
-set_target_properties(warpc-cli PROPERTIES OUTPUT_NAME warpc
-                      RUNTIME_OUTPUT_DIRECTORY ${WARPC_BIN_DIR})
+pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET jansson libelf)
+find_library(WARPC_MSGPACK_LIBRARY NAMES libmsgpackc.a msgpackc msgpack-c REQUIRED)
+target_link_libraries(warpc-cli PRIVATE warpc_library wc_bundle wc_support
+                      PkgConfig::CLI_LIBRARIES ${WARPC_MSGPACK_LIBRARY})
+target_compile_definitions(warpc-cli PRIVATE XXH_INLINE_ALL)
+set_target_properties(warpc-cli PROPERTIES
+    OUTPUT_NAME warpc
+    RUNTIME_OUTPUT_DIRECTORY ${WARPC_BIN_DIR}
+    INSTALL_RPATH $ORIGIN/../lib
+    BUILD_WITH_INSTALL_RPATH ON)
 
 # CPU kernels call helpers, such as __truncsfbf2, that gcc 12's libgcc lacks.
 execute_process(COMMAND ${WARPC_LLVM_ROOT}/bin/clang --rtlib=compiler-rt -print-libgcc-file-name

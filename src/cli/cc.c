@@ -1,6 +1,7 @@
 /* warpc cc: stands in for cc. Whatever makes no object file is left to clang. */
 #include "cli/commands.h"
-#include "cli/link.h"
+#include "cli/link_step.h"
+#include "cli/targets.h"
 #include "support/process.h"
 
 #include <stdio.h>
@@ -9,8 +10,7 @@ static void print_help(void)
 {
     wc_print_usage();
     puts("Options:\n"
-         "  --targets=LIST   Any of cpu, sm_NN, gfxNNN and native (default " WC_DEFAULT_TARGETS
-         ")\n"
+         "  --targets=LIST   " WC_TARGETS_HELP " (default " WC_DEFAULT_TARGETS ")\n"
          "  --emit=ir|ptx    Write the device code as text, to standard output or -o");
     wc_print_compile_options();
     puts("\nCC_FLAGS are clang's: -c -o -I -D -O -g -std -W... -MD -fPIC -shared -l -L @FILE ...");
@@ -72,12 +72,11 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
     bool links = !wc_cc_line_has(line, "-c") && !wc_cc_line_has(line, "--emit");
     WC_TRY(check_arguments(line, links));
 
-    const char *targets = wc_cc_line_value(line, "--targets");
+    g_autofree char *targets = wc_expand_targets(wc_cc_line_value(line, "--targets"));
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)
         return WC_FAILED;
-    struct wc_build build = {line, targets ? targets : WC_DEFAULT_TARGETS, scratch, NULL, false};
+    struct wc_build build = {line, targets, scratch, NULL, false};
     WC_TRY(wc_compile_sources(&build));
-    const char *output = wc_cc_line_value(line, "-o");
-    return links ? wc_link(&build, output ? output : "a.out") : WC_OK;
+    return links ? wc_link(&build, wc_linked_output(line)) : WC_OK;
 }

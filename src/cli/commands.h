@@ -12,7 +12,15 @@
 /* clang-format off */
 /*    name, synopsis, summary */
 #define WC_COMMANDS(X)                                                                            \
+    X(run, "[OPTIONS] [CC_FLAGS] FILE... [-- ARGUMENTS]",                                         \
+      "Compile a program for the best device, and run it")                                        \
     X(cc, "[OPTIONS] [CC_FLAGS] FILE...", "Compile and link, in place of cc")                     \
+    X(link, "COMPILER ARGUMENTS...", "Link with another compiler, adding what kernels need")      \
+    X(pack, "FILE.c... -t LIST -o OUT.hipfb", "Compile kernels alone into a fat binary")          \
+    X(retarget, "BUNDLE -t LIST -o OUT.hipfb",                                                    \
+      "Compile a fat binary's device IR for other targets")                                       \
+    X(inspect, "FILE", "List the targets and kernels in a fat binary, object or program")         \
+    X(devices, "", "List the devices, and say why any is unusable")                               \
     X(bindgen, "HEADER --name NAME -o DIR [OPTIONS] [-- CLANG_FLAGS]",                            \
       "Make tables, a loader and formatters from a C header")                                     \
     /* The list ends here. */

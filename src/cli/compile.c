@@ -53,7 +53,7 @@ void wc_add_clang_flags(const wc_cc_line *line, GPtrArray *command)
     wc_add_header_flags(command);
 }
 
-static char *replace_suffix(const char *path, const char *suffix)
+char *wc_replace_suffix(const char *path, const char *suffix)
 {
     const char *dot = strrchr(path, '.');
     size_t stem_length = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
@@ -67,7 +67,7 @@ static char *visible_output(const wc_cc_line *line, const struct wc_argument *so
     if (output)
         return g_strdup(output);
     g_autofree char *name = g_path_get_basename(source->word);
-    return replace_suffix(name, ".o");
+    return wc_replace_suffix(name, ".o");
 }
 
 /* clang writes somewhere else than the user's output, so it is told what it would have derived. */
@@ -84,11 +84,25 @@ static void add_dependency_flags(const wc_cc_line *line, const struct wc_argumen
     if (!through_wp && !wc_cc_line_has(line, "-MD") && !wc_cc_line_has(line, "-MMD"))
         return;
     g_autofree char *output = visible_output(line, source);
-    g_autofree char *file = replace_suffix(output, ".d");
+    g_autofree char *file = wc_replace_suffix(output, ".d");
     if (!through_wp && !wc_cc_line_has(line, "-MF"))
         wc_command_add(flags, "-MF", file, NULL);
     if (!wc_cc_line_has(line, "-MT") && !wc_cc_line_has(line, "-MQ"))
         wc_command_add(flags, "-MQ", output, NULL);
+}
+
+static GPtrArray *word_list_new(void)
+{
+    return g_ptr_array_new_null_terminated(8, g_free, TRUE);
+}
+
+/* Ends warpc-compiler's options. Clang's flags follow. */
+static void end_options(const GPtrArray *dependency_flags, GPtrArray *command)
+{
+    for (unsigned i = 0; i < dependency_flags->len; i++)
+        g_ptr_array_add(command,
+                        g_strconcat("--dependency-flag=", dependency_flags->pdata[i], NULL));
+    wc_command_add(command, "--", NULL);
 }
 
 static GPtrArray *c_command(const struct wc_build *build, const struct wc_argument *source,
@@ -96,10 +110,7 @@ static GPtrArray *c_command(const struct wc_build *build, const struct wc_argume
 {
     GPtrArray *command = wc_compiler_command(build, "object", source->object);
     wc_command_add(command, "--source", path, NULL);
-    for (unsigned i = 0; i < dependency_flags->len; i++)
-        g_ptr_array_add(command,
-                        g_strconcat("--dependency-flag=", dependency_flags->pdata[i], NULL));
-    wc_command_add(command, "--", NULL);
+    end_options(dependency_flags, command);
     if (source->value)
         wc_command_add(command, "-x", source->value, NULL);
     if (g_str_equal(source->word, "-"))
@@ -151,7 +162,7 @@ static char *object_path(const struct wc_build *build, const struct wc_argument 
 static wc_status add_job(const struct wc_build *build, struct wc_argument *source, GPtrArray *jobs)
 {
     source->object = wc_cc_line_keep(build->line, object_path(build, source, jobs->len));
-    g_autoptr(GPtrArray) dependency_flags = g_ptr_array_new_null_terminated(8, g_free, TRUE);
+    g_autoptr(GPtrArray) dependency_flags = word_list_new();
     if (build->list_inputs) {
         g_autofree char *list = g_strdup_printf("%s/%u.d", build->scratch, jobs->len);
         wc_command_add(dependency_flags, "-MD", "-MF", list, "-MT", "object", NULL);
@@ -180,4 +191,19 @@ wc_status wc_compile_sources(const struct wc_build *build)
             WC_TRY(add_job(build, argument, jobs));
     bool share_stdout = wc_cc_line_has(build->line, "--emit");
     return wc_run_jobs(jobs, share_stdout ? 1 : g_get_num_processors(), build->log);
+}
+
+wc_status wc_compile_bundle(const struct wc_build *build, const char *output)
+{
+    g_autoptr(GPtrArray) command = wc_compiler_command(build, "bundle", output);
+    g_autoptr(GPtrArray) dependency_flags = word_list_new();
+    WC_EACH_ARGUMENT(source, build->line) {
+        if (source->role == WC_ROLE_C_SOURCE) {
+            wc_command_add(command, "--source", source->word, NULL);
+            add_dependency_flags(build->line, source, dependency_flags);
+        }
+    }
+    end_options(dependency_flags, command);
+    wc_add_clang_flags(build->line, command);
+    return wc_run_job(command, build->log);
 }

@@ -9,7 +9,6 @@
 #define WC_CLANG WC_LLVM_BIN "/clang"
 #define WC_COMPILER "lib/warpc/warpc-compiler"
 #define WC_RUNTIME "lib/libwarpc.so"
-#define WC_DEFAULT_TARGETS "cpu,sm_75"
 
 /* What the steps of one build share. It owns none of it. */
 struct wc_build {
@@ -21,6 +20,9 @@ struct wc_build {
      * source, and link.d. */
     bool list_inputs;
 };
+
+/* The path with `suffix` in place of its own, if it has one. The caller frees it. */
+char *wc_replace_suffix(const char *path, const char *suffix);
 
 /* Fails if the input is missing, or if `output`, which may be NULL, would overwrite it. */
 wc_status wc_check_input(const struct wc_argument *input, const char *output);
@@ -36,5 +38,7 @@ void wc_add_header_flags(GPtrArray *command);
 /* Compiles every source and sets its `object`: where the user wants it under -c or --emit, else in
  * the scratch folder. */
 wc_status wc_compile_sources(const struct wc_build *build);
+/* Compiles the kernels of all sources, which are C files, into one bundle. */
+wc_status wc_compile_bundle(const struct wc_build *build, const char *output);
 
 #endif

@@ -1,52 +1,28 @@
-#include "cli/link.h"
-
-#include "cli/jobs.h"
-#include "cli/response_files.h"
+/* warpc link: runs another compiler's link command as `warpc cc` runs its own, for programs that
+ * g++, gfortran or mpicc must link. CMake's warpc_add_kernels() uses it. */
+#include "cli/commands.h"
+#include "cli/link_step.h"
 #include "support/process.h"
 
-static bool has_any(const wc_cc_line *line, const char *const *names)
+int wc_link_main(int argc, char **argv)
 {
-    for (; *names; names++)
-        if (wc_cc_line_has(line, *names))
-            return true;
-    return false;
-}
+    if (argc > 1 && (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h"))) {
+        wc_print_usage();
+        return WC_OK;
+    }
+    char **words = argv + 1 + (argc > 1 && g_str_equal(argv[1], "--"));
+    if (!words[0] || words[0][0] == '-')
+        return wc_fail_usage("no compiler is named");
+    g_autoptr(wc_cc_line) line = wc_cc_line_new();
+    WC_TRY(wc_cc_line_add(line, words + 1));
+    if (wc_cc_line_last(line, WC_ROLE_NO_LINK | WC_ROLE_NO_OBJECT))
+        return wc_fail("this command links nothing; 'warpc cc' compiles");
 
-/* A program depends on the runtime and libm only if it uses them. It finds the runtime where it is
- * now, or beside itself on another machine. */
-static void add_libraries(const wc_cc_line *line, GPtrArray *command)
-{
-    g_autofree char *folder = wc_installed_path("lib");
-    wc_command_add(command, "-L", folder, NULL);
-    if (has_any(line, (const char *[]){"-r", "-nostdlib", "-nodefaultlibs", "-nolibc", NULL}))
-        return;
-    if (has_any(line, (const char *[]){"-static", "-static-pie", NULL})) {
-        wc_command_add(command, "-lm", NULL);
-    } else {
-        g_autofree char *runtime = wc_installed_path(WC_RUNTIME);
-        wc_command_add(command, "-Wl,--push-state,--as-needed,-Bdynamic", runtime, "-lm",
-                       "-Wl,--pop-state", "-Xlinker", "-rpath", "-Xlinker", folder,
-                       "-Wl,-rpath,$ORIGIN,-rpath,$ORIGIN/../lib", NULL);
-    }
-    wc_command_add(command, WC_BUILTINS_LIBRARY, NULL);
-}
-
-wc_status wc_link(const struct wc_build *build, const char *output)
-{
-    /* The compile step has judged the flags, and many mean nothing to a link. */
-    g_autoptr(GPtrArray) command = wc_command(WC_CLANG, "-o", output, "-Qunused-arguments", NULL);
-    WC_EACH_ARGUMENT(argument, build->line) {
-        if (argument->role & WC_ROLE_SOURCE)
-            wc_command_add(command, argument->object, NULL);
-        else if (argument->role & (WC_ROLE_FLAG | WC_ROLE_LINK_FLAG | WC_ROLE_LINK_INPUT))
-            wc_argument_copy(argument, command);
-    }
-    add_libraries(build->line, command);
-    if (build->list_inputs) {
-        wc_command_add(command, "-Xlinker", NULL);
-        g_ptr_array_add(command, g_strdup_printf("--dependency-file=%s/link.d", build->scratch));
-    }
-    g_autofree char *response_path = g_build_filename(build->scratch, "link.rsp", NULL);
-    WC_TRY(wc_shorten_command(command, response_path));
-    return wc_run_job(command, build->log);
+    g_autoptr(wc_scratch) scratch = wc_scratch_new();
+    if (!scratch)
+        return WC_FAILED;
+    g_autoptr(GPtrArray) command = wc_command(words[0], NULL);
+    wc_command_add_all(command, words + 1);
+    struct wc_build build = {.line = line, .scratch = scratch};
+    return wc_run_linker(&build, command, wc_linked_output(line));
 }

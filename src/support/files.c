@@ -91,3 +91,8 @@ wc_status wc_write_file(const char *path, const void *data, size_t size_bytes)
         return wc_fail("%s", error->message);
     return WC_OK;
 }
+
+wc_status wc_write_bytes(const char *path, GBytes *contents)
+{
+    return wc_write_file(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
+}

@@ -25,5 +25,6 @@ wc_status wc_read_file(const char *path, GBytes **contents);
 size_t wc_byte_order_mark_bytes(GBytes *text);
 /* Replaces the file whole or not at all. "-" is standard output. */
 wc_status wc_write_file(const char *path, const void *data, size_t size_bytes);
+wc_status wc_write_bytes(const char *path, GBytes *contents);
 
 #endif

@@ -1,0 +1,17 @@
+/* Finds the bundles in a file: a bundle itself, or an object, archive, library or program. Symbols
+ * are not needed, so a stripped file serves. The bytes may be anything. */
+#ifndef WC_CLI_FIND_BUNDLES_H
+#define WC_CLI_FIND_BUNDLES_H
+
+#include "bundle/bundle.h"
+#include "support/status.h"
+
+#include <glib.h>
+
+/* `place` is the file's path, as "lib.a(member.o)" for an archive's member. Both are borrowed. */
+typedef wc_status wc_bundle_visitor(const struct wc_bundle *bundle, const char *place, void *data);
+
+/* Stops at the first failure. A file without bundles is none. */
+wc_status wc_visit_bundles(const char *path, wc_bundle_visitor *visit, void *data);
+
+#endif
