@@ -1,1 +1,34 @@
+# C that is compiled to device IR. It has the host's triple, which the compiler replaces.
+
 add_subdirectory(maths)
+
+set(llvm ${WARPC_LLVM_ROOT}/bin)
+file(GLOB headers CONFIGURE_DEPENDS *.h ../abi/*.h ${PROJECT_SOURCE_DIR}/include/warpc/*.h)
+
+# device_library(NAME SOURCE...) builds NAME.bc. Only passes that keep convergence run on it.
+function(device_library name)
+    set(parts)
+    foreach(source ${ARGN})
+        add_custom_command(OUTPUT ${source}.bc
+            COMMAND ${llvm}/clang --target=x86_64-linux-gnu -std=gnu17 -O2 -Xclang
+                    -disable-llvm-passes -ffreestanding -fPIC -Xclang -fconvergent-functions
+                    -Wall -Wextra $<$<BOOL:${WARPC_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR}/src
+                    -I${PROJECT_SOURCE_DIR}/include -emit-llvm
+                    -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc
+            DEPENDS ${source} ${headers} COMMAND_EXPAND_LISTS VERBATIM)
+        list(APPEND parts ${source}.bc)
+    endforeach()
+    set(output ${WARPC_PRIVATE_DIR}/${name}.bc)
+    add_custom_command(OUTPUT ${output}
+        COMMAND ${llvm}/llvm-link ${parts} -o ${name}-linked.bc
+        COMMAND ${llvm}/opt "-passes=always-inline,function(lower-expect,sroa,early-cse,simplifycfg)"
+                ${name}-linked.bc -o ${output}
+        DEPENDS ${parts} VERBATIM)
+    set(libraries ${libraries} ${output} PARENT_SCOPE)
+endfunction()
+
+set(libraries)
+device_library(language kernel_api.c libc.c)
+device_library(nvidia nvidia.c)
+device_library(cpu cpu.c)
+add_custom_target(warpc_devicelib ALL DEPENDS ${libraries})

@@ -7,11 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+int wc_target(void) __asm__("warpc.target");
+unsigned wc_arch(void) __asm__("warpc.arch");
+
 unsigned wc_thread_id(unsigned dimension) __asm__("warpc.thread.id");
 unsigned wc_block_id(unsigned dimension) __asm__("warpc.block.id");
 unsigned wc_block_size(unsigned dimension) __asm__("warpc.block.size");
 unsigned wc_grid_size(unsigned dimension) __asm__("warpc.grid.size");
 size_t wc_global_id(unsigned dimension) __asm__("warpc.global.id");
+size_t wc_global_size(unsigned dimension) __asm__("warpc.global.size");
 unsigned wc_lane_id(void) __asm__("warpc.lane.id");
 unsigned wc_warp_size(void) __asm__("warpc.warp.size");
 void *wc_dynamic_shared(void) __asm__("warpc.dynamic.shared");
@@ -28,6 +32,8 @@ uint32_t wc_shuffle(uint32_t value, int from, unsigned source, unsigned width) _
     "warpc.shuffle");
 /* Bit 0 is the first lane of the caller's group. */
 uint64_t wc_ballot(bool predicate, unsigned width) __asm__("warpc.ballot");
+
+int wc_printf(const char *format, ...) __asm__("warpc.printf");
 
 /* Ends the launch with an error. */
 _Noreturn void wc_assert_fail(const char *message, const char *file, unsigned line,

@@ -1,0 +1,17 @@
+/* What warpc-compiler can be asked to do. Each reads options->sources and writes options->output. */
+#ifndef WC_COMPILER_ACTIONS_H
+#define WC_COMPILER_ACTIONS_H
+
+#include "compiler/options.h"
+#include "support/status.h"
+
+/* One C file to an object file. */
+wc_status wc_make_object(const struct wc_options *options);
+/* The kernels of C files to a bundle. */
+wc_status wc_make_bundle(const struct wc_options *options);
+/* A bundle's IR to a bundle for other targets. */
+wc_status wc_retarget(const struct wc_options *options);
+/* One pass, on textual IR. */
+wc_status wc_run_pass(const struct wc_options *options);
+
+#endif

@@ -1,0 +1,210 @@
+/* In: the host's IR and its marks. Out: device IR, with an entry for each kernel and only what
+ * kernels and WARPC_DEVICE definitions reach. Whatever only the host has is a declaration named
+ * warpc.host.*: whether that is an error depends on the target. */
+#include "compiler/c/steps.h"
+#include "compiler/ir/module.h"
+#include "compiler/ir/passes.h"
+#include "compiler/ir/vocabulary.h"
+#include "devicelib/maths/functions.h"
+
+#include <string.h>
+
+#define LIBRARY_PREFIX "warpc.lib."
+
+static void remove_host_structure(LLVMModuleRef module)
+{
+    LLVMSetModuleInlineAsm2(module, "", 0);
+    WC_EACH_GLOBAL(global, module)
+        if (LLVMGetLinkage(global) == LLVMAppendingLinkage)
+            LLVMDeleteGlobal(global);
+    WC_EACH_(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias) {
+        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+        LLVMSetLinkage(alias, LLVMInternalLinkage);
+    }
+    WC_EACH_(LLVMValueRef, ifunc, LLVMGetFirstGlobalIFunc(module), LLVMGetNextGlobalIFunc) {
+        g_autofree char *name = g_strconcat(WC_HOST_PREFIX, wc_name(ifunc), NULL);
+        LLVMReplaceAllUsesWith(ifunc, LLVMAddFunction(module, name, LLVMGlobalGetValueType(ifunc)));
+        LLVMEraseGlobalIFunc(ifunc);
+    }
+}
+
+static bool is_maths_function(const char *name)
+{
+#define X(name, ...) #name,
+    static const char *const names[] = {WC_MATHS_FUNCTIONS(X) NULL};
+#undef X
+    return g_strv_contains(names, name);
+}
+
+static void give_to_host(LLVMValueRef global)
+{
+    wc_make_declaration(global);
+    LLVMSetVisibility(global, LLVMDefaultVisibility);
+    wc_rename(global, WC_HOST_PREFIX "%s", wc_name(global));
+}
+
+/* The libraries serve a function that the file only declares, or has from a header of glibc's. */
+static bool bind_to_library(LLVMValueRef function, LLVMModuleRef library)
+{
+    if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage)
+        return false;
+    const char *name = wc_name(function);
+    g_autofree char *in_library = g_strconcat(LIBRARY_PREFIX, name, NULL);
+    if (strcmp(name, "printf") == 0)
+        wc_rename(function, "%s", wc_op_name(WC_OP_PRINTF));
+    else if (LLVMGetNamedFunction(library, in_library))
+        wc_rename(function, "%s", in_library);
+    else if (is_maths_function(name))
+        wc_rename(function, WC_MATHS_PREFIX "%s", name);
+    else
+        return false;
+    wc_make_declaration(function);
+    return true;
+}
+
+static void keep_linkage_simple(LLVMValueRef global)
+{
+    LLVMSetLinkage(global, LLVMExternalLinkage);
+    LLVMSetVisibility(global, LLVMDefaultVisibility);
+}
+
+static void classify_function(const wc_source *source, LLVMValueRef function, LLVMModuleRef library)
+{
+    if (LLVMGetIntrinsicID(function) || g_str_has_prefix(wc_name(function), WC_HOST_PREFIX))
+        return;
+    bool is_marked = wc_mark_of(source, function) == WC_MARK_DEVICE;
+    /* <immintrin.h> has some of its functions as plain vector code, and most as x86's own. */
+    bool is_host_intrinsic = g_str_has_prefix(wc_name(function), "_mm") &&
+                             wc_attribute(function, WC_FUNCTION_INDEX, "alwaysinline");
+    if (is_marked && !wc_is_local(function) &&
+        LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage)
+        keep_linkage_simple(function);
+    else if (!is_marked && bind_to_library(function, library))
+        return;
+    else if (LLVMIsDeclaration(function) || is_host_intrinsic)
+        give_to_host(function);
+    else
+        wc_make_local(function);
+}
+
+static void classify_variable(const wc_source *source, LLVMValueRef global)
+{
+    enum wc_mark_kind mark = wc_mark_of(source, global);
+    LLVMSetSection(global, mark == WC_MARK_SHARED     ? WC_SECTION_SHARED
+                           : mark == WC_MARK_CONSTANT ? WC_SECTION_CONSTANT
+                           : mark == WC_MARK_DEVICE   ? WC_SECTION_DEVICE
+                                                      : "");
+    if (wc_is_device_variable(global)) {
+        bool is_static = wc_is_local(global);
+        keep_linkage_simple(global);
+        LLVMSetVisibility(global, is_static ? LLVMHiddenVisibility : LLVMDefaultVisibility);
+        LLVMSetExternallyInitialized(global, !LLVMIsGlobalConstant(global));
+    } else if (mark == WC_MARK_SHARED ||
+               (LLVMIsGlobalConstant(global) && !LLVMIsDeclaration(global))) {
+        LLVMSetThreadLocal(global, false);
+        wc_make_local(global);
+    } else {
+        give_to_host(global);
+    }
+}
+
+/* Gives a name that PTX accepts. Others' files agree on it for all but `static` symbols. */
+static const char *name_symbol(LLVMValueRef global, const char *name)
+{
+    static const char *const reserved[] = {"_",          "WARP_SZ", "function_name",
+                                           "inlined_at", "vprintf", NULL};
+    g_autoptr(GString) symbol = g_string_new(g_strv_contains(reserved, name) ? "_$" : "");
+    for (const char *c = name; *c; c++)
+        if (g_ascii_isalnum(*c) || *c == '_')
+            g_string_append_c(symbol, *c);
+        else
+            g_string_append_printf(symbol, *c == '.' ? "$" : "$%02x", (unsigned char)*c);
+    wc_rename(global, "%s", symbol->str);
+    return g_intern_string(wc_name(global));
+}
+
+static void add_entries(wc_source *source, LLVMModuleRef module)
+{
+    WC_EACH_ITEM(struct wc_mark *, mark, source->kernels) {
+        LLVMValueRef body = LLVMGetNamedFunction(module, mark->ir_name);
+        LLVMValueRef entry = wc_add_entry_function(body, mark);
+        if (wc_is_local(LLVMGetNamedFunction(source->host, mark->ir_name)))
+            LLVMSetVisibility(entry, LLVMHiddenVisibility);
+        wc_remove_attribute(body, WC_FUNCTION_INDEX, "noinline");
+        wc_rename(body, "%s.body", mark->ir_name);
+        mark->kernel->symbol = name_symbol(entry, mark->ir_name);
+    }
+}
+
+static void name_variables(wc_source *source, LLVMModuleRef module)
+{
+    for (guint i = 0; i < source->variables->len; i++) {
+        const struct wc_mark *mark = source->variables->pdata[i];
+        struct wc_variable *variable = source->program->variables->pdata[i];
+        variable->symbol = name_symbol(LLVMGetNamedGlobal(module, mark->ir_name), mark->ir_name);
+    }
+    WC_EACH_GLOBAL(global, module)
+        if (wc_is_import(global))
+            name_symbol(global, g_intern_string(wc_name(global)));
+}
+
+/* _FORTIFY_SOURCE gives printf a first argument. */
+static void unfortify_printf(LLVMModuleRef module)
+{
+    LLVMTypeRef type = LLVMFunctionType(wc_int_type(32), WC_TYPES(wc_pointer_type()), true);
+    g_autoptr(GPtrArray) calls = wc_calls_of(module, "__printf_chk");
+    WC_EACH_ITEM(LLVMValueRef, call, calls) {
+        unsigned count = LLVMGetNumArgOperands(call) - 1;
+        g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count);
+        for (unsigned i = 0; i < count; i++)
+            arguments[i] = LLVMGetOperand(call, i + 1);
+        g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+        wc_replace(call, wc_build_call(builder,
+                                       LLVMGetOrInsertFunction(module, "printf", strlen("printf"), type),
+                                       arguments, count));
+    }
+}
+
+/* Drops hints to the host's compiler that mean nothing elsewhere. */
+static void drop_hint(LLVMValueRef call)
+{
+    LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
+    size_t length = 1;
+    if (assembly)
+        LLVMGetInlineAsmAsmString(assembly, &length);
+    if (!length && LLVMGetNumArgOperands(call) == 0 &&
+        wc_is_kind(LLVMTypeOf(call), LLVMVoidTypeKind)) {
+        g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+        LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+        LLVMInstructionEraseFromParent(call);
+    } else if (wc_calls_intrinsic(call, "llvm.prefetch")) {
+        LLVMInstructionEraseFromParent(call);
+    }
+}
+
+wc_status wc_extract_device_code(wc_source *source)
+{
+    g_autofree char *library_path = wc_device_library_path("language");
+    LLVMModuleRef library;
+    WC_TRY(wc_open_library(library_path, &library));
+    LLVMModuleRef module = source->program->module = LLVMCloneModule(source->host);
+    remove_host_structure(module);
+    unfortify_printf(module);
+    WC_EACH_FUNCTION(function, module)
+        classify_function(source, function, library);
+    WC_EACH_GLOBAL(global, module)
+        classify_variable(source, global);
+    add_entries(source, module);
+    name_variables(source, module);
+    wc_optimise(module, NULL, "globaldce");
+    WC_TRY(wc_link_library(module, library));
+
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (LLVMIsACallInst(instruction))
+                drop_hint(instruction);
+    wc_freeze_layout(module);
+    wc_lower_variadics(module);
+    wc_reset_attributes(module);
+    return wc_verify(module, "device");
+}

@@ -1,0 +1,45 @@
+/* Passes over device IR that several back ends share. Each is in the file of its name, and
+ * `warpc-compiler pass --pass=NAME` runs those that need only a module. */
+#ifndef WC_COMPILER_IR_PASSES_H
+#define WC_COMPILER_IR_PASSES_H
+
+#include "compiler/ir/llvm.h"
+#include "compiler/options.h"
+#include "support/status.h"
+
+/* Replaces what depends on the data layout by byte offsets and sized storage. */
+void wc_freeze_layout(LLVMModuleRef module);
+
+/* Takes off the host's attributes, and marks what may wait for other threads as convergent. */
+void wc_reset_attributes(LLVMModuleRef module);
+
+/* Gives each variadic function of the user's a last parameter that points to a va_list. */
+void wc_lower_variadics(LLVMModuleRef module);
+
+/* Drops `restrict` where it would let memory accesses move across a barrier. */
+void wc_limit_restrict(LLVMModuleRef module);
+
+/* Folds warpc_target() and warpc_arch(), and drops what is then unreachable. */
+void wc_specialise(LLVMModuleRef module, unsigned target_kind, unsigned arch);
+
+/* Reports all that no device can do. */
+wc_status wc_check_device_code(LLVMModuleRef module);
+
+/* Makes WARPC_DEVICE functions local, as each back end does first. */
+void wc_keep_only_entries(LLVMModuleRef module);
+
+/* Turns the intrinsics that a back end cannot be trusted with into maths library calls, and applies
+ * the --math mode. wc_link_device_library() with a maths library follows. */
+void wc_route_maths(LLVMModuleRef module, enum wc_math math);
+
+/* Replaces each shared variable by the address that `place` builds, once in each function that uses
+ * it. Constant tables that hold such an address become local arrays, which is all that
+ * happens if `place` is NULL. */
+typedef LLVMValueRef wc_shared_placer(LLVMBuilderRef builder, LLVMValueRef variable, void *data);
+void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data);
+
+/* For GPUs, which have no run-time library: makes the code generator expand conversions between
+ * 128-bit integers and floating point. It runs after the optimiser, which would undo it. */
+void wc_expand_wide_conversions(LLVMModuleRef module);
+
+#endif

@@ -1,0 +1,60 @@
+#include "compiler/ir/vocabulary.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    unsigned traits;
+} ops[WC_OP_COUNT] = {
+#define X(id, name, traits) [WC_OP_##id] = {name, traits},
+    WC_OPS(X)
+#undef X
+};
+
+const char *wc_op_name(enum wc_op op)
+{
+    return ops[op].name;
+}
+
+unsigned wc_op_traits(enum wc_op op)
+{
+    return ops[op].traits;
+}
+
+enum wc_op wc_op_of(LLVMValueRef value)
+{
+    const char *name = LLVMIsAFunction(value) ? wc_name(value) : wc_callee_name(value);
+    if (g_str_has_prefix(name, "warpc."))
+        for (enum wc_op op = WC_OP_NONE + 1; op < WC_OP_COUNT; op++)
+            if (strcmp(name, ops[op].name) == 0)
+                return op;
+    return WC_OP_NONE;
+}
+
+bool wc_is_kernel(LLVMValueRef global)
+{
+    return LLVMIsAFunction(global) && wc_has_text_attribute(global, WC_KERNEL_ATTRIBUTE);
+}
+
+bool wc_is_shared(LLVMValueRef global)
+{
+    return wc_in_section(global, WC_SECTION_SHARED);
+}
+
+bool wc_is_device_variable(LLVMValueRef global)
+{
+    return wc_in_section(global, WC_SECTION_DEVICE) || wc_in_section(global, WC_SECTION_CONSTANT);
+}
+
+bool wc_is_import(LLVMValueRef global)
+{
+    const char *name = wc_name(global);
+    return LLVMIsDeclaration(global) && !g_str_has_prefix(name, "llvm.") &&
+           !g_str_has_prefix(name, "warpc.");
+}
+
+bool wc_is_export(LLVMValueRef global)
+{
+    return !LLVMIsDeclaration(global) && !wc_is_local(global) && !wc_is_kernel(global) &&
+           LLVMGetVisibility(global) != LLVMHiddenVisibility;
+}

@@ -1,0 +1,204 @@
+#include "compiler/ir/module.h"
+#include "compiler/ir/passes.h"
+#include "compiler/jobs.h"
+#include "compiler/nvidia/nvidia.h"
+#include "support/cuda_toolkit.h"
+#include "support/files.h"
+#include "support/process.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* With the oldest PTX ISA version that has each, times ten: drivers refuse PTX newer than they are.
+ * Code for a name with a suffix runs only on that chip (a) or its family (f). */
+static const struct chip {
+    const char *name;
+    unsigned ptx_version;
+} chips[] = {
+    {"sm_75", 63},   {"sm_80", 70},   {"sm_86", 71},   {"sm_87", 74},   {"sm_88", 90},
+    {"sm_89", 78},   {"sm_90", 78},   {"sm_90a", 80},  {"sm_100", 86},  {"sm_100a", 86},
+    {"sm_100f", 88}, {"sm_101", 86},  {"sm_101a", 86}, {"sm_101f", 88}, {"sm_103", 88},
+    {"sm_103a", 88}, {"sm_103f", 88}, {"sm_110", 90},  {"sm_110a", 90}, {"sm_110f", 90},
+    {"sm_120", 87},  {"sm_120a", 87}, {"sm_120f", 88}, {"sm_121", 88},  {"sm_121a", 88},
+    {"sm_121f", 88},
+};
+
+static const struct chip *chip_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(chips); i++)
+        if (strcmp(name, chips[i].name) == 0)
+            return &chips[i];
+    return NULL;
+}
+
+static void list(GPtrArray *names)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(chips); i++)
+        g_ptr_array_add(names, (char *)chips[i].name);
+}
+
+static bool recognise(struct wc_target *target)
+{
+    if (!chip_named(target->name))
+        return false;
+    target->arch = g_ascii_strtoull(target->name + strlen("sm_"), NULL, 10);
+    return true;
+}
+
+static unsigned ptx_version(const struct wc_compilation *compilation)
+{
+    enum { OLD_ARGUMENT_LIMIT_BYTES = 4096 };
+    unsigned version = chip_named(compilation->target->name)->ptx_version;
+    WC_EACH_ITEM(struct wc_kernel *, kernel, compilation->program->kernels)
+        if (kernel->argument_bytes > OLD_ARGUMENT_LIMIT_BYTES)
+            version = MAX(version, 81);
+    WC_EACH_FUNCTION(function, compilation->module)
+        if (g_str_has_prefix(wc_name(function), "llvm.tanh") ||
+            g_str_has_prefix(wc_name(function), "llvm.nvvm.tanh"))
+            version = MAX(version, 70);
+    return version;
+}
+
+static wc_status link_maths(LLVMModuleRef module, const struct wc_options *options)
+{
+    wc_route_maths(module, options->math);
+    if (options->math == WC_MATH_PORTABLE)
+        return wc_link_device_library(module, "maths-portable");
+    g_autofree char *path = options->no_libdevice ? NULL : wc_find_libdevice();
+    WC_TRY(wc_link_device_library(module, path ? "maths-libdevice" : "maths-nvidia"));
+    WC_EACH_FUNCTION(function, module)
+        if (path && g_str_has_prefix(wc_name(function), "__nv_")) {
+            LLVMModuleRef libdevice;
+            WC_TRY(wc_open_library(path, &libdevice));
+            return wc_link_library(module, libdevice);
+        }
+    return WC_OK;
+}
+
+static void set_number_attribute(LLVMValueRef function, const char *key, unsigned number)
+{
+    g_autofree char *text = g_strdup_printf("%u", number);
+    if (number)
+        wc_set_text_attribute(function, key, text);
+}
+
+static void describe_to_llvm(const struct wc_compilation *compilation)
+{
+    LLVMModuleRef module = compilation->module;
+    WC_EACH_ITEM(struct wc_kernel *, kernel, compilation->program->kernels) {
+        LLVMValueRef entry = LLVMGetNamedFunction(module, kernel->symbol);
+        LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
+        set_number_attribute(entry, "nvvm.maxntid", kernel->max_threads);
+        set_number_attribute(entry, "nvvm.minctasm", kernel->min_blocks);
+    }
+    /* libdevice reads these through __nvvm_reflect(). */
+    bool is_fast = compilation->options->math == WC_MATH_FAST;
+    const char *const flags[] = {"nvvm-reflect-ftz", "nvvm-reflect-prec-sqrt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, flags[i], strlen(flags[i]),
+                          LLVMValueAsMetadata(wc_int(32, is_fast == (i == 0))));
+    WC_EACH_FUNCTION(function, module)
+        if (is_fast && !LLVMIsDeclaration(function))
+            wc_set_text_attribute(function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
+}
+
+static LLVMTargetMachineRef machine_for(const struct wc_compilation *compilation)
+{
+    g_autofree char *features = g_strdup_printf("+ptx%u", ptx_version(compilation));
+    return wc_target_machine("nvptx64-nvidia-cuda", compilation->target->name, features,
+                             LLVMCodeGenLevelAggressive);
+}
+
+static wc_status write_ptx(struct wc_compilation *compilation, const char *path)
+{
+    /* With less unrolling, an 8x8 accumulator stays in local memory. */
+    wc_set_llvm_options(WC_LIST(const char *, "-unroll-threshold=1200"));
+    LLVMModuleRef module = compilation->module;
+    wc_keep_only_entries(module);
+    WC_TRY(wc_nvidia_lower_printf(module) || link_maths(module, compilation->options) ||
+           wc_link_device_library(module, "nvidia"));
+    LLVMStripModuleDebugInfo(module);
+    wc_reset_attributes(module);
+
+    g_auto(LLVMTargetMachineRef) machine = machine_for(compilation);
+    wc_set_target(module, machine);
+    describe_to_llvm(compilation);
+    wc_nvidia_place_variables(module);
+    wc_nvidia_lower_atomics(module);
+    WC_TRY(wc_verify(module, "nvidia"));
+    wc_optimise(module, machine, "default<O3>");
+    wc_expand_wide_conversions(module);
+    wc_dump_stage(module, "nvidia-optimised");
+    return wc_generate_code(module, machine, LLVMAssemblyFile, path);
+}
+
+wc_status wc_emit_ptx(struct wc_compilation *compilation, const char *output)
+{
+    g_autofree char *path = wc_scratch_path(compilation->options, "emitted.ptx");
+    g_autoptr(GBytes) ptx = NULL;
+    WC_TRY(write_ptx(compilation, path) || wc_read_file(path, &ptx));
+    return wc_write_file(output, g_bytes_get_data(ptx, NULL), g_bytes_get_size(ptx));
+}
+
+static char *path_of(const struct wc_compilation *compilation, const char *suffix)
+{
+    return wc_scratch_path(compilation->options, "%s.%s", compilation->target->name, suffix);
+}
+
+/* A ptxas that does not know the chip is no failure, since the driver can compile the PTX. */
+static wc_status assemble(const struct wc_compilation *compilation, const char *ptxas,
+                          const char *ptx)
+{
+    const char *chip = compilation->target->name;
+    g_autofree char *cubin = path_of(compilation, "cubin"), *log_path = path_of(compilation, "log");
+    g_autoptr(GPtrArray) command = wc_command(ptxas, "--gpu-name", chip, "-o", cubin, ptx, NULL);
+    int log_fd = open(log_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    GPid pid;
+    wc_status status =
+        wc_start_redirected(command, log_fd, log_fd, &pid) || wc_wait(command, pid) ? WC_FAILED : WC_OK;
+    close(log_fd);
+    if (!status)
+        return WC_OK;
+
+    unlink(cubin);
+    g_autoptr(GBytes) log = NULL;
+    WC_TRY(wc_read_file(log_path, &log));
+    const char *text = g_bytes_get_data(log, NULL);
+    if (!strstr(text, "option 'gpu-name'") && !strstr(text, "Unsupported .version"))
+        return wc_fail("ptxas refused the code for %s:\n%s", chip, text);
+    wc_warn("%s does not know %s, so the driver will compile its PTX at run time", ptxas, chip);
+    return WC_OK;
+}
+
+static wc_status compile(void *data)
+{
+    g_autofree char *ptx = path_of(data, "ptx"), *ptxas = wc_find_ptxas();
+    WC_TRY(write_ptx(data, ptx));
+    return ptxas ? assemble(data, ptxas, ptx) : WC_OK;
+}
+
+static void start(struct wc_compilation *compilation)
+{
+    g_autofree char *what = g_strconcat("compiling for ", compilation->target->name, NULL);
+    wc_start_job(what, compile, compilation);
+}
+
+static wc_status collect(const struct wc_compilation *compilation, wc_outputs *outputs)
+{
+    const char *chip = compilation->target->name;
+    g_autofree char *ptx_path = path_of(compilation, "ptx"), *cubin_path = path_of(compilation, "cubin");
+    g_autoptr(GBytes) text = NULL;
+    GBytes *cubin = NULL;
+    WC_TRY(wc_read_file(ptx_path, &text));
+    if (g_file_test(cubin_path, G_FILE_TEST_EXISTS)) {
+        WC_TRY(wc_read_file(cubin_path, &cubin));
+        wc_add_entry(outputs, cubin, WC_ENTRY_NVIDIA, chip);
+    }
+    wc_add_entry(outputs, g_bytes_new(g_bytes_get_data(text, NULL), g_bytes_get_size(text) + 1),
+                 cubin ? WC_ENTRY_NVIDIA "compute_" : WC_ENTRY_NVIDIA "sm_", chip + strlen("sm_"));
+    return WC_OK;
+}
+
+const struct wc_backend wc_nvidia_backend = {WARPC_TARGET_NVIDIA, list, recognise, start, collect};

@@ -1,0 +1,40 @@
+/* What the CLI asks of warpc-compiler. */
+#ifndef WC_COMPILER_OPTIONS_H
+#define WC_COMPILER_OPTIONS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum wc_math { WC_MATH_DEFAULT, WC_MATH_FAST, WC_MATH_PORTABLE };
+enum wc_emit { WC_EMIT_CODE, WC_EMIT_IR, WC_EMIT_PTX };
+
+struct wc_options {
+    GPtrArray *targets; /* struct wc_target, each once */
+    char **sources;     /* lists of words end in NULL, or are NULL */
+    char **clang_flags;
+    char **dependency_flags;
+    char *output;
+    char *pass;
+    enum wc_math math;
+    enum wc_emit emit;
+    gboolean no_libdevice;
+    gboolean remarks;
+    bool host_is_optimised; /* the last -O flag is not -O0 */
+    bool has_debug_info;    /* -g */
+    const char *scratch;    /* a folder that is removed at exit */
+};
+
+/* With -g and no optimisation, kernels on the CPU are compiled for a debugger, not for speed. */
+static inline bool wc_is_debug_build(const struct wc_options *options)
+{
+    return options->has_debug_info && !options->host_is_optimised;
+}
+
+/* The path of a file in the scratch folder. The caller frees it. */
+char *wc_scratch_path(const struct wc_options *options, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+
+/* Takes the options out of the command line, and leaves the action in argv[1]. */
+bool wc_parse_options(int argc, char **argv, struct wc_options *options);
+
+#endif

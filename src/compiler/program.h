@@ -1,0 +1,48 @@
+/* Device code before a target is chosen: its IR, and what a bundle's manifest says of it. */
+#ifndef WC_COMPILER_PROGRAM_H
+#define WC_COMPILER_PROGRAM_H
+
+#include "abi/manifest.h"
+#include "compiler/ir/llvm.h"
+#include "support/status.h"
+
+/* Texts are interned. The fields are those of abi/manifest.h. */
+struct wc_parameter {
+    const char *name, *type;
+    enum wc_parameter_kind kind;
+    uint32_t offset_bytes, size_bytes, alignment;
+};
+
+struct wc_kernel {
+    const char *name, *symbol;
+    GArray *parameters;
+    uint32_t argument_bytes, argument_alignment;
+    uint32_t shared_bytes, max_threads, min_blocks, flags;
+};
+
+struct wc_variable {
+    const char *name, *symbol;
+    uint64_t size_bytes;
+    uint32_t flags;
+};
+
+/* Owns all that it points to. */
+typedef struct wc_program {
+    LLVMModuleRef module;
+    GArray *units; /* struct wc_manifest_unit */
+    GPtrArray *kernels, *variables;
+} wc_program;
+
+wc_program *wc_program_new(void);
+void wc_program_free(wc_program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_program, wc_program_free)
+
+/* With no parameters yet. */
+struct wc_kernel *wc_add_kernel(wc_program *program, const char *name);
+struct wc_variable *wc_add_variable(wc_program *program, const char *name);
+
+GBytes *wc_write_manifest(const wc_program *program, uint32_t flags);
+/* From the manifest and IR of the bundle at the start of `bytes`. `name` is for messages. */
+wc_status wc_read_program(GBytes *bytes, const char *name, wc_program **program);
+
+#endif

@@ -1,0 +1,47 @@
+/* Runs one pass on textual IR, for its tests. */
+#include "compiler/actions.h"
+#include "compiler/ir/module.h"
+#include "compiler/ir/passes.h"
+#include "compiler/target.h"
+
+#include <string.h>
+
+static const struct wc_options *options;
+
+static void specialise(LLVMModuleRef module)
+{
+    const struct wc_target *target = options->targets->pdata[0];
+    wc_specialise(module, target->backend->kind, target->arch);
+}
+
+static void route_maths(LLVMModuleRef module)
+{
+    wc_route_maths(module, options->math);
+}
+
+static const struct {
+    const char *name;
+    void (*run)(LLVMModuleRef module);
+} passes[] = {
+    {"expand_wide_conversions", wc_expand_wide_conversions},
+    {"freeze_layout", wc_freeze_layout},
+    {"limit_restrict", wc_limit_restrict},
+    {"lower_variadics", wc_lower_variadics},
+    {"reset_attributes", wc_reset_attributes},
+    {"route_maths", route_maths},
+    {"specialise", specialise},
+};
+
+wc_status wc_run_pass(const struct wc_options *given)
+{
+    options = given;
+    g_auto(LLVMModuleRef) module = NULL;
+    WC_TRY(wc_read_module(options->sources[0], &module));
+    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
+        if (g_strcmp0(options->pass, passes[i].name) == 0) {
+            passes[i].run(module);
+            WC_TRY(wc_verify(module, passes[i].name));
+            return wc_write_module_text(module, options->output);
+        }
+    return wc_fail("--pass names no pass");
+}
