@@ -111,12 +111,11 @@ float warpc_fast_tanhf(float x);
 #define warpc_atomic_and(p, v) WARPC_ATOMIC_(__atomic_fetch_and, p, v)
 #define warpc_atomic_or(p, v) WARPC_ATOMIC_(__atomic_fetch_or, p, v)
 #define warpc_atomic_xor(p, v) WARPC_ATOMIC_(__atomic_fetch_xor, p, v)
-#define warpc_atomic_exchange(p, v)                                                    \
-    __extension__({                                                                    \
-        WARPC_VALUE_TYPE_(*(p)) warpc_new_ = (v), warpc_old_;                          \
-        __atomic_exchange(WARPC_DEVICE_SCOPE_(p), &warpc_new_, &warpc_old_,            \
-                          __ATOMIC_RELAXED);                                           \
-        warpc_old_;                                                                    \
+#define warpc_atomic_exchange(p, v)                                                            \
+    __extension__({                                                                            \
+        WARPC_VALUE_TYPE_(*(p)) warpc_new_ = (v), warpc_old_;                                  \
+        __atomic_exchange(WARPC_DEVICE_SCOPE_(p), &warpc_new_, &warpc_old_, __ATOMIC_RELAXED); \
+        warpc_old_;                                                                            \
     })
 /* Stores `desired` if *p has the bits of `expected`. */
 #define warpc_atomic_compare_exchange(p, expected, desired)                            \
@@ -137,10 +136,10 @@ enum { WARPC_ADD_, WARPC_MIN_, WARPC_MAX_, WARPC_AND_, WARPC_OR_, WARPC_XOR_ };
 #define WARPC_VALUE_TYPE_(v) __typeof__(((void)0, (v)))
 
 void *warpc_shuffle_(void *value, size_t bytes, int from, unsigned source, unsigned width);
-#define WARPC_SHUFFLE_(from, v, source, width, ...)                                              \
-    (__extension__ *(WARPC_VALUE_TYPE_(v) *)warpc_shuffle_((WARPC_VALUE_TYPE_(v)[1]){(v)},       \
-                                                           sizeof(WARPC_VALUE_TYPE_(v)), from,   \
-                                                           (unsigned)(source), (unsigned)(width)))
+#define WARPC_SHUFFLE_(from, v, source, width, ...)                                          \
+    (__extension__ * (WARPC_VALUE_TYPE_(v) *)warpc_shuffle_(                                 \
+                         (WARPC_VALUE_TYPE_(v)[1]){(v)}, sizeof(WARPC_VALUE_TYPE_(v)), from, \
+                         (unsigned)(source), (unsigned)(width)))
 
 uint64_t warpc_ballot_(int predicate, unsigned width);
 #define WARPC_BALLOT_(p, width, ...) warpc_ballot_(!!(p), (unsigned)(width))

@@ -77,8 +77,8 @@ enum wc_cpu_vector_flag {
 /* The fast tier: runs one block. */
 struct wc_cpu_vector_kernel {
     void (*run_block)(const struct wc_cpu_block *block); /* NULL if it was not vectorised */
-    uint64_t slot_bytes;    /* of state for each thread slot */
-    uint64_t scratch_bytes; /* of state whatever the block's shape */
+    uint64_t slot_bytes;                                 /* of state for each thread slot */
+    uint64_t scratch_bytes;                              /* of state whatever the block's shape */
     uint64_t flags;
 };
 
@@ -90,7 +90,8 @@ struct wc_cpu_code {
     const struct wc_cpu_vector_kernel *vector_kernels[WC_CPU_VARIANT_COUNT]; /* each may be NULL */
 };
 
-/* State is the scratch bytes, then a slot for each thread, with rows padded to whole warps at most. */
+/* State is the scratch bytes, then a slot for each thread, with rows padded to whole warps at most.
+ */
 static inline uint64_t wc_cpu_state_bytes(const struct wc_cpu_vector_kernel *kernel,
                                           const uint32_t size[3])
 {

@@ -42,7 +42,8 @@ void warpc_register_unit_(struct wc_unit *unit);
 void warpc_unregister_unit_(struct wc_unit *unit);
 
 /* The body of a stub. `arguments` lie as the manifest says, and the runtime may overwrite them.
- * Completes the innermost warpc_launch() of this thread, or aborts if that is not for this kernel. */
+ * Completes the innermost warpc_launch() of this thread, or aborts if that is not for this kernel.
+ */
 void warpc_launch_submit_(struct wc_unit *unit, uint32_t kernel_index, void *arguments);
 
 #endif

@@ -1,4 +1,5 @@
-/* What warpc-compiler can be asked to do. Each reads options->sources and writes options->output. */
+/* What warpc-compiler can be asked to do. Each reads options->sources and writes options->output.
+ */
 #ifndef WC_COMPILER_ACTIONS_H
 #define WC_COMPILER_ACTIONS_H
 

@@ -29,11 +29,11 @@ static void free_entry(void *data)
 wc_build *wc_build_new(const struct wc_options *options, wc_program *program)
 {
     wc_build *build = g_new(wc_build, 1);
-    *build = (wc_build){options,
-                        program,
-                        g_ptr_array_new_with_free_func(free_compilation),
-                        {g_ptr_array_new_with_free_func(free_entry),
-                         g_ptr_array_new_with_free_func(g_free)}};
+    *build = (wc_build){
+        options,
+        program,
+        g_ptr_array_new_with_free_func(free_compilation),
+        {g_ptr_array_new_with_free_func(free_entry), g_ptr_array_new_with_free_func(g_free)}};
     return build;
 }
 
@@ -67,11 +67,11 @@ static wc_status measure_kernel(wc_graph *graph, LLVMValueRef entry, struct wc_k
     }
     if (shared_bytes > WC_MAX_STATIC_SHARED_BYTES) {
         const struct wc_reference *how = g_hash_table_lookup(reach->how, last_to_fit);
-        return wc_error_reached(reach, how->instruction ? how->instruction : how->from,
-                                "with '%s', kernel '%s' has %" PRIu64 " bytes of shared memory, and "
-                                "the limit is %d; warpc_dynamic_shared() can give more",
-                                wc_source_name(last_to_fit), kernel->name, shared_bytes,
-                                WC_MAX_STATIC_SHARED_BYTES);
+        return wc_error_reached(
+            reach, how->instruction ? how->instruction : how->from,
+            "with '%s', kernel '%s' has %" PRIu64 " bytes of shared memory, and "
+            "the limit is %d; warpc_dynamic_shared() can give more",
+            wc_source_name(last_to_fit), kernel->name, shared_bytes, WC_MAX_STATIC_SHARED_BYTES);
     }
     kernel->shared_bytes = MAX(kernel->shared_bytes, shared_bytes);
     kernel->flags |= is_unbounded ? WC_KERNEL_UNBOUNDED_STACK : 0;
@@ -87,7 +87,8 @@ static wc_status check_constant_memory(LLVMModuleRef module)
         total_bytes = add_size(total_bytes, global);
         if (total_bytes > WC_MAX_CONSTANT_BYTES)
             return wc_error_at(wc_location_of(global),
-                               "with '%s', WARPC_CONSTANT variables take %" PRIu64 " bytes, and the "
+                               "with '%s', WARPC_CONSTANT variables take %" PRIu64
+                               " bytes, and the "
                                "limit is %d",
                                wc_source_name(global), total_bytes, WC_MAX_CONSTANT_BYTES);
     }
@@ -174,8 +175,8 @@ GBytes *wc_build_bundle(const wc_build *build, GBytes *host_entry)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
     g_autoptr(GBytes) ir = wc_bitcode(build->program->module);
-    g_autoptr(GBytes) manifest =
-        wc_write_manifest(build->program, build->outputs.cpu_objects->len ? WC_MANIFEST_HAS_CPU : 0);
+    g_autoptr(GBytes) manifest = wc_write_manifest(
+        build->program, build->outputs.cpu_objects->len ? WC_MANIFEST_HAS_CPU : 0);
     struct wc_entry own[] = {{WC_ENTRY_HOST, host_entry ? host_entry : nothing},
                              {WC_ENTRY_MANIFEST, manifest},
                              {WC_ENTRY_IR, ir}};

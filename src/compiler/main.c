@@ -21,10 +21,8 @@ static const struct action {
     wc_status (*run)(const struct wc_options *options);
     bool needs_files;
 } actions[] = {
-    {"object", wc_make_object, true},
-    {"bundle", wc_make_bundle, true},
-    {"retarget", wc_retarget, true},
-    {"pass", wc_run_pass, true},
+    {"object", wc_make_object, true}, {"bundle", wc_make_bundle, true},
+    {"retarget", wc_retarget, true},  {"pass", wc_run_pass, true},
     {"targets", list_targets, false},
 };
 

@@ -57,7 +57,8 @@ static void add_code(LLVMModuleRef module, const wc_build *build, enum wc_code_l
     for (guint i = 0; i < units->len; i++) {
         g_autofree char *name = wc_code_symbol(g_array_index(units, struct wc_manifest_unit, i).id);
         LLVMValueRef alias = LLVMAddAlias2(module, LLVMGlobalGetValueType(code), 0, code, name);
-        LLVMSetLinkage(alias, linkage == WC_CODE_DEFAULT ? LLVMWeakAnyLinkage : LLVMExternalLinkage);
+        LLVMSetLinkage(alias,
+                       linkage == WC_CODE_DEFAULT ? LLVMWeakAnyLinkage : LLVMExternalLinkage);
         LLVMSetVisibility(alias, LLVMHiddenVisibility);
     }
 }
@@ -103,10 +104,9 @@ wc_status wc_link_cpu_library(const wc_build *build, GBytes **library)
     if (!build->outputs.cpu_objects->len)
         return WC_OK;
     g_autofree char *path = wc_scratch_path(build->options, "cpu.so");
-    g_autoptr(GPtrArray) link =
-        wc_command(WC_LLVM_BIN "/clang", "-shared", "-nostartfiles", "--rtlib=compiler-rt",
-                   "--unwindlib=none", "-o", path,
-                   "-Wl,--defsym=" WC_CPU_CODE_SYMBOL "=" WC_CPU_CODE_LOCAL_SYMBOL, NULL);
+    g_autoptr(GPtrArray) link = wc_command(
+        WC_LLVM_BIN "/clang", "-shared", "-nostartfiles", "--rtlib=compiler-rt", "--unwindlib=none",
+        "-o", path, "-Wl,--defsym=" WC_CPU_CODE_SYMBOL "=" WC_CPU_CODE_LOCAL_SYMBOL, NULL);
     add_cpu_objects(link, build);
     wc_command_add(link, "-Wl,--as-needed", "-lm", NULL);
     WC_TRY(wc_run(link));

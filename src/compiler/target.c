@@ -40,7 +40,8 @@ static unsigned edit_distance(const char *a, const char *b)
 
 static int nearer_first(const void *a, const void *b, void *name)
 {
-    return (int)edit_distance(name, *(char *const *)a) - (int)edit_distance(name, *(char *const *)b);
+    return (int)edit_distance(name, *(char *const *)a) -
+           (int)edit_distance(name, *(char *const *)b);
 }
 
 static wc_status refuse(const char *name)

@@ -10,8 +10,8 @@ const void *enter(struct wc_cpu_thread *thread) __asm__("warpc.cpu.enter");
 void *shared(size_t offset_bytes) __asm__("warpc.cpu.shared");
 void yield(void) __asm__("warpc.cpu.yield");
 _Noreturn void fail_assertion(const struct wc_cpu_thread *thread, const char *message,
-                              const char *file, unsigned line, const char *function)
-    __asm__("warpc.cpu.fail.assertion");
+                              const char *file, unsigned line,
+                              const char *function) __asm__("warpc.cpu.fail.assertion");
 int format_text(char *to, size_t capacity, const char *format, ...) __asm__("snprintf");
 
 const void *enter(struct wc_cpu_thread *thread)
@@ -20,14 +20,38 @@ const void *enter(struct wc_cpu_thread *thread)
     return thread->block->arguments;
 }
 
-void *shared(size_t offset_bytes) { return (char *)self->block->shared + offset_bytes; }
-void *wc_dynamic_shared(void) { return self->block->dynamic_shared; }
-unsigned wc_thread_id(unsigned dimension) { return self->id[dimension]; }
-unsigned wc_block_id(unsigned dimension) { return self->block->id[dimension]; }
-unsigned wc_block_size(unsigned dimension) { return self->block->size[dimension]; }
-unsigned wc_grid_size(unsigned dimension) { return self->block->grid_size[dimension]; }
-unsigned wc_lane_id(void) { return self->lane; }
-unsigned wc_warp_size(void) { return WC_CPU_WARP_LANES; }
+void *shared(size_t offset_bytes)
+{
+    return (char *)self->block->shared + offset_bytes;
+}
+void *wc_dynamic_shared(void)
+{
+    return self->block->dynamic_shared;
+}
+unsigned wc_thread_id(unsigned dimension)
+{
+    return self->id[dimension];
+}
+unsigned wc_block_id(unsigned dimension)
+{
+    return self->block->id[dimension];
+}
+unsigned wc_block_size(unsigned dimension)
+{
+    return self->block->size[dimension];
+}
+unsigned wc_grid_size(unsigned dimension)
+{
+    return self->block->grid_size[dimension];
+}
+unsigned wc_lane_id(void)
+{
+    return self->lane;
+}
+unsigned wc_warp_size(void)
+{
+    return WC_CPU_WARP_LANES;
+}
 
 size_t wc_global_id(unsigned dimension)
 {
@@ -47,9 +71,18 @@ static void wait_in(void (*service)(struct wc_cpu_thread *))
     self = thread;
 }
 
-void wc_barrier(void) { wait_in(self->block->services->barrier); }
-void wc_warp_barrier(void) { wait_in(self->block->services->warp_barrier); }
-void yield(void) { wait_in(self->block->services->yield); }
+void wc_barrier(void)
+{
+    wait_in(self->block->services->barrier);
+}
+void wc_warp_barrier(void)
+{
+    wait_in(self->block->services->warp_barrier);
+}
+void yield(void)
+{
+    wait_in(self->block->services->yield);
+}
 
 void wc_fence(enum wc_scope scope)
 {
@@ -93,7 +126,8 @@ __attribute__((noinline, cold)) void fail_assertion(const struct wc_cpu_thread *
                                                     unsigned line, const char *function)
 {
     char text[1024];
-    format_text(text, sizeof text, "%s:%u: %s: assertion `%s' failed", file, line, function, message);
+    format_text(text, sizeof text, "%s:%u: %s: assertion `%s' failed", file, line, function,
+                message);
     thread->block->services->fail(thread, text);
 }
 

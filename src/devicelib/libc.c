@@ -70,7 +70,10 @@ WC_DEFINE(const void *, strchr, const char *text, int wanted)
     return lib_memchr((const unsigned char *)text, wanted, lib_strlen(text) + 1);
 }
 
-WC_DEFINE(int, puts, const char *text) { return wc_printf("%s\n", text); }
+WC_DEFINE(int, puts, const char *text)
+{
+    return wc_printf("%s\n", text);
+}
 
 WC_DEFINE(int, putchar, int c)
 {
@@ -78,6 +81,15 @@ WC_DEFINE(int, putchar, int c)
     return (unsigned char)c;
 }
 
-WC_DEFINE(int, abs, int x) { return __builtin_abs(x); }
-WC_DEFINE(long, labs, long x) { return __builtin_labs(x); }
-WC_DEFINE(long long, llabs, long long x) { return __builtin_llabs(x); }
+WC_DEFINE(int, abs, int x)
+{
+    return __builtin_abs(x);
+}
+WC_DEFINE(long, labs, long x)
+{
+    return __builtin_labs(x);
+}
+WC_DEFINE(long long, llabs, long long x)
+{
+    return __builtin_llabs(x);
+}

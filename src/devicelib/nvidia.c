@@ -6,12 +6,12 @@
 #define INLINE __attribute__((always_inline))
 #define NVVM(name) __asm__("llvm.nvvm." name)
 
-#define DEFINE_BY_DIMENSION(name, reg)                                         \
-    unsigned reg##_x(void) NVVM("read.ptx.sreg." #reg ".x");                   \
-    unsigned reg##_y(void) NVVM("read.ptx.sreg." #reg ".y");                   \
-    unsigned reg##_z(void) NVVM("read.ptx.sreg." #reg ".z");                   \
-    INLINE unsigned name(unsigned dimension)                                   \
-    {                                                                          \
+#define DEFINE_BY_DIMENSION(name, reg)                                              \
+    unsigned reg##_x(void) NVVM("read.ptx.sreg." #reg ".x");                        \
+    unsigned reg##_y(void) NVVM("read.ptx.sreg." #reg ".y");                        \
+    unsigned reg##_z(void) NVVM("read.ptx.sreg." #reg ".z");                        \
+    INLINE unsigned name(unsigned dimension)                                        \
+    {                                                                               \
         return dimension == 0 ? reg##_x() : dimension == 1 ? reg##_y() : reg##_z(); \
     }
 DEFINE_BY_DIMENSION(wc_thread_id, tid)
@@ -45,10 +45,22 @@ INLINE size_t wc_global_size(unsigned dimension)
     return (size_t)wc_grid_size(dimension) * wc_block_size(dimension);
 }
 
-INLINE unsigned wc_lane_id(void) { return laneid(); }
-INLINE unsigned wc_warp_size(void) { return LANES; }
-INLINE void wc_barrier(void) { bar_sync(0); }
-INLINE void wc_warp_barrier(void) { bar_warp_sync(UINT32_MAX); }
+INLINE unsigned wc_lane_id(void)
+{
+    return laneid();
+}
+INLINE unsigned wc_warp_size(void)
+{
+    return LANES;
+}
+INLINE void wc_barrier(void)
+{
+    bar_sync(0);
+}
+INLINE void wc_warp_barrier(void)
+{
+    bar_warp_sync(UINT32_MAX);
+}
 
 INLINE void wc_fence(enum wc_scope scope)
 {

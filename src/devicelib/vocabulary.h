@@ -28,8 +28,8 @@ void wc_fence(enum wc_scope scope) __asm__("warpc.fence");
 
 /* `width` is a power of two up to the warp's size, and `source` is less. `from` is one of
  * WARPC_FROM_*_. Shifting up or down past the group's end gives the lane's own value. */
-uint32_t wc_shuffle(uint32_t value, int from, unsigned source, unsigned width) __asm__(
-    "warpc.shuffle");
+uint32_t wc_shuffle(uint32_t value, int from, unsigned source,
+                    unsigned width) __asm__("warpc.shuffle");
 /* Bit 0 is the first lane of the caller's group. */
 uint64_t wc_ballot(bool predicate, unsigned width) __asm__("warpc.ballot");
 

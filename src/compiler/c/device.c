@@ -17,11 +17,13 @@ static void remove_host_structure(LLVMModuleRef module)
     WC_EACH_GLOBAL(global, module)
         if (LLVMGetLinkage(global) == LLVMAppendingLinkage)
             LLVMDeleteGlobal(global);
-    WC_EACH_(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias) {
+    WC_EACH_(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias)
+    {
         LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
         LLVMSetLinkage(alias, LLVMInternalLinkage);
     }
-    WC_EACH_(LLVMValueRef, ifunc, LLVMGetFirstGlobalIFunc(module), LLVMGetNextGlobalIFunc) {
+    WC_EACH_(LLVMValueRef, ifunc, LLVMGetFirstGlobalIFunc(module), LLVMGetNextGlobalIFunc)
+    {
         g_autofree char *name = g_strconcat(WC_HOST_PREFIX, wc_name(ifunc), NULL);
         LLVMReplaceAllUsesWith(ifunc, LLVMAddFunction(module, name, LLVMGlobalGetValueType(ifunc)));
         LLVMEraseGlobalIFunc(ifunc);
@@ -159,9 +161,10 @@ static void unfortify_printf(LLVMModuleRef module)
         for (unsigned i = 0; i < count; i++)
             arguments[i] = LLVMGetOperand(call, i + 1);
         g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
-        wc_replace(call, wc_build_call(builder,
-                                       LLVMGetOrInsertFunction(module, "printf", strlen("printf"), type),
-                                       arguments, count));
+        wc_replace(call,
+                   wc_build_call(builder,
+                                 LLVMGetOrInsertFunction(module, "printf", strlen("printf"), type),
+                                 arguments, count));
     }
 }
 

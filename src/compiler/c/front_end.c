@@ -131,8 +131,8 @@ wc_status wc_compile_host(wc_source *source, const char *output)
 
     g_autoptr(GPtrArray) command = wc_command(CLANG, NULL);
     wc_command_add_all(command, source->options->clang_flags);
-    wc_command_add(command, "-Qunused-arguments", "-Wno-pass-failed", "-c", "-o", output, "-x", "ir",
-                   path, NULL);
+    wc_command_add(command, "-Qunused-arguments", "-Wno-pass-failed", "-c", "-o", output, "-x",
+                   "ir", path, NULL);
     return wc_run(command);
 }
 

@@ -1,19 +1,20 @@
 /* The host has a stub in place of each kernel, and only a stand-in for each device variable. Using
  * either directly is an error in code that is only the host's. In code that both sides share, the
- * host aborts if it gets there; it may read constants, whose stand-ins the runtime keeps current. */
+ * host aborts if it gets there; it may read constants, whose stand-ins the runtime keeps current.
+ */
 #include "compiler/c/steps.h"
 
 /* The device variable that an instruction reads or writes in place, else NULL. */
 static LLVMValueRef variable_used(const wc_source *source, LLVMValueRef instruction, bool *writes)
 {
-    LLVMValueRef pointers[] = {
-        wc_written_pointer(instruction),
-        LLVMIsALoadInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL,
-        LLVMIsAMemCpyInst(instruction) || LLVMIsAMemMoveInst(instruction)
-            ? LLVMGetOperand(instruction, 1)
-            : NULL};
+    LLVMValueRef pointers[] = {wc_written_pointer(instruction),
+                               LLVMIsALoadInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL,
+                               LLVMIsAMemCpyInst(instruction) || LLVMIsAMemMoveInst(instruction)
+                                   ? LLVMGetOperand(instruction, 1)
+                                   : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(pointers); i++) {
-        LLVMValueRef global = pointers[i] ? LLVMIsAGlobalVariable(wc_base_object(pointers[i])) : NULL;
+        LLVMValueRef global =
+            pointers[i] ? LLVMIsAGlobalVariable(wc_base_object(pointers[i])) : NULL;
         *writes = i == 0;
         if (global && wc_mark_of(source, global))
             return global;

@@ -108,8 +108,9 @@ static wc_status refuse_marks_on_locals(LLVMModuleRef module)
     WC_EACH_ITEM(LLVMValueRef, call, calls) {
         enum wc_mark_kind kind = wc_mark_kind_named(text_at(call, TEXT));
         if (kind)
-            status = wc_error_at(location_in(call), "%s cannot mark a local variable or a parameter",
-                                 kinds[kind].macro);
+            status =
+                wc_error_at(location_in(call), "%s cannot mark a local variable or a parameter",
+                            kinds[kind].macro);
     }
     return status;
 }

@@ -88,7 +88,8 @@ wc_status wc_match_parameters(wc_source *source, struct wc_mark *mark)
     }
     if (!matches || next < kernel->parameters->len)
         return wc_error_at(mark->location,
-                           "kernel '%s' needs a prototype, and data in each parameter", kernel->name);
+                           "kernel '%s' needs a prototype, and data in each parameter",
+                           kernel->name);
     return WC_OK;
 }
 
@@ -96,8 +97,9 @@ LLVMValueRef wc_build_packed_arguments(LLVMBuilderRef builder, LLVMValueRef stub
                                        const struct wc_mark *mark)
 {
     const struct wc_kernel *kernel = mark->kernel;
-    LLVMValueRef buffer = wc_build_alloca(builder, wc_bytes_type(kernel->argument_bytes + SLACK_BYTES),
-                                          MAX(kernel->argument_alignment, 16));
+    LLVMValueRef buffer =
+        wc_build_alloca(builder, wc_bytes_type(kernel->argument_bytes + SLACK_BYTES),
+                        MAX(kernel->argument_alignment, 16));
     /* In rising order, so that what a piece spills over is written after it. */
     for (unsigned i = 0; i < mark->pieces->len; i++) {
         struct wc_piece piece = g_array_index(mark->pieces, struct wc_piece, i);
@@ -206,8 +208,9 @@ static LLVMValueRef build_argument(LLVMBuilderRef builder, LLVMValueRef body, un
     LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(body, index));
     if (wc_byval_type(body, index)) {
         LLVMAttributeRef stated = wc_attribute(body, index + 1, "align");
-        return build_copy(builder, slot, parameter, 0,
-                          MAX(parameter->alignment, stated ? LLVMGetEnumAttributeValue(stated) : 1));
+        return build_copy(
+            builder, slot, parameter, 0,
+            MAX(parameter->alignment, stated ? LLVMGetEnumAttributeValue(stated) : 1));
     }
     bool is_bool = wc_int_bits(type) == 1;
     LLVMValueRef value = slot;

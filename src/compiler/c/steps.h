@@ -5,7 +5,13 @@
 #include "compiler/c/front_end.h"
 #include "compiler/ir/diagnostic.h"
 
-enum wc_mark_kind { WC_MARK_NONE, WC_MARK_KERNEL, WC_MARK_DEVICE, WC_MARK_CONSTANT, WC_MARK_SHARED };
+enum wc_mark_kind {
+    WC_MARK_NONE,
+    WC_MARK_KERNEL,
+    WC_MARK_DEVICE,
+    WC_MARK_CONSTANT,
+    WC_MARK_SHARED
+};
 
 /* Part of a declared parameter, which the host's ABI passes as one argument of the IR. */
 struct wc_piece {
@@ -31,7 +37,8 @@ enum wc_mark_kind wc_mark_of(const wc_source *source, LLVMValueRef global);
 
 /* marks.c: reads and removes the IR's annotations, and lists the kernels and variables. */
 wc_status wc_read_marks(wc_source *source);
-/* declarations.c: adds what the IR has lost: declared parameters, and marks on `extern` variables. */
+/* declarations.c: adds what the IR has lost: declared parameters, and marks on `extern` variables.
+ */
 wc_status wc_read_declarations(wc_source *source);
 /* parameters.c: lays out a kernel's parameters, and matches them with the IR's arguments. */
 wc_status wc_match_parameters(wc_source *source, struct wc_mark *mark);

@@ -1,5 +1,5 @@
-/* In: the host's IR. Out: the same, but each kernel's body hands its arguments to the runtime, and a
- * constructor registers the file's `struct wc_unit` (see abi/unit.h). */
+/* In: the host's IR. Out: the same, but each kernel's body hands its arguments to the runtime, and
+ * a constructor registers the file's `struct wc_unit` (see abi/unit.h). */
 #include "abi/unit.h"
 #include "compiler/c/steps.h"
 #include "compiler/ir/module.h"
@@ -75,11 +75,11 @@ static LLVMValueRef describe_unit(const wc_source *source)
     LLVMSetVisibility(code, LLVMHiddenVisibility);
     LLVMTypeRef shadow_type =
         LLVMStructTypeInContext(wc_context(), WC_TYPES(pointer, wc_int_type(64)), false);
-    return wc_struct(WC_VALUES(
-        wc_int(32, WC_UNIT_VERSION), wc_int(32, stubs->len), wc_int(32, shadows->len), wc_int(32, 0),
-        wc_int(64, id), code, wc_add_array(host, "warpc.stubs", pointer, stubs),
-        wc_add_array(host, "warpc.shadows", shadow_type, shadows),
-        LLVMConstNull(wc_bytes_type(sizeof((struct wc_unit){0}.runtime)))));
+    return wc_struct(WC_VALUES(wc_int(32, WC_UNIT_VERSION), wc_int(32, stubs->len),
+                               wc_int(32, shadows->len), wc_int(32, 0), wc_int(64, id), code,
+                               wc_add_array(host, "warpc.stubs", pointer, stubs),
+                               wc_add_array(host, "warpc.shadows", shadow_type, shadows),
+                               LLVMConstNull(wc_bytes_type(sizeof((struct wc_unit){0}.runtime)))));
 }
 
 /* With the kernels' bodies gone, nothing else would make the linker look in an archive for the

@@ -32,7 +32,8 @@ wc_status wc_link_cpu_maths(const struct wc_cpu_plan *plan, enum wc_cpu_variant 
     LLVMModuleRef module = plan->compilation->module;
     enum wc_math math = plan->compilation->options->math;
     wc_route_maths(module, math);
-    WC_TRY(wc_link_device_library(module, math == WC_MATH_PORTABLE ? "maths-portable" : "maths-cpu"));
+    WC_TRY(
+        wc_link_device_library(module, math == WC_MATH_PORTABLE ? "maths-portable" : "maths-cpu"));
     g_autoptr(GPtrArray) calls = wc_calls_of(module, "warpc.cpu.has.fma");
     WC_EACH_ITEM(LLVMValueRef, call, calls)
         wc_replace(call, wc_int(1, wc_cpu_traits(variant)->has_fma));
@@ -84,7 +85,8 @@ LLVMValueRef wc_build_entry_call(LLVMBuilderRef builder, LLVMValueRef entry, LLV
 static void place_variable(struct wc_cpu_plan *plan, LLVMValueRef variable, const GArray *kernels)
 {
     enum { LINE_BYTES = 64 };
-    uint64_t size_bytes = wc_size_bytes(plan->compilation->module, LLVMGlobalGetValueType(variable));
+    uint64_t size_bytes =
+        wc_size_bytes(plan->compilation->module, LLVMGlobalGetValueType(variable));
     uint64_t offset = 0;
     if (size_bytes >= LINE_BYTES)
         LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), LINE_BYTES));
@@ -100,7 +102,8 @@ static void place_variable(struct wc_cpu_plan *plan, LLVMValueRef variable, cons
 static void lay_out_shared(struct wc_cpu_plan *plan, wc_graph *graph)
 {
     LLVMModuleRef module = plan->compilation->module;
-    g_autoptr(GHashTable) users = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) users =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     WC_EACH_GLOBAL(global, module)
         if (wc_is_shared(global))
             g_hash_table_insert(users, global, g_array_new(false, false, sizeof(guint)));
@@ -195,11 +198,16 @@ static wc_status collect(const struct wc_compilation *compilation, wc_outputs *o
 {
     g_ptr_array_add(outputs->cpu_objects, object_path(compilation, "reference"));
     for (int variant = 0; has_fast_tier(compilation) && variant < WC_CPU_VARIANT_COUNT; variant++)
-        g_ptr_array_add(outputs->cpu_objects, object_path(compilation, wc_cpu_traits(variant)->name));
+        g_ptr_array_add(outputs->cpu_objects,
+                        object_path(compilation, wc_cpu_traits(variant)->name));
     return WC_OK;
 }
 
 const struct wc_backend wc_cpu_backend = {WARPC_TARGET_CPU, list, recognise, start, collect};
 
-wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan G_GNUC_UNUSED, enum wc_cpu_variant variant G_GNUC_UNUSED,
-                               const char *output G_GNUC_UNUSED) { return WC_FAILED; }
+wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan G_GNUC_UNUSED,
+                               enum wc_cpu_variant variant G_GNUC_UNUSED,
+                               const char *output G_GNUC_UNUSED)
+{
+    return WC_FAILED;
+}

@@ -54,8 +54,10 @@ static LLVMValueRef build_estimate(LLVMBuilderRef builder, enum wc_cpu_variant v
     unsigned lanes = wc_lane_count(x), native = variants[variant].traits.register_bits / 32;
     if (lanes > native)
         return wc_build_join(
-            builder, build_estimate(builder, variant, intrinsic, wc_build_slice(builder, x, 0, lanes / 2)),
-            build_estimate(builder, variant, intrinsic, wc_build_slice(builder, x, lanes / 2, lanes / 2)));
+            builder,
+            build_estimate(builder, variant, intrinsic, wc_build_slice(builder, x, 0, lanes / 2)),
+            build_estimate(builder, variant, intrinsic,
+                           wc_build_slice(builder, x, lanes / 2, lanes / 2)));
     x = wc_build_slice(builder, x, 0, native);
     LLVMValueRef arguments[] = {x, LLVMConstNull(LLVMTypeOf(x)), wc_int(16, ~0U)};
     LLVMValueRef estimate = wc_build_intrinsic(builder, intrinsic, NULL, 0, arguments,
@@ -71,7 +73,8 @@ static void lower_call(LLVMValueRef call, enum wc_cpu_variant variant, const cha
         wc_replace(call, build_estimate(builder, variant, intrinsic, x));
         return;
     }
-    LLVMValueRef estimate = build_estimate(builder, variant, intrinsic, wc_build_splat(builder, x, 1));
+    LLVMValueRef estimate =
+        build_estimate(builder, variant, intrinsic, wc_build_splat(builder, x, 1));
     wc_replace(call, LLVMBuildExtractElement(builder, estimate, wc_int(32, 0), ""));
 }
 

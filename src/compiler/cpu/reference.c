@@ -34,7 +34,8 @@ static uint64_t private_bytes(const wc_reach *reach)
             WC_EACH_IN_BLOCK(instruction, LLVMGetEntryBasicBlock(global))
                 if (LLVMIsAAllocaInst(instruction))
                     total += LLVMGetAlignment(instruction) +
-                             (wc_size_bytes(LLVMGetGlobalParent(global), LLVMGetAllocatedType(instruction)) *
+                             (wc_size_bytes(LLVMGetGlobalParent(global),
+                                            LLVMGetAllocatedType(instruction)) *
                               LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0)));
     return total;
 }
@@ -72,7 +73,8 @@ static LLVMValueRef add_kernel_table(const struct wc_cpu_plan *plan)
                                                   wc_int(64, private_bytes(reach)),
                                                   wc_int(64, cooperates ? WC_CPU_COOPERATES : 0))));
     }
-    return wc_add_array(module, "warpc.kernels", rows->len ? LLVMTypeOf(rows->pdata[0]) : NULL, rows);
+    return wc_add_array(module, "warpc.kernels", rows->len ? LLVMTypeOf(rows->pdata[0]) : NULL,
+                        rows);
 }
 
 /* As struct wc_cpu_code. */
@@ -82,7 +84,8 @@ static void add_code(const struct wc_cpu_plan *plan)
     LLVMValueRef nothing = LLVMConstNull(wc_pointer_type()), tables[WC_CPU_VARIANT_COUNT];
     for (int variant = 0; variant < WC_CPU_VARIANT_COUNT; variant++) {
         g_autofree char *name = wc_vector_table_symbol(variant);
-        tables[variant] = plan->has_fast_tier ? LLVMAddGlobal(module, wc_int_type(8), name) : nothing;
+        tables[variant] =
+            plan->has_fast_tier ? LLVMAddGlobal(module, wc_int_type(8), name) : nothing;
     }
     LLVMValueRef variables = LLVMGetNamedGlobal(module, WC_CPU_VARIABLES);
     LLVMValueRef code = wc_add_constant(

@@ -8,18 +8,98 @@
 
 /* Each stands for all its overloads and for longer names, as "sadd" for "sadd.sat". */
 static const char *const device_intrinsics[] = {
-    "abs", "acos", "allow", "annotation", "arithmetic", "asin", "assume", "atan", "atan2",
-    "bitreverse", "bswap", "canonicalize", "ceil", "copysign", "cos", "cosh", "ctlz", "ctpop",
-    "cttz", "debugtrap", "exp", "exp10", "exp2", "expect", "experimental.noalias", "fabs",
-    "fake.use", "floor", "fma", "fmuladd", "fptosi", "fptoui", "frexp", "fshl", "fshr", "invariant",
-    "is", "ldexp", "lifetime", "llrint", "llround", "log", "log10", "log2", "lrint", "lround",
-    "maximum", "maximumnum", "maxnum", "memcpy", "memmove", "memset", "minimum", "minimumnum",
-    "minnum", "modf", "nearbyint", "objectsize", "pow", "powi", "ptr.annotation", "ptrmask", "rint",
-    "round", "roundeven", "sadd", "scmp", "sin", "sincos", "sinh", "smax", "smin", "smul", "sqrt",
-    "ssub", "tan", "tanh", "trap", "trunc", "uadd", "ubsantrap", "ucmp", "umax", "umin", "umul",
-    "usub", "var.annotation", "vector.reduce",
+    "abs",
+    "acos",
+    "allow",
+    "annotation",
+    "arithmetic",
+    "asin",
+    "assume",
+    "atan",
+    "atan2",
+    "bitreverse",
+    "bswap",
+    "canonicalize",
+    "ceil",
+    "copysign",
+    "cos",
+    "cosh",
+    "ctlz",
+    "ctpop",
+    "cttz",
+    "debugtrap",
+    "exp",
+    "exp10",
+    "exp2",
+    "expect",
+    "experimental.noalias",
+    "fabs",
+    "fake.use",
+    "floor",
+    "fma",
+    "fmuladd",
+    "fptosi",
+    "fptoui",
+    "frexp",
+    "fshl",
+    "fshr",
+    "invariant",
+    "is",
+    "ldexp",
+    "lifetime",
+    "llrint",
+    "llround",
+    "log",
+    "log10",
+    "log2",
+    "lrint",
+    "lround",
+    "maximum",
+    "maximumnum",
+    "maxnum",
+    "memcpy",
+    "memmove",
+    "memset",
+    "minimum",
+    "minimumnum",
+    "minnum",
+    "modf",
+    "nearbyint",
+    "objectsize",
+    "pow",
+    "powi",
+    "ptr.annotation",
+    "ptrmask",
+    "rint",
+    "round",
+    "roundeven",
+    "sadd",
+    "scmp",
+    "sin",
+    "sincos",
+    "sinh",
+    "smax",
+    "smin",
+    "smul",
+    "sqrt",
+    "ssub",
+    "tan",
+    "tanh",
+    "trap",
+    "trunc",
+    "uadd",
+    "ubsantrap",
+    "ucmp",
+    "umax",
+    "umin",
+    "umul",
+    "usub",
+    "var.annotation",
+    "vector.reduce",
     /* The variable-length array or thread-local variable that goes with these is reported. */
-    "stacksave", "stackrestore", "threadlocal",
+    "stacksave",
+    "stackrestore",
+    "threadlocal",
 };
 
 static bool is_device_intrinsic(LLVMValueRef function)
@@ -54,11 +134,13 @@ static wc_status check_host_use(const wc_reach *reach, LLVMValueRef user, LLVMVa
                    ? WC_FAILED
                    : wc_error_reached(reach, user, "device code cannot use 'warpc_launch'");
     if (g_str_has_prefix(name, "_mm"))
-        return wc_error_reached(reach, user, "device code cannot use the host intrinsic '%s'", name);
-    return wc_error_reached(reach, user,
-                            "device code cannot call the host-only function '%s': it is not defined "
-                            "in this file, nor declared WARPC_DEVICE",
-                            name);
+        return wc_error_reached(reach, user, "device code cannot use the host intrinsic '%s'",
+                                name);
+    return wc_error_reached(
+        reach, user,
+        "device code cannot call the host-only function '%s': it is not defined "
+        "in this file, nor declared WARPC_DEVICE",
+        name);
 }
 
 /* `user` is an instruction or a variable. */
@@ -163,7 +245,8 @@ static wc_status check_instruction(const wc_reach *reach, LLVMValueRef instructi
         return wc_error_reached(reach, instruction,
                                 "device code cannot have a variable-length array or use alloca()");
     case LLVMCallBr:
-        return wc_error_reached(reach, instruction, "device code cannot hold host assembly ('asm')");
+        return wc_error_reached(reach, instruction,
+                                "device code cannot hold host assembly ('asm')");
     case LLVMIndirectBr:
         return wc_error_reached(reach, instruction, "device code cannot use a computed goto");
     case LLVMInvoke:
@@ -198,7 +281,8 @@ wc_status wc_check_device_code(LLVMModuleRef module)
         if (wc_is_kernel(function))
             g_ptr_array_add(roots, function);
     g_autoptr(wc_graph) graph = wc_graph_new(module);
-    g_autoptr(wc_reach) from_kernels = wc_reach_from(graph, (LLVMValueRef *)roots->pdata, roots->len);
+    g_autoptr(wc_reach) from_kernels =
+        wc_reach_from(graph, (LLVMValueRef *)roots->pdata, roots->len);
     WC_EACH_FUNCTION(function, module)
         if (wc_is_export(function) && !wc_reaches(from_kernels, function))
             g_ptr_array_add(roots, function);

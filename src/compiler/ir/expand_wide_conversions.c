@@ -36,8 +36,8 @@ void wc_expand_wide_conversions(LLVMModuleRef module)
     WC_EACH_FUNCTION(function, module)
         WC_EACH_INSTRUCTION(instruction, function) {
             LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-            bool to_wide = (opcode == LLVMFPToSI || opcode == LLVMFPToUI) &&
-                           is_wide(LLVMTypeOf(instruction));
+            bool to_wide =
+                (opcode == LLVMFPToSI || opcode == LLVMFPToUI) && is_wide(LLVMTypeOf(instruction));
             bool from_wide = (opcode == LLVMSIToFP || opcode == LLVMUIToFP) &&
                              is_wide(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
             if (to_wide || from_wide)

@@ -110,9 +110,9 @@ static LLVMValueRef bytes_of(const struct freezer *f, LLVMValueRef value)
     g_autoptr(GPtrArray) bytes = g_ptr_array_new();
     for (unsigned i = 0; i < size_bytes; i++)
         g_ptr_array_add(
-            bytes, LLVMBuildTrunc(folder,
-                                  LLVMBuildLShr(folder, bits, wc_int(size_bytes * 8, i * 8), ""),
-                                  wc_int_type(8), ""));
+            bytes,
+            LLVMBuildTrunc(folder, LLVMBuildLShr(folder, bits, wc_int(size_bytes * 8, i * 8), ""),
+                           wc_int_type(8), ""));
     return join(bytes);
 }
 
@@ -138,7 +138,8 @@ static LLVMValueRef freeze_value(struct freezer *f, LLVMValueRef value)
     uint64_t end = 0;
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef element = LLVMGetAggregateElement(value, i);
-        uint64_t offset = kind == LLVMStructTypeKind ? LLVMOffsetOfElement(f->layout, type, i) : end;
+        uint64_t offset =
+            kind == LLVMStructTypeKind ? LLVMOffsetOfElement(f->layout, type, i) : end;
         pad(pieces, offset - end);
         g_ptr_array_add(pieces, freeze_value(f, element));
         end = offset + LLVMABISizeOfType(f->layout, LLVMTypeOf(element));

@@ -33,7 +33,8 @@ void wc_limit_restrict(LLVMModuleRef module)
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     WC_EACH_FUNCTION(function, module) {
-        g_autoptr(wc_reach) reach = has_restrict(function) ? wc_reach_from(graph, &function, 1) : NULL;
+        g_autoptr(wc_reach) reach =
+            has_restrict(function) ? wc_reach_from(graph, &function, 1) : NULL;
         if (reach && synchronises(reach))
             g_ptr_array_add(functions, function);
     }

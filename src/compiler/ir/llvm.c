@@ -151,9 +151,8 @@ bool wc_in_section(LLVMValueRef global, const char *section)
 static void erase_body(LLVMValueRef function)
 {
     WC_EACH_INSTRUCTION(instruction, function)
-        wc_replace(instruction, LLVMGetFirstUse(instruction)
-                                    ? LLVMGetPoison(LLVMTypeOf(instruction))
-                                    : NULL);
+        wc_replace(instruction,
+                   LLVMGetFirstUse(instruction) ? LLVMGetPoison(LLVMTypeOf(instruction)) : NULL);
     WC_EACH_BLOCK(block, function)
         LLVMDeleteBasicBlock(block);
 }
@@ -363,7 +362,8 @@ LLVMValueRef wc_build_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValu
 LLVMValueRef wc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments,
                            size_t count)
 {
-    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count,
+                          "");
 }
 
 LLVMValueRef wc_build_named_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
@@ -451,8 +451,8 @@ bool wc_is_address_taken(LLVMValueRef function)
 {
     WC_EACH_USE(use, function) {
         LLVMValueRef user = LLVMGetUser(use);
-        bool is_dead_constant = LLVMIsAConstant(user) && !LLVMIsAGlobalValue(user) &&
-                                !LLVMGetFirstUse(user);
+        bool is_dead_constant =
+            LLVMIsAConstant(user) && !LLVMIsAGlobalValue(user) && !LLVMGetFirstUse(user);
         if (!is_call_use(use) && !is_dead_constant)
             return true;
     }

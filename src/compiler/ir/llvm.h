@@ -11,7 +11,7 @@
 
 /* The body of each loop may erase the current item. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names to declare. */
-#define WC_EACH_(type, item, first, next) \
+#define WC_EACH_(type, item, first, next)                                            \
     for (type item = (first), item##_next; item && (item##_next = next(item), true); \
          item = item##_next)
 #define WC_EACH_FUNCTION(f, module) \
@@ -28,8 +28,8 @@
     WC_EACH_(LLVMValueRef, i, wc_first_instruction(function), wc_next_instruction)
 #define WC_EACH_USE(use, value) WC_EACH_(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
 /* Over a GPtrArray without NULLs, which may grow meanwhile. `type` is a pointer. */
-#define WC_EACH_ITEM(type, item, array) \
-    for (guint item##_index = 0, item##_go = 1; item##_go; item##_go = 0) \
+#define WC_EACH_ITEM(type, item, array)                                                       \
+    for (guint item##_index = 0, item##_go = 1; item##_go; item##_go = 0)                     \
         for (type item; item##_index < (array)->len && (item = (array)->pdata[item##_index]); \
              item##_index++)
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -87,9 +87,9 @@ static void lower_call(LLVMValueRef call)
     bool needs_list = !callee || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee));
     if (needs_list)
         arguments[fixed] = build_va_list(builder, call, fixed);
-    LLVMValueRef lowered = LLVMBuildCall2(
-        builder, needs_list ? lowered_type(type) : LLVMGlobalGetValueType(callee),
-        LLVMGetCalledValue(call), arguments, fixed + needs_list, "");
+    LLVMValueRef lowered =
+        LLVMBuildCall2(builder, needs_list ? lowered_type(type) : LLVMGlobalGetValueType(callee),
+                       LLVMGetCalledValue(call), arguments, fixed + needs_list, "");
     for (unsigned index = 0; index <= fixed; index++)
         wc_copy_attributes(lowered, call, index);
     wc_replace(call, lowered);

@@ -143,11 +143,11 @@ wc_status wc_link_device_library(LLVMModuleRef module, const char *name)
     return wc_link_library(module, library);
 }
 
-#define START_TARGET(name)                 \
-    do {                                   \
+#define START_TARGET(name)                  \
+    do {                                    \
         LLVMInitialize##name##TargetInfo(); \
-        LLVMInitialize##name##Target();    \
-        LLVMInitialize##name##TargetMC();  \
+        LLVMInitialize##name##Target();     \
+        LLVMInitialize##name##TargetMC();   \
         LLVMInitialize##name##AsmPrinter(); \
     } while (0)
 

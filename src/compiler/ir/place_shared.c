@@ -1,6 +1,6 @@
-/* A shared variable's address is no link-time constant on any device, but to C it is: clang folds it
- * into constant expressions, and makes a constant table of `float *buffers[] = {a, b}`. Here each
- * function computes such constants on entry. */
+/* A shared variable's address is no link-time constant on any device, but to C it is: clang folds
+ * it into constant expressions, and makes a constant table of `float *buffers[] = {a, b}`. Here
+ * each function computes such constants on entry. */
 #include "compiler/ir/passes.h"
 #include "compiler/ir/vocabulary.h"
 

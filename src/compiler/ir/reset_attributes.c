@@ -7,8 +7,9 @@
 
 static void remove_host_attributes(LLVMValueRef function)
 {
-    static const char *const unwanted[] = {"optnone", "optsize", "minsize", "optdebug", "uwtable",
-                                           "ssp",     "sspreq",  "sspstrong", "nonlazybind"};
+    static const char *const unwanted[] = {"optnone",  "optsize",   "minsize",
+                                           "optdebug", "uwtable",   "ssp",
+                                           "sspreq",   "sspstrong", "nonlazybind"};
     for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
         wc_remove_attribute(function, WC_FUNCTION_INDEX, unwanted[i]);
 

@@ -1,5 +1,6 @@
-/* In: device IR with LLVM's maths intrinsics, which crash one back end and lose accuracy on another.
- * Out: calls of warpc.maths.*, in float or double, and arithmetic flagged as the mode says. */
+/* In: device IR with LLVM's maths intrinsics, which crash one back end and lose accuracy on
+ * another. Out: calls of warpc.maths.*, in float or double, and arithmetic flagged as the mode
+ * says. */
 #include "compiler/ir/passes.h"
 #include "compiler/ir/vocabulary.h"
 #include "devicelib/maths/functions.h"
@@ -13,10 +14,28 @@ static const struct route {
     bool only_if_portable;
 } routes[] = {
 #define ROUTE(name) {.intrinsic = "llvm." #name, .in_float = #name "f", .in_double = #name}
-    ROUTE(acos), ROUTE(asin), ROUTE(atan), ROUTE(atan2), ROUTE(cos), ROUTE(cosh), ROUTE(exp),
-    ROUTE(exp10), ROUTE(exp2), ROUTE(ldexp), ROUTE(llrint), ROUTE(llround), ROUTE(log),
-    ROUTE(log10), ROUTE(log2), ROUTE(lrint), ROUTE(lround), ROUTE(pow), ROUTE(sin), ROUTE(sinh),
-    ROUTE(tan), ROUTE(tanh),
+    ROUTE(acos),
+    ROUTE(asin),
+    ROUTE(atan),
+    ROUTE(atan2),
+    ROUTE(cos),
+    ROUTE(cosh),
+    ROUTE(exp),
+    ROUTE(exp10),
+    ROUTE(exp2),
+    ROUTE(ldexp),
+    ROUTE(llrint),
+    ROUTE(llround),
+    ROUTE(log),
+    ROUTE(log10),
+    ROUTE(log2),
+    ROUTE(lrint),
+    ROUTE(lround),
+    ROUTE(pow),
+    ROUTE(sin),
+    ROUTE(sinh),
+    ROUTE(tan),
+    ROUTE(tanh),
 #undef ROUTE
     {"llvm.powi", "__powisf2", "__powidf2", BY_VALUE, false},
     {"llvm.frexp", "frexpf", "frexp", SECOND_BY_POINTER, false},
@@ -50,11 +69,13 @@ static LLVMValueRef build_scalar_call(LLVMBuilderRef builder, const struct route
 {
     for (unsigned i = 0; i < count; i++)
         if (is_narrow(LLVMTypeOf(operands[i])))
-            operands[i] = LLVMBuildFPExt(builder, operands[i], widened(LLVMTypeOf(operands[i])), "");
-    g_autofree char *name = g_strconcat(
-        WC_MATHS_PREFIX,
-        wc_is_kind(LLVMTypeOf(operands[0]), LLVMDoubleTypeKind) ? route->in_double : route->in_float,
-        NULL);
+            operands[i] =
+                LLVMBuildFPExt(builder, operands[i], widened(LLVMTypeOf(operands[i])), "");
+    g_autofree char *name =
+        g_strconcat(WC_MATHS_PREFIX,
+                    wc_is_kind(LLVMTypeOf(operands[0]), LLVMDoubleTypeKind) ? route->in_double
+                                                                            : route->in_float,
+                    NULL);
     if (route->results == BY_VALUE)
         return narrowed(builder, wc_build_named_call(builder, name, widened(type), operands, count),
                         type);
@@ -127,10 +148,9 @@ static void make_portable(LLVMValueRef instruction)
                                  LLVMGetOperand(instruction, 2), ""));
     else if (wc_int_bits(wc_element_type(LLVMTypeOf(instruction))) <= 64)
         wc_replace(instruction,
-                   wc_build_intrinsic(builder,
-                                      opcode == LLVMFPToSI ? "llvm.fptosi.sat" : "llvm.fptoui.sat",
-                                      WC_TYPES(LLVMTypeOf(instruction), LLVMTypeOf(x)),
-                                      WC_VALUES(x)));
+                   wc_build_intrinsic(
+                       builder, opcode == LLVMFPToSI ? "llvm.fptosi.sat" : "llvm.fptoui.sat",
+                       WC_TYPES(LLVMTypeOf(instruction), LLVMTypeOf(x)), WC_VALUES(x)));
 }
 
 /* As nvcc's --use_fast_math: sums keep their order, and NaN and infinity their meaning. */

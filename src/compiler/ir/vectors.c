@@ -16,9 +16,9 @@ LLVMValueRef wc_series(unsigned bits, unsigned lanes, int64_t first, int64_t ste
 LLVMValueRef wc_build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned lanes)
 {
     LLVMValueRef nothing = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), lanes));
-    return LLVMBuildShuffleVector(builder,
-                                  LLVMBuildInsertElement(builder, nothing, scalar, wc_int(32, 0), ""),
-                                  nothing, wc_series(32, lanes, 0, 0), "");
+    return LLVMBuildShuffleVector(
+        builder, LLVMBuildInsertElement(builder, nothing, scalar, wc_int(32, 0), ""), nothing,
+        wc_series(32, lanes, 0, 0), "");
 }
 
 LLVMValueRef wc_build_shuffle(LLVMBuilderRef builder, LLVMValueRef first, LLVMValueRef second,
@@ -26,8 +26,10 @@ LLVMValueRef wc_build_shuffle(LLVMBuilderRef builder, LLVMValueRef first, LLVMVa
 {
     g_autofree LLVMValueRef *mask = g_new(LLVMValueRef, lanes);
     for (unsigned i = 0; i < lanes; i++)
-        mask[i] = sources[i] == WC_ANY_LANE ? LLVMGetPoison(wc_int_type(32)) : wc_int(32, sources[i]);
-    return LLVMBuildShuffleVector(builder, first, second ? second : LLVMGetPoison(LLVMTypeOf(first)),
+        mask[i] =
+            sources[i] == WC_ANY_LANE ? LLVMGetPoison(wc_int_type(32)) : wc_int(32, sources[i]);
+    return LLVMBuildShuffleVector(builder, first,
+                                  second ? second : LLVMGetPoison(LLVMTypeOf(first)),
                                   LLVMConstVector(mask, lanes), "");
 }
 
@@ -44,5 +46,6 @@ LLVMValueRef wc_build_slice(LLVMBuilderRef builder, LLVMValueRef vector, unsigne
 
 LLVMValueRef wc_build_join(LLVMBuilderRef builder, LLVMValueRef low, LLVMValueRef high)
 {
-    return LLVMBuildShuffleVector(builder, low, high, wc_series(32, 2 * wc_lane_count(low), 0, 1), "");
+    return LLVMBuildShuffleVector(builder, low, high, wc_series(32, 2 * wc_lane_count(low), 0, 1),
+                                  "");
 }

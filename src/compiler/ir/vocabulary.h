@@ -24,25 +24,25 @@ enum wc_op_trait {
 };
 
 /*    id              IR name                 traits */
-#define WC_OPS(X)                                                          \
-    X(TARGET,         "warpc.target",         WC_PURE)                     \
-    X(ARCH,           "warpc.arch",           WC_PURE)                     \
-    X(THREAD_ID,      "warpc.thread.id",      WC_PURE)                     \
-    X(BLOCK_ID,       "warpc.block.id",       WC_PURE)                     \
-    X(BLOCK_SIZE,     "warpc.block.size",     WC_PURE)                     \
-    X(GRID_SIZE,      "warpc.grid.size",      WC_PURE)                     \
-    X(GLOBAL_ID,      "warpc.global.id",      WC_PURE)                     \
-    X(GLOBAL_SIZE,    "warpc.global.size",    WC_PURE)                     \
-    X(LANE_ID,        "warpc.lane.id",        WC_PURE)                     \
-    X(WARP_SIZE,      "warpc.warp.size",      WC_PURE)                     \
-    X(DYNAMIC_SHARED, "warpc.dynamic.shared", WC_PURE)                     \
-    X(BARRIER,        "warpc.barrier",        WC_COOPERATES | WC_ORDERS_MEMORY) \
-    X(WARP_BARRIER,   "warpc.warp.barrier",   WC_COOPERATES | WC_ORDERS_MEMORY) \
-    X(FENCE,          "warpc.fence",          WC_ORDERS_MEMORY)            \
-    X(SHUFFLE,        "warpc.shuffle",        WC_COOPERATES)               \
-    X(BALLOT,         "warpc.ballot",         WC_COOPERATES)               \
-    X(PRINTF,         "warpc.printf",         0)                           \
-    X(ASSERT_FAIL,    "warpc.assert.fail",    0)
+#define WC_OPS(X)                                                           \
+    X(TARGET, "warpc.target", WC_PURE)                                      \
+    X(ARCH, "warpc.arch", WC_PURE)                                          \
+    X(THREAD_ID, "warpc.thread.id", WC_PURE)                                \
+    X(BLOCK_ID, "warpc.block.id", WC_PURE)                                  \
+    X(BLOCK_SIZE, "warpc.block.size", WC_PURE)                              \
+    X(GRID_SIZE, "warpc.grid.size", WC_PURE)                                \
+    X(GLOBAL_ID, "warpc.global.id", WC_PURE)                                \
+    X(GLOBAL_SIZE, "warpc.global.size", WC_PURE)                            \
+    X(LANE_ID, "warpc.lane.id", WC_PURE)                                    \
+    X(WARP_SIZE, "warpc.warp.size", WC_PURE)                                \
+    X(DYNAMIC_SHARED, "warpc.dynamic.shared", WC_PURE)                      \
+    X(BARRIER, "warpc.barrier", WC_COOPERATES | WC_ORDERS_MEMORY)           \
+    X(WARP_BARRIER, "warpc.warp.barrier", WC_COOPERATES | WC_ORDERS_MEMORY) \
+    X(FENCE, "warpc.fence", WC_ORDERS_MEMORY)                               \
+    X(SHUFFLE, "warpc.shuffle", WC_COOPERATES)                              \
+    X(BALLOT, "warpc.ballot", WC_COOPERATES)                                \
+    X(PRINTF, "warpc.printf", 0)                                            \
+    X(ASSERT_FAIL, "warpc.assert.fail", 0)
 
 #define X(id, name, traits) WC_OP_##id,
 enum wc_op { WC_OP_NONE, WC_OPS(X) WC_OP_COUNT };

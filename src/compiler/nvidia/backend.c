@@ -156,8 +156,9 @@ static wc_status assemble(const struct wc_compilation *compilation, const char *
     g_autoptr(GPtrArray) command = wc_command(ptxas, "--gpu-name", chip, "-o", cubin, ptx, NULL);
     int log_fd = open(log_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     GPid pid;
-    wc_status status =
-        wc_start_redirected(command, log_fd, log_fd, &pid) || wc_wait(command, pid) ? WC_FAILED : WC_OK;
+    wc_status status = wc_start_redirected(command, log_fd, log_fd, &pid) || wc_wait(command, pid)
+                           ? WC_FAILED
+                           : WC_OK;
     close(log_fd);
     if (!status)
         return WC_OK;
@@ -188,7 +189,8 @@ static void start(struct wc_compilation *compilation)
 static wc_status collect(const struct wc_compilation *compilation, wc_outputs *outputs)
 {
     const char *chip = compilation->target->name;
-    g_autofree char *ptx_path = path_of(compilation, "ptx"), *cubin_path = path_of(compilation, "cubin");
+    g_autofree char *ptx_path = path_of(compilation, "ptx"),
+                    *cubin_path = path_of(compilation, "cubin");
     g_autoptr(GBytes) text = NULL;
     GBytes *cubin = NULL;
     WC_TRY(wc_read_file(ptx_path, &text));

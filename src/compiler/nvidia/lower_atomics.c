@@ -1,5 +1,5 @@
-/* LLVM gives a read-modify-write instruction neither its ordering nor its scope in PTX. So orderings
- * become fences round a relaxed instruction, as the PTX ISA's memory model has them. */
+/* LLVM gives a read-modify-write instruction neither its ordering nor its scope in PTX. So
+ * orderings become fences round a relaxed instruction, as the PTX ISA's memory model has them. */
 #include "compiler/nvidia/nvidia.h"
 
 static void fence_ordering(LLVMValueRef instruction)
@@ -8,7 +8,8 @@ static void fence_ordering(LLVMValueRef instruction)
     unsigned scope = LLVMGetAtomicSyncScopeID(instruction);
     g_auto(LLVMBuilderRef) builder = wc_builder_before(instruction);
     if (ordering >= LLVMAtomicOrderingRelease)
-        LLVMBuildFenceSyncScope(builder, MAX(ordering, LLVMAtomicOrderingAcquireRelease), scope, "");
+        LLVMBuildFenceSyncScope(builder, MAX(ordering, LLVMAtomicOrderingAcquireRelease), scope,
+                                "");
     LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(instruction));
     if (ordering != LLVMAtomicOrderingRelease)
         LLVMBuildFenceSyncScope(builder, LLVMAtomicOrderingAcquireRelease, scope, "");

@@ -33,7 +33,8 @@ static const char *rewrite_conversion(LLVMBuilderRef builder, GString *out, cons
     return text;
 }
 
-static LLVMValueRef rewrite_format(LLVMBuilderRef builder, LLVMValueRef format, GPtrArray *arguments)
+static LLVMValueRef rewrite_format(LLVMBuilderRef builder, LLVMValueRef format,
+                                   GPtrArray *arguments)
 {
     LLVMValueRef value = LLVMIsAGlobalVariable(format) && LLVMIsGlobalConstant(format)
                              ? LLVMGetInitializer(format)

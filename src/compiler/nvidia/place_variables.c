@@ -25,7 +25,7 @@ void wc_nvidia_place_variables(LLVMModuleRef module)
     WC_EACH_GLOBAL(global, module) {
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)))
             continue;
-        unsigned space = wc_is_shared(global)                        ? SHARED_SPACE
+        unsigned space = wc_is_shared(global)                         ? SHARED_SPACE
                          : wc_in_section(global, WC_SECTION_CONSTANT) ? CONSTANT_SPACE
                                                                       : GLOBAL_SPACE;
         LLVMTypeRef type = LLVMGlobalGetValueType(global);
