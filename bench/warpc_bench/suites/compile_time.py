@@ -18,7 +18,9 @@ WARPC_MAIN = """
 int main(int argc, char **argv)
 {{
     int n = argc > 1 ? atoi(argv[1]) : 1024;
-    void *memory = warpc_alloc(n);
+    void *arrays[16];
+    for (int i = 0; i < 16; i++)
+        arrays[i] = warpc_alloc(n);
 {launches}
     printf("%s\\n", warpc_sync() ? warpc_last_error() : "done");
 }}
@@ -28,8 +30,9 @@ CUDA_MAIN = """
 int main(int argc, char **argv)
 {{
     int n = argc > 1 ? atoi(argv[1]) : 1024;
-    void *memory;
-    cudaMalloc(&memory, n);
+    void *arrays[16];
+    for (int i = 0; i < 16; i++)
+        cudaMalloc(&arrays[i], n);
 {launches}
     printf("%s\\n", cudaGetErrorString(cudaDeviceSynchronize()));
 }}
@@ -41,7 +44,8 @@ CUDA_LAUNCH = (
 
 def _program(kernels: Sequence[Kernel], main: str, launch: str, cuda: bool = False) -> str:
     def arguments(kernel: Kernel) -> str:
-        return ", ".join(f"({t})memory" if "*" in t else "n" for t in kernel.parameter_types)
+        types = enumerate(kernel.parameter_types)
+        return ", ".join(f"({type_})arrays[{i}]" if "*" in type_ else "n" for i, type_ in types)
 
     code = "".join(kernel.device_code for kernel in kernels)
     launches = "\n".join(launch.format(name=k.name, arguments=arguments(k)) for k in kernels)
