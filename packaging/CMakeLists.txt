@@ -6,10 +6,7 @@ target_link_libraries(warpc_library INTERFACE m)
 add_library(warpc::warpc ALIAS warpc_library)
 add_executable(warpc::cli ALIAS warpc-cli)
 add_custom_target(warpc-toolchain) # all that `warpc cc` needs
-add_dependencies(warpc-toolchain warpc-cli warpc_maths)
-if(TARGET warpc-compiler)
-    add_dependencies(warpc-toolchain warpc-compiler)
-endif()
+add_dependencies(warpc-toolchain warpc-cli warpc-compiler)
 set_property(GLOBAL PROPERTY WARPC_PREFIX ${PROJECT_BINARY_DIR})
 include(warpc-add-kernels.cmake)
 

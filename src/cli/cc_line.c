@@ -71,7 +71,7 @@ void wc_print_compile_options(void)
     puts(
         "  --math=MODE      Device maths: default, fast or portable\n"
         "  --no-libdevice   Use libclc's maths on NVIDIA even where the CUDA toolkit is installed\n"
-        "  --remarks        Say how each kernel was compiled\n"
+        "  --remarks        Say what in a kernel is slow on a CPU\n"
         "  --check          Stop kernels on the CPU at their first fault, and report it");
 }
 

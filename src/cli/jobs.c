@@ -1,5 +1,6 @@
 #include "cli/jobs.h"
 
+#include "support/files.h"
 #include "support/process.h"
 
 #include <errno.h>
@@ -47,9 +48,10 @@ bool wc_messages_have_colour(void)
     return isatty(STDERR_FILENO) && !g_getenv("NO_COLOR") && g_strcmp0(g_getenv("TERM"), "dumb");
 }
 
-static wc_status start(struct job *job, bool gather_messages)
+/* Clang writes its messages a few bytes at a time, which parallel jobs, make's too, would mix. */
+static wc_status start(struct job *job)
 {
-    job->messages_fd = gather_messages ? memfd_create("messages", MFD_CLOEXEC) : -1;
+    job->messages_fd = memfd_create("messages", MFD_CLOEXEC);
     return wc_start_redirected(job->command, -1, job->messages_fd, &job->pid);
 }
 
@@ -86,16 +88,15 @@ static struct job *next_to_finish(struct job *jobs, unsigned count)
     return jobs;
 }
 
-wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log)
+static wc_status run_all(const GPtrArray *commands, unsigned width, GString *log)
 {
-    catch_signals();
     g_autofree struct job *jobs = g_new0(struct job, commands->len);
     wc_status status = WC_OK;
     unsigned count = commands->len;
     for (unsigned started = 0, running = 0, reported = 0; reported < count;) {
         if (started < count && running < width) {
             jobs[started].command = commands->pdata[started];
-            if (interruption || start(&jobs[started], log || commands->len > 1)) {
+            if (interruption || start(&jobs[started])) {
                 count = started;
                 status = WC_FAILED;
             } else {
@@ -114,6 +115,23 @@ wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log)
                 g_string_append(log, messages->str);
         }
     }
+    return status;
+}
+
+wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log)
+{
+    catch_signals();
+    /* A job that is killed cannot remove its temporary files, so they go where we can. */
+    g_autoptr(wc_scratch) scratch = wc_scratch_new();
+    if (!scratch)
+        return WC_FAILED;
+    g_autofree char *users_folder = g_strdup(g_getenv("TMPDIR"));
+    g_setenv("TMPDIR", scratch, TRUE);
+    wc_status status = run_all(commands, width, log);
+    if (users_folder)
+        g_setenv("TMPDIR", users_folder, TRUE);
+    else
+        g_unsetenv("TMPDIR");
     return status;
 }
 

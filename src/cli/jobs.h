@@ -13,7 +13,7 @@
 wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log);
 wc_status wc_run_job(GPtrArray *command, GString *log);
 
-/* Whether the user's terminal takes colours. A job whose messages are gathered cannot tell. */
+/* Whether the user's terminal takes colours. A job cannot tell, as its messages are gathered. */
 bool wc_messages_have_colour(void);
 
 void wc_die_if_interrupted(void);

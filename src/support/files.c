@@ -1,9 +1,10 @@
 #include "support/files.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 char *wc_installed_path(const char *relative_path)
 {
@@ -24,16 +25,18 @@ wc_scratch *wc_scratch_new(void)
     return path;
 }
 
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *file,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+    remove(path);
+    return 0;
+}
+
 void wc_scratch_free(wc_scratch *scratch)
 {
-    if (!scratch)
-        return;
-    g_autoptr(GDir) folder = g_dir_open(scratch, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *path = g_build_filename(scratch, name, NULL);
-        g_unlink(path);
-    }
-    g_rmdir(scratch);
+    enum { MAX_OPEN_FOLDERS = 8 };
+    if (scratch)
+        nftw(scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     g_free(scratch);
 }
 

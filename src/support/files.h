@@ -11,7 +11,7 @@
  * layout, and both may be moved. The caller frees it. */
 char *wc_installed_path(const char *relative_path);
 
-/* A temporary folder's path. wc_scratch_free() removes the folder with the files in it. */
+/* A temporary folder's path. wc_scratch_free() removes the folder with all that is in it. */
 typedef char wc_scratch;
 wc_scratch *wc_scratch_new(void); /* NULL after a failure, which is reported */
 void wc_scratch_free(wc_scratch *scratch);
