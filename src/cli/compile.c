@@ -49,6 +49,8 @@ void wc_add_clang_flags(const wc_cc_line *line, GPtrArray *command)
 {
     if (wc_messages_have_colour())
         wc_command_add(command, "-fcolor-diagnostics", NULL);
+    /* Clang alone precompiles a header, without the options that warpc-compiler adds to a parse. */
+    wc_command_add(command, "-Xclang", "-fno-validate-pch", NULL);
     wc_cc_line_copy(line, WC_ROLE_FLAG, command);
     wc_add_header_flags(command);
 }
