@@ -28,9 +28,7 @@ static wc_status become_clang(const wc_cc_line *line)
 {
     g_autoptr(GPtrArray) command = wc_command(WC_CLANG, NULL);
     wc_cc_line_copy(line, ~(unsigned)WC_ROLE_OWN, command);
-    wc_command_add(command, "--start-no-unused-arguments", NULL);
     wc_add_header_flags(command);
-    wc_command_add(command, "--end-no-unused-arguments", NULL);
     return wc_exec(command);
 }
 
@@ -63,7 +61,7 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(wc_cc_line) line = wc_cc_line_new();
     WC_TRY(wc_cc_line_add(line, argv + 1));
-    if (wc_cc_line_has(line, "--help")) {
+    if (wc_cc_line_has(line, "--help") || wc_cc_line_has(line, "-h")) {
         print_help();
         return WC_OK;
     }
@@ -77,6 +75,11 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
     if (!scratch)
         return WC_FAILED;
     struct wc_build build = {line, targets, scratch, NULL, false};
+    if (links && !wc_cc_line_has(line, "-dumpdir")) {
+        /* Coverage notes and the like go beside the output, not the temporary objects. */
+        g_autofree char *prefix = g_strconcat(wc_linked_output(line), "-", NULL);
+        WC_TRY(wc_cc_line_add(line, (char *[]){"-dumpdir", prefix, NULL}));
+    }
     WC_TRY(wc_compile_sources(&build));
     return links ? wc_link(&build, wc_linked_output(line)) : WC_OK;
 }

@@ -23,12 +23,12 @@ static const struct flag_group {
     enum form form;
     const char *const *names;
 } flag_groups[] = {
-    {WC_ROLE_OWN, BARE, NAMES("--no-libdevice", "--remarks", "--check", "--help")},
+    {WC_ROLE_OWN, BARE, NAMES("--no-libdevice", "--remarks", "--check", "--help", "-h")},
     {WC_ROLE_OWN, LONG, NAMES("--targets", "--math", "--emit", "--on")},
     {WC_ROLE_NO_LINK, BARE, NAMES("-c")},
     {WC_ROLE_NO_OBJECT, BARE,
      NAMES("-E", "-S", "-M", "-MM", "-fsyntax-only", "-emit-llvm", "-emit-ast", "--analyze", "-###",
-           "--version", "-dumpmachine", "-dumpversion", "-dumpfullversion", "-dumpspecs")},
+           "--version", "-dumpmachine", "-dumpversion", "-dumpspecs")},
     {WC_ROLE_NO_OBJECT, PREFIX, NAMES("-print-", "--print-")},
     {WC_ROLE_DEPENDENCY, BARE, NAMES("-MD", "-MMD", "-MP")},
     {WC_ROLE_DEPENDENCY, EITHER, NAMES("-MF", "-MT", "-MQ", "-MJ")},

@@ -38,11 +38,12 @@ GPtrArray *wc_compiler_command(const struct wc_build *build, const char *action,
 
 void wc_add_header_flags(GPtrArray *command)
 {
-    wc_command_add(command, "-D__WARPC__=1", NULL);
+    wc_command_add(command, "--start-no-unused-arguments", "-D__WARPC__=1", NULL);
     g_autofree char *folder = wc_installed_path("include");
     /* clang searches these anyway. Naming one would put it ahead of clang's own headers. */
     if (!g_str_equal(folder, "/usr/include") && !g_str_equal(folder, "/usr/local/include"))
         wc_command_add(command, "-isystem", folder, NULL);
+    wc_command_add(command, "--end-no-unused-arguments", NULL);
 }
 
 void wc_add_clang_flags(const wc_cc_line *line, GPtrArray *command)

@@ -12,6 +12,11 @@ static bool has_any(const wc_cc_line *line, const char *const *names)
     return false;
 }
 
+static bool is_static(const wc_cc_line *line)
+{
+    return has_any(line, (const char *[]){"-static", "-static-pie", NULL});
+}
+
 /* A program depends on the runtime and libm only if it uses them. It finds the runtime where it is
  * now, or beside itself on another machine. */
 static void add_libraries(const wc_cc_line *line, GPtrArray *command)
@@ -20,7 +25,7 @@ static void add_libraries(const wc_cc_line *line, GPtrArray *command)
     wc_command_add(command, "-L", folder, NULL);
     if (has_any(line, (const char *[]){"-r", "-nostdlib", "-nodefaultlibs", "-nolibc", NULL}))
         return;
-    if (has_any(line, (const char *[]){"-static", "-static-pie", NULL})) {
+    if (is_static(line)) {
         wc_command_add(command, "-lm", NULL);
     } else {
         g_autofree char *runtime = wc_installed_path(WC_RUNTIME);
@@ -41,7 +46,10 @@ wc_status wc_run_linker(const struct wc_build *build, GPtrArray *command,
                         G_GNUC_UNUSED const char *output)
 {
     add_libraries(build->line, command);
-    return wc_run_job(command, build->log);
+    wc_status status = wc_run_job(command, build->log);
+    if (status && is_static(build->line))
+        wc_warn("a program that uses warpc's runtime cannot be linked statically");
+    return status;
 }
 
 wc_status wc_link(const struct wc_build *build, const char *output)
@@ -51,6 +59,8 @@ wc_status wc_link(const struct wc_build *build, const char *output)
     WC_EACH_ARGUMENT(argument, build->line) {
         if (argument->role & WC_ROLE_SOURCE)
             wc_command_add(command, argument->object, NULL);
+        else if (g_strcmp0(argument->name, "-flto") == 0) /* clang refuses gcc's -flto=4 */
+            wc_command_add(command, "-flto", NULL);
         else if (argument->role & (WC_ROLE_FLAG | WC_ROLE_LINK_FLAG | WC_ROLE_LINK_INPUT))
             wc_argument_copy(argument, command);
     }

@@ -123,7 +123,7 @@ int wc_run_main(int argc, char **argv)
     g_autoptr(wc_cc_line) line = wc_cc_line_new();
     WC_TRY(wc_cc_line_add(line, (char *[]){"-O2", NULL}));
     WC_TRY(wc_cc_line_add(line, argv + 1));
-    if (wc_cc_line_has(line, "--help")) {
+    if (wc_cc_line_has(line, "--help") || wc_cc_line_has(line, "-h")) {
         print_help();
         return WC_OK;
     }

@@ -16,12 +16,19 @@ char *wc_installed_path(const char *relative_path)
     return g_canonicalize_filename(path, NULL);
 }
 
+/* GLib's message ends with the system's reason, after naming a temporary file. */
+static const char *reason(const GError *error)
+{
+    const char *colon = g_strrstr(error->message, ": ");
+    return colon ? colon + 2 : error->message;
+}
+
 wc_scratch *wc_scratch_new(void)
 {
     g_autoptr(GError) error = NULL;
     char *path = g_dir_make_tmp("warpc-XXXXXX", &error);
     if (!path)
-        wc_fail("%s", error->message);
+        wc_fail("cannot make a folder in %s: %s", g_get_tmp_dir(), reason(error));
     return path;
 }
 
@@ -61,7 +68,7 @@ wc_status wc_read_file(const char *path, GBytes **contents)
     size_t size_bytes;
     if (!g_file_get_contents(g_str_equal(path, "-") ? "/dev/stdin" : path, &data, &size_bytes,
                              &error))
-        return wc_fail("%s", error->message);
+        return wc_fail("cannot read %s: %s", path, reason(error));
     *contents = g_bytes_new_take(data, size_bytes);
     return WC_OK;
 }
@@ -78,8 +85,8 @@ wc_status wc_write_file(const char *path, const void *data, size_t size_bytes)
     if (strcmp(path, "-") == 0)
         return write_stream(stdout, "to standard output", data, size_bytes);
 
-    /* Renaming over /dev/null or a pipe would replace it. */
-    if (wc_is_pipe(path)) {
+    /* Renaming over /dev/null, a pipe or a link, such as /dev/stdout, would replace it. */
+    if (wc_is_pipe(path) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
         FILE *stream = fopen(path, "wb");
         wc_status status = write_stream(stream, path, data, size_bytes);
         if (stream)
@@ -91,7 +98,7 @@ wc_status wc_write_file(const char *path, const void *data, size_t size_bytes)
     if (!g_file_set_contents_full(
             path, data, (gssize)size_bytes,
             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, &error))
-        return wc_fail("%s", error->message);
+        return wc_fail("cannot write %s: %s", path, reason(error));
     return WC_OK;
 }
 
