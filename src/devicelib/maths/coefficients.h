@@ -10,6 +10,7 @@
  *   sin, atan, sinh, tanh  f(x) = x + x^3 P(s)
  *   cos                    cos x = 1 - s / 2 + s^2 P(s)
  *   erf                    erf x = x + x P(s)
+ *   erf_tail in float      erf x = 1 - 2^P(x)
  *   erfc                   (1 + 2x) e^s erfc x = 1 + P((x - c) / (x + c)); c = 2, or 4 in double */
 #ifndef WC_DEVICELIB_MATHS_COEFFICIENTS_H
 #define WC_DEVICELIB_MATHS_COEFFICIENTS_H
@@ -80,6 +81,9 @@ static const real tanh_terms[] = {-0x1.555532p-2f, 0x1.110704p-3f, -0x1.b838ap-5
                                   -0x1.758facp-8f};
 static const real erf_terms[] = {0x1.06eba8p-3f, -0x1.81273ep-2f,  0x1.ce2cf2p-4f, -0x1.b7f88cp-6f,
                                  0x1.540172p-8f, -0x1.a3d812p-11f, 0x1.4917a4p-14f};
+static const real erf_tail_terms[] = {-0x1.36f73cp-11f, -0x1.a04b6cp0f,  -0x1.d6bb38p-1f,
+                                      -0x1.357948p-3f,  0x1.12f564p-5f,  -0x1.54d68p-8f,
+                                      0x1.02096ap-11f,  -0x1.636106p-16f};
 static const real erfc_terms[] = {
     0x1.1ba03ap-2f,  -0x1.7bf614p-4f, -0x1.54087p-3f,  0x1.4ffc2ep-3f,   -0x1.bc05ecp-5f,
     -0x1.081122p-7f, 0x1.1aa284p-7f,  0x1.573f0ap-10f, -0x1.40da6ep-10f, -0x1.9f211cp-12f};

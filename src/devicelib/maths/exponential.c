@@ -6,12 +6,16 @@ real F(exp)(real x)
     return exp_in_range(within(x, EXP_LIMIT));
 }
 
-real F(exp2)(real x)
+static real exp2_in_range(real x)
 {
-    x = within(x, EXP2_LIMIT);
     real shifted_n = x + EXPONENT_SHIFT;
     real r = x - (shifted_n - EXPONENT_SHIFT);
     return times_power_of_two(mad(polynomial(r, exp2_terms), r, 1), shifted_n);
+}
+
+real F(exp2)(real x)
+{
+    return exp2_in_range(within(x, EXP2_LIMIT));
 }
 
 real F(exp10)(real x)
@@ -76,6 +80,10 @@ real F(erfc)(real x)
 real F(erf)(real x)
 {
     real small = mad(polynomial(x * x, erf_terms), x, x);
+#if WC_DOUBLE
     real large = 1 - erfc_of_positive(fabs(x));
+#else
+    real large = 1 - exp2_in_range(polynomial(at_most(fabs(x), 4), erf_tail_terms));
+#endif
     return copysign(fabs(x) < 1 ? small : large, x);
 }
