@@ -121,13 +121,20 @@ void *warpc_variable_address(const volatile void *variable) WARPC_MUST_USE_;
 
 /* Launches */
 
+/* Keeps C++ compilers from warning of the members that WARPC_CONFIG() leaves out. */
+#if defined(__cplusplus) && __cplusplus >= 201402L
+#define WARPC_ZERO_ = {}
+#else
+#define WARPC_ZERO_
+#endif
+
 /* The shape of a launch. A y or z left at 0 is 1. */
 typedef struct warpc_config {
-    size_t grid[3];    /* blocks */
-    size_t block[3];   /* threads a block */
-    size_t threads[3]; /* instead of grid: threads to cover */
-    size_t shared;     /* bytes behind warpc_dynamic_shared() */
-    warpc_stream stream;
+    size_t grid[3] WARPC_ZERO_;    /* blocks */
+    size_t block[3] WARPC_ZERO_;   /* threads a block */
+    size_t threads[3] WARPC_ZERO_; /* instead of grid: threads to cover */
+    size_t shared WARPC_ZERO_;     /* bytes behind warpc_dynamic_shared() */
+    warpc_stream stream WARPC_ZERO_;
 } warpc_config;
 
 #define WARPC_CONFIG(...) (__extension__(warpc_config){__VA_ARGS__})

@@ -109,8 +109,10 @@ enum wc_entry_kind wc_bundle_entry_kind(const struct wc_bundle_entry *entry, con
     for (size_t i = 0; i < sizeof vendors / sizeof *vendors; i++) {
         const char *triple = strstr(entry->id, vendors[i].triple);
         if (triple) {
-            /* The triple's empty fourth part, and so a second dash, is optional. */
+            /* The triple's fourth part is left out, empty or "unknown". */
             const char *rest = triple + strlen(vendors[i].triple);
+            if (starts_with(rest, strlen(rest), "unknown-"))
+                rest += strlen("unknown");
             *arch = rest + (*rest == '-');
             return vendors[i].kind;
         }

@@ -1,0 +1,26 @@
+# Tests that stand in for the compiler or a driver. They link the runtime's objects.
+add_library(mock_cuda SHARED mock_cuda.c)
+set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mock)
+
+function(wc_add_runtime_test name source runtime)
+    add_executable(runtime_${name}_test ${source} handmade.c)
+    target_link_libraries(runtime_${name}_test PRIVATE
+                          ${runtime} wc_bundle_builder mock_cuda PkgConfig::CMOCKA)
+    add_test(NAME runtime.${name} COMMAND runtime_${name}_test ${ARGN})
+endfunction()
+
+foreach(name amd_log cpu nvidia stress)
+    wc_add_runtime_test(${name} ${name}_test.c wc_runtime)
+endforeach()
+
+get_target_property(sources wc_runtime SOURCES)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/runtime/)
+foreach(sanitizer address thread)
+    # glibc's CPU_FEATURE_ACTIVE() shifts into the sign bit.
+    set(flags -fsanitize=${sanitizer},undefined -fno-sanitize=shift-base -fno-sanitize-recover=all)
+    add_library(wc_runtime_${sanitizer} OBJECT ${sources})
+    target_compile_options(wc_runtime_${sanitizer} PUBLIC -Og ${flags})
+    target_link_libraries(wc_runtime_${sanitizer} PUBLIC wc_bundle m ${flags})
+    set_target_properties(wc_runtime_${sanitizer} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    wc_add_runtime_test(stress_${sanitizer} stress_test.c wc_runtime_${sanitizer} threads_*)
+endforeach()
