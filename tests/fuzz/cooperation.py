@@ -24,18 +24,26 @@ class Cooperation(Statements):
     def __init__(self, random: Random, plan: Plan, function: Function, budget: int):
         super().__init__(random, plan, function, budget)
         self.writable: list[Shared] = []
-        self.kinds |= {
-            self.barrier: 2,
-            self.write_shared: 3,
-            self.read_phase: 7,
-            self.shuffle: 3,
-            self.vote: 2,
-            self.combine: 2,
+        self.kinds |= {self.write_shared: 2, self.loop: 8, self.jump: 7}
+        self.cooperating = {
+            self.barrier: 1,
+            self.read_phase: 5,
+            self.shuffle: 2,
+            self.vote: 1.5,
+            self.combine: 1.5,
         }
+
+    def statement(self, place: Place) -> Statement:
+        """Where threads are still together inside a construct, they mostly make use of it."""
+        if place.level > THREAD and self.chance(0.55 if place.depth else 0.3):
+            self.budget -= 1
+            if statement := self.weighted(self.cooperating)(place):
+                return statement
+        return super().statement(place)
 
     def inner_level(self, place: Place) -> int:
         group = self.pick(2, 4, 8, 16, WARP, WARP)
-        return min(place.level, self.pick(THREAD, THREAD, BLOCK, BLOCK, group))
+        return min(place.level, self.pick(THREAD, THREAD, BLOCK, BLOCK, BLOCK, group))
 
     def declare_shared(self) -> None:
         name, type_ = self.name("s"), self.pick("u32", self.any_type())
@@ -112,9 +120,7 @@ class Cooperation(Statements):
             return self.observation(text, type_)
         return f"{variable.text} = {self.converted(text, type_, variable.type)};"
 
-    def shuffle(self, place: Place) -> Statement | None:
-        if place.level == THREAD:
-            return None
+    def shuffle(self, place: Place) -> Statement:
         type_, (width, argument) = self.any_type(), self.width(place)
         lane = f"(i64)(warpc_lane_id() % {width})"
         kind, source = self.pick(
@@ -132,18 +138,14 @@ class Cooperation(Statements):
             f"  if (HAS_SOURCE({source}, {width})) {self.keep(place, 'got', type_)} }}",
         )
 
-    def vote(self, place: Place) -> Statement | None:
-        if place.level == THREAD:
-            return None
+    def vote(self, place: Place) -> Statement:
         width, argument = self.width(place)
         call = f"warpc_{self.pick('ballot', 'any', 'all')}({self.condition(THREAD)}{argument})"
         if width.isdigit() and self.may_nest(place) and self.chance(0.4):
             return Statement(f"if ({call} % 3) {{", self.block(place.inner(int(width))), "}")
         return Statement(f"{{ u64 got = {call}; {self.keep(place, 'got', 'u64')} }}")
 
-    def combine(self, place: Place) -> Statement | None:
-        if place.level == THREAD:
-            return None
+    def combine(self, place: Place) -> Statement:
         type_ = self.pick(*WORDS, "f32", "f64")
         operations = [
             f"{how}_{what}" for how in ("reduce", "scan") for what in ("add", "min", "max")

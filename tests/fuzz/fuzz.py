@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Runs random kernels on several devices and compares what they write.
 
-The CPU's reference tier must agree with the host's compiler on kernels whose threads work alone,
-and every other device with the reference tier on all kernels. A failing kernel is saved as a small
-file beside its headers. The exit status is 1 after a failure, and 77 if no named device is present.
+The CPU's reference tier must agree with the host's compiler, and every other device with the
+reference tier. A failing kernel is saved as a small file beside its headers.
+The exit status is 1 after a failure, and 77 if no named device is present.
 
     fuzz.py test 0:20000            generate, build and run, a batch at a time
     fuzz.py build 0:500 DIR         build here ...
@@ -80,12 +80,12 @@ def compile_kernels(kernels: list[Kernel], program: Path, command: list) -> list
 
 def build_batch(kernels: list[Kernel], folder: Path, options) -> list[Failure]:
     folder.mkdir(parents=True, exist_ok=True)
-    alone = [kernel for kernel in kernels if not kernel.cooperates()]
     warpc = [options.warpc, "cc", "-O2", "--targets=cpu", *shlex.split(options.flags)]
-    host = [*shlex.split(options.host_cc), "-DON_HOST"]
-    return compile_kernels(kernels, folder / "device", warpc) + compile_kernels(
-        alone, folder / "host", host
-    )
+    failures = compile_kernels(kernels, folder / "device", warpc)
+    if options.host_cc:
+        host = [*shlex.split(options.host_cc), "-DON_HOST"]
+        failures += compile_kernels(kernels, folder / "host", host)
+    return failures
 
 
 def run_program(program: Path, device: str) -> dict[int, str] | None:
@@ -118,7 +118,8 @@ def run_batch(folder: Path, devices: list[str]) -> list[Failure]:
                 failures.setdefault(seed, Failure(seed, device, detail))
 
     reference = run_program(folder / "device", "reference")
-    compare("reference", reference, "the host", run_program(folder / "host", "host"))
+    on_host = run_program(folder / "host", "host") if (folder / "host").exists() else {}
+    compare("reference", reference, "the host", on_host)
     for device in [device for device in devices if device != "reference"]:
         results = run_program(folder / "device", device)
         if results is None:
@@ -244,7 +245,7 @@ def main() -> int:
     option("--on", type=lambda text: text.split(","), help="devices (default: the CPU's variants)")
     option("--warpc", default=str(built) if built.exists() else "warpc")
     option("--flags", default="", help="for warpc cc, such as --flags=--targets=cpu,sm_90")
-    option("--host-cc", default="gcc -O0", help="add -fsanitize=undefined to check the generator")
+    option("--host-cc", default="gcc -O0", help="the host's compiler, or '' to do without")
     option("--size", type=int, default=9, help="statements in a kernel")
     option("--batch", type=int, default=50, help="kernels in a file")
     option("--failures", type=Path, default=Path("fuzz-failures"), help="where to save them")

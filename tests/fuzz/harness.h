@@ -1,8 +1,8 @@
 /* What generated kernels may use, and a main() that runs them.
  *
  * `PROGRAM [FIRST]` runs the kernels from the FIRST on, and prints each one's seed and a digest of
- * all that it wrote. `PROGRAM --dump` prints the words themselves, for diff. With -DON_HOST this is
- * plain C that runs threads one after another, which suits kernels that do not cooperate. */
+ * all that it wrote. `PROGRAM --dump` prints the words themselves, for diff. With -DON_HOST it is
+ * plain C that needs nothing of warpc. */
 #ifndef FUZZ_HARNESS_H
 #define FUZZ_HARNESS_H
 
@@ -205,6 +205,31 @@ static void prepare_memory(void)
          warpc_copy(memory.page, noise, sizeof(u32[PAGE_WORDS])));
 }
 
+#define ARGUMENTS_OF(l)                                                                            \
+    memory.noise + REACH, memory.floats + REACH, memory.page, memory.page_out, memory.out, (l)->n, \
+        (l)->s, (l)->u, (l)->w
+
+#ifdef ON_HOST
+static const struct kernel *current_kernel;
+static const struct launch *current_launch;
+
+static void call_current_kernel(void)
+{
+    current_kernel->function(ARGUMENTS_OF(current_launch));
+}
+#endif
+
+static int start(const struct kernel *kernel, const struct launch *launch, warpc_config config)
+{
+#ifdef ON_HOST
+    current_kernel = kernel;
+    current_launch = launch;
+    return host_launch(config, call_current_kernel);
+#else
+    return warpc_launch(kernel->function, config, ARGUMENTS_OF(launch));
+#endif
+}
+
 static u64 run(const struct kernel *kernel, const struct launch *l, bool dump)
 {
     static u32 words[PAGE_WORDS + sizeof(struct outputs) / sizeof(u32)];
@@ -212,9 +237,7 @@ static u64 run(const struct kernel *kernel, const struct launch *l, bool dump)
                                  .block = {l->block[0], l->block[1], l->block[2]},
                                  .shared = sizeof(u64) * l->block[0] * l->block[1] * l->block[2]};
     must(warpc_fill(memory.out, 0, sizeof *memory.out) ||
-         warpc_fill(memory.page_out, 0, sizeof(u32[PAGE_WORDS])) ||
-         warpc_launch(kernel->function, config, memory.noise + REACH, memory.floats + REACH,
-                      memory.page, memory.page_out, memory.out, l->n, l->s, l->u, l->w) ||
+         warpc_fill(memory.page_out, 0, sizeof(u32[PAGE_WORDS])) || start(kernel, l, config) ||
          warpc_copy(words, memory.out, sizeof *memory.out) ||
          warpc_copy(&words[sizeof *memory.out / sizeof(u32)], memory.page_out,
                     sizeof(u32[PAGE_WORDS])));

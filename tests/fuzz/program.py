@@ -66,10 +66,6 @@ class Kernel:
         helpers = {helper.name: helper.text() for helper in self.helpers}
         return with_those_used(helpers, self.entry.text())
 
-    def cooperates(self) -> bool:
-        needs_others = r"WARPC_SHARED|warpc_(dynamic|\w*barrier|shuffle|ballot|any|all|reduce|scan)"
-        return bool(re.search(needs_others, self.text()))
-
 
 def source_file(kernels: list[Kernel]) -> str:
     rows = [f"    {{{k.seed}, {k.entry.name}, {{{', '.join(k.launches)}}}}}," for k in kernels]

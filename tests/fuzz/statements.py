@@ -343,6 +343,8 @@ class Statements(Expressions):
         )
         with self.seeing(self.scope.indices, Index(i, type_, 0, high, level)):
             body = self.block(inside, 4)
+            if self.chance(0.3) and (jump := self.jump(inside)):
+                body.insert(self.random.randint(0, len(body)), jump)
         # Threads leave at different times, each with the counter's value of the time.
         return Statement(f"{{ {type_} {i} = 0;", head, body, tail, f"h += (u32){i}; }}")
 
@@ -377,4 +379,7 @@ class Statements(Expressions):
             return None
         label = self.name("done")
         inside = place.inner(self.inner_level(place), f"goto {label};")
-        return Statement("{", self.block(replace(inside, depth=place.depth), 4), f"{label}: ; }}")
+        leave = Statement(
+            f"if ({self.condition(self.condition_level(inside.level))}) goto {label};"
+        )
+        return Statement("{", [leave, *self.block(inside, 4)], f"{label}: ; }}")
