@@ -93,6 +93,13 @@ SAME_AS_HOST(a_pointer_survives_being_an_integer)
     return words[aligned - words + (long)(x % 8)];
 }
 
+SAME_AS_HOST(a_pointer_is_rounded_up_in_place)
+{
+    _Alignas(16) uint32_t words[12] = {0};
+    *__builtin_align_up(&words[x % 8], 16) = (uint32_t)x;
+    return words[x % 3 * 4];
+}
+
 ON_DEVICE(sixteen_kib_for_each_thread)
 {
     uint32_t big[4096];

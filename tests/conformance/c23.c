@@ -49,7 +49,7 @@ SAME_AS_HOST(wide_bit_precise_integers)
     const unsigned _BitInt(100) a = (unsigned _BitInt(100))x << 33;
     const unsigned _BitInt(256) b = (unsigned _BitInt(256))a * a * x + 1;
     return FOLD((uint64_t)(a * a >> 50), (uint64_t)(a / (x | 1)), (uint64_t)(b >> x % 256),
-                (uint64_t)(b % (a + 1)));
+                (uint64_t)(b % (a + 1)), BITS((double)b), (uint64_t)((_BitInt(100))(float)a >> 40));
 }
 
 struct mixed {

@@ -78,6 +78,16 @@ EXPECTED(standard_atomics_in_shared_memory)
     return at.block + at.threads * (at.threads + 1) / 2;
 }
 
+SAME_AS_HOST(standard_atomics_in_private_memory)
+{
+    atomic_uint cells[5] = {1, 2, 3, 4, 5};
+    unsigned expected = 3;
+    cells[x % 5] *= 7;
+    atomic_compare_exchange_strong(&cells[x / 5 % 5], &expected, (unsigned)x);
+    __asm__ volatile("" ::: "memory");
+    return FOLD(expected, cells[x % 3]);
+}
+
 /* Locks. The work is inside the loop, so that it also ends where a warp runs in lockstep. */
 
 struct account {

@@ -21,7 +21,8 @@ WARPC_KERNEL WARPC_LAUNCH_BOUNDS(64) static void everything(float *x, unsigned n
 
     n += warpc_atomic_sub(&total, n) + warpc_atomic_min(&total, n) + warpc_atomic_max(&total, n);
     n += warpc_atomic_and(&total, n) + warpc_atomic_or(&total, n) + warpc_atomic_xor(&total, n);
-    warpc_atomic_compare_exchange(&total, n, warpc_atomic_exchange(&total, 0));
+    n += warpc_atomic_exchange(&total, 0);
+    warpc_atomic_compare_exchange(&total, n, 1);
 }
 
 WARPC_KERNEL static void nothing(void)
