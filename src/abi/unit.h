@@ -11,6 +11,11 @@ enum { WC_UNIT_VERSION = 1 };
 #define WC_BUNDLE_SECTION ".warpc.bundle"
 enum { WC_BUNDLE_ALIGNMENT = 16 };
 
+/* A unit that imports device code refers to this symbol, which only warpc's link step supplies: its
+ * name is the error that any other link gives. Its section tells the step that there is work. */
+#define WC_LINK_MARK_SYMBOL "warpc_cc_must_link_this_device_code"
+#define WC_LINK_MARK_SECTION ".warpc.link"
+
 /* The device code of one unit, or of several that were linked. Its address is its identity. */
 struct wc_code {
     const void *bundle; /* has the manifest and the GPUs' code: see abi/manifest.h */

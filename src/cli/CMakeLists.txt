@@ -6,6 +6,7 @@ add_executable(warpc-cli
     cc.c
     cc_line.c
     compile.c
+    device_link.c
     devices.c
     find_bundles.c
     gpu_code_amd.c
@@ -41,6 +42,11 @@ if(NOT EXISTS "${builtins}")
                         "Install clang-22 and libclang-rt-22-dev, or set WARPC_LLVM_ROOT.")
 endif()
 target_compile_definitions(warpc-cli PRIVATE WC_BUILTINS_LIBRARY="${builtins}")
+
+add_library(wc_link_mark STATIC link_mark.c)
+set_target_properties(wc_link_mark PROPERTIES
+    OUTPUT_NAME link_mark ARCHIVE_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
+add_dependencies(warpc-cli wc_link_mark)
 
 # For build systems that want the compiler in one word.
 file(MAKE_DIRECTORY ${WARPC_BIN_DIR})

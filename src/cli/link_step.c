@@ -1,5 +1,6 @@
 #include "cli/link_step.h"
 
+#include "cli/device_link.h"
 #include "cli/jobs.h"
 #include "cli/response_files.h"
 #include "support/process.h"
@@ -42,11 +43,14 @@ const char *wc_linked_output(const wc_cc_line *line)
     return output ? output : "a.out";
 }
 
-wc_status wc_run_linker(const struct wc_build *build, GPtrArray *command,
-                        G_GNUC_UNUSED const char *output)
+wc_status wc_run_linker(const struct wc_build *build, GPtrArray *command, const char *output)
 {
+    guint libraries_index = command->len;
     add_libraries(build->line, command);
-    wc_status status = wc_run_job(command, build->log);
+    /* A partial link leaves the device code to the final one. */
+    wc_status status = wc_cc_line_has(build->line, "-r")
+                           ? wc_run_job(command, build->log)
+                           : wc_link_with_device_code(build, command, libraries_index, output);
     if (status && is_static(build->line))
         wc_warn("a program that uses warpc's runtime cannot be linked statically");
     return status;

@@ -12,6 +12,8 @@ wc_status wc_make_object(const struct wc_options *options);
 wc_status wc_make_bundle(const struct wc_options *options);
 /* A bundle's IR to a bundle for other targets. */
 wc_status wc_retarget(const struct wc_options *options);
+/* A file of objects' bundles to an object with the code of those that need each other. */
+wc_status wc_link_objects(const struct wc_options *options);
 /* One pass, on textual IR. */
 wc_status wc_run_pass(const struct wc_options *options);
 

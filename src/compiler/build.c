@@ -7,6 +7,7 @@
 #include "compiler/ir/vocabulary.h"
 #include "compiler/jobs.h"
 #include "compiler/nvidia/nvidia.h"
+#include "compiler/recorded_options.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -174,9 +175,11 @@ static GBytes *write_bundle(const GPtrArray *entries)
 GBytes *wc_build_bundle(const wc_build *build, GBytes *host_entry)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+    wc_record_options(build->program->module, build->options);
     g_autoptr(GBytes) ir = wc_bitcode(build->program->module);
+    uint32_t flags = wc_link_flags(build->program);
     g_autoptr(GBytes) manifest = wc_write_manifest(
-        build->program, build->outputs.cpu_objects->len ? WC_MANIFEST_HAS_CPU : 0);
+        build->program, flags | (build->outputs.cpu_objects->len ? WC_MANIFEST_HAS_CPU : 0));
     struct wc_entry own[] = {{WC_ENTRY_HOST, host_entry ? host_entry : nothing},
                              {WC_ENTRY_MANIFEST, manifest},
                              {WC_ENTRY_IR, ir}};

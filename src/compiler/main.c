@@ -23,7 +23,7 @@ static const struct action {
 } actions[] = {
     {"object", wc_make_object, true}, {"bundle", wc_make_bundle, true},
     {"retarget", wc_retarget, true},  {"pass", wc_run_pass, true},
-    {"targets", list_targets, false},
+    {"link", wc_link_objects, true},  {"targets", list_targets, false},
 };
 
 struct request {

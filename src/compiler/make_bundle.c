@@ -1,11 +1,29 @@
 /* Kernels alone, as a bundle whose host entry is the CPU's code. */
 #include "compiler/actions.h"
 #include "compiler/c/front_end.h"
+#include "compiler/link.h"
 #include "compiler/native.h"
+#include "compiler/recorded_options.h"
 #include "support/files.h"
+
+/* The CPU's code goes into a shared library, though clang's flags were those for a program. */
+static void clear_pie_level(LLVMModuleRef module)
+{
+    enum { KEY = 1, VALUE };
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.module.flags"), length;
+    g_autofree LLVMValueRef *flags = g_new(LLVMValueRef, count);
+    LLVMGetNamedMetadataOperands(module, "llvm.module.flags", flags);
+    for (unsigned i = 0; i < count; i++) {
+        const char *text = LLVMGetMDString(LLVMGetOperand(flags[i], KEY), &length);
+        g_autofree char *key = g_strndup(text, length);
+        if (g_strcmp0(key, "PIE Level") == 0)
+            LLVMReplaceMDNodeOperandWith(flags[i], VALUE, LLVMValueAsMetadata(wc_int(32, 0)));
+    }
+}
 
 static wc_status write_bundle(const struct wc_options *options, wc_program *program)
 {
+    clear_pie_level(program->module);
     g_autoptr(wc_build) build = wc_build_new(options, program);
     WC_TRY(wc_check_build(build));
     if (options->emit != WC_EMIT_CODE)
@@ -17,15 +35,25 @@ static wc_status write_bundle(const struct wc_options *options, wc_program *prog
     return wc_write_file(options->output, g_bytes_get_data(bundle, NULL), g_bytes_get_size(bundle));
 }
 
+static wc_status add_source(const struct wc_options *options, const char *path, GPtrArray *parts)
+{
+    g_autoptr(wc_source) source = NULL;
+    WC_TRY(wc_parse_source(options, path, &source));
+    g_ptr_array_add(parts, g_steal_pointer(&source->program));
+    return WC_OK;
+}
+
 wc_status wc_make_bundle(const struct wc_options *options)
 {
-    if (options->sources[1])
-        return wc_fail("a bundle of several files needs the device link");
-    g_autoptr(wc_source) source = NULL;
-    WC_TRY(wc_parse_source(options, options->sources[0], &source));
-    if (!source->program->kernels->len)
+    g_autoptr(GPtrArray) parts = wc_programs_new();
+    wc_status status = WC_OK;
+    for (char **path = options->sources; *path; path++)
+        status |= add_source(options, *path, parts);
+    WC_TRY(status || wc_link_programs(parts));
+    wc_program *program = parts->pdata[0];
+    if (!program->kernels->len)
         wc_warn("the bundle has no kernels: no function is marked WARPC_KERNEL");
-    return write_bundle(options, source->program);
+    return write_bundle(options, program);
 }
 
 wc_status wc_retarget(const struct wc_options *options)
@@ -34,5 +62,14 @@ wc_status wc_retarget(const struct wc_options *options)
     g_autoptr(wc_program) program = NULL;
     WC_TRY(wc_read_file(options->sources[0], &bytes) ||
            wc_read_program(bytes, options->sources[0], &program));
-    return write_bundle(options, program);
+    if (wc_link_flags(program) & WC_MANIFEST_IMPORTS)
+        return wc_fail("the bundle uses other files' device code, and has not been linked");
+    struct wc_options recorded;
+    WC_TRY(wc_recorded_options(program->module, &recorded));
+    g_ptr_array_unref(recorded.targets);
+    recorded.targets = options->targets;
+    recorded.scratch = options->scratch;
+    recorded.output = options->output;
+    recorded.emit = options->emit;
+    return write_bundle(&recorded, program);
 }

@@ -2,23 +2,15 @@
  * kernels. A file with no device code is left to clang. */
 #include "compiler/actions.h"
 #include "compiler/c/front_end.h"
-#include "compiler/ir/module.h"
-#include "compiler/ir/vocabulary.h"
 #include "compiler/jobs.h"
 #include "compiler/native.h"
 
-static enum wc_code_linkage linkage_of(LLVMModuleRef module)
+static enum wc_code_linkage linkage_of(const wc_program *program)
 {
-    bool imports = false, exports = false;
-    WC_EACH_FUNCTION(function, module) {
-        imports |= wc_is_import(function);
-        exports |= wc_is_export(function);
-    }
-    WC_EACH_GLOBAL(global, module) {
-        imports |= wc_is_import(global);
-        exports |= wc_is_export(global);
-    }
-    return imports ? WC_CODE_MISSING : exports ? WC_CODE_DEFAULT : WC_CODE_LOCAL;
+    uint32_t flags = wc_link_flags(program);
+    if (flags & WC_MANIFEST_IMPORTS)
+        return WC_CODE_MISSING;
+    return flags & WC_MANIFEST_EXPORTS ? WC_CODE_DEFAULT : WC_CODE_LOCAL;
 }
 
 struct host_job {
@@ -44,7 +36,7 @@ wc_status wc_make_object(const struct wc_options *options)
     if (options->emit != WC_EMIT_CODE)
         return wc_emit_text(build);
 
-    enum wc_code_linkage linkage = linkage_of(source->program->module);
+    enum wc_code_linkage linkage = linkage_of(source->program);
     g_autofree char *host_object = wc_scratch_path(options, "host.o");
     if (linkage != WC_CODE_MISSING)
         wc_start_build(build);

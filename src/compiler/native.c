@@ -9,11 +9,10 @@
 
 #include <inttypes.h>
 
-#define CODE_PREFIX "warpc_device_link."
+#define CODE_PREFIX "warpc.code."
 
 char *wc_code_symbol(uint64_t unit_id)
 {
-    /* The linker shows this name to someone who links with plain cc what needs `warpc cc`. */
     return g_strdup_printf(CODE_PREFIX "%016" PRIx64, unit_id);
 }
 
@@ -29,36 +28,32 @@ static LLVMValueRef add_bundle(LLVMModuleRef module, const wc_build *build)
     return bundle;
 }
 
-/* A device link reads the section, so --gc-sections must keep it even if nothing refers to it. */
-static void retain(LLVMModuleRef module, LLVMValueRef global)
+static LLVMValueRef declare_hidden(LLVMModuleRef module, const char *name)
 {
-    LLVMValueRef used =
-        wc_add_constant(module, "llvm.used", LLVMConstArray2(wc_pointer_type(), &global, 1));
-    LLVMSetLinkage(used, LLVMAppendingLinkage);
-    LLVMSetSection(used, "llvm.metadata");
+    LLVMValueRef global = LLVMAddGlobal(module, wc_int_type(8), name);
+    LLVMSetVisibility(global, LLVMHiddenVisibility);
+    return global;
 }
 
 static void add_code(LLVMModuleRef module, const wc_build *build, enum wc_code_linkage linkage)
 {
     LLVMValueRef bundle = add_bundle(module, build);
-    if (linkage == WC_CODE_MISSING) {
-        retain(module, bundle);
-        return;
-    }
-    LLVMValueRef cpu = LLVMConstNull(wc_pointer_type());
-    if (build->outputs.cpu_objects->len)
-        cpu = LLVMAddGlobal(module, wc_int_type(8), WC_CPU_CODE_LOCAL_SYMBOL);
     LLVMValueRef size = wc_int(64, LLVMGetArrayLength2(LLVMGlobalGetValueType(bundle)));
-    LLVMValueRef code = wc_add_constant(module, "code", wc_struct(WC_VALUES(bundle, size, cpu)));
-    if (linkage == WC_CODE_DEFAULT)
-        retain(module, bundle);
+    LLVMValueRef cpu = build->outputs.cpu_objects->len
+                           ? declare_hidden(module, WC_CPU_CODE_LOCAL_SYMBOL)
+                           : LLVMConstNull(wc_pointer_type());
+    LLVMValueRef fields = wc_struct(WC_VALUES(bundle, size, cpu));
+    /* Beside the fields, --gc-sections keeps the reference for just as long as it keeps them. */
+    if (linkage == WC_CODE_MISSING)
+        fields = wc_struct(WC_VALUES(fields, declare_hidden(module, WC_LINK_MARK_SYMBOL)));
+    LLVMValueRef code = wc_add_constant(module, "code", fields);
 
     const GArray *units = build->program->units;
     for (guint i = 0; i < units->len; i++) {
         g_autofree char *name = wc_code_symbol(g_array_index(units, struct wc_manifest_unit, i).id);
         LLVMValueRef alias = LLVMAddAlias2(module, LLVMGlobalGetValueType(code), 0, code, name);
-        LLVMSetLinkage(alias,
-                       linkage == WC_CODE_DEFAULT ? LLVMWeakAnyLinkage : LLVMExternalLinkage);
+        if (linkage == WC_CODE_DEFAULT || linkage == WC_CODE_MISSING)
+            LLVMSetLinkage(alias, LLVMWeakAnyLinkage);
         LLVMSetVisibility(alias, LLVMHiddenVisibility);
     }
 }

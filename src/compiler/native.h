@@ -11,7 +11,7 @@ char *wc_code_symbol(uint64_t unit_id);
 enum wc_code_linkage {
     WC_CODE_LOCAL,   /* the unit stands alone */
     WC_CODE_DEFAULT, /* it does unless a device link replaces it, since it has exports */
-    WC_CODE_MISSING, /* only a device link defines it, since the unit has imports */
+    WC_CODE_MISSING, /* a device link must replace it, since the unit has imports */
     WC_CODE_LINKED,  /* this is the result of a device link */
 };
 

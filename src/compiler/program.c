@@ -34,6 +34,11 @@ void wc_program_free(wc_program *program)
     g_free(program);
 }
 
+GPtrArray *wc_programs_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)wc_program_free);
+}
+
 struct wc_kernel *wc_add_kernel(wc_program *program, const char *name)
 {
     struct wc_kernel *kernel = g_new0(struct wc_kernel, 1);
@@ -50,6 +55,25 @@ struct wc_variable *wc_add_variable(wc_program *program, const char *name)
     variable->name = g_intern_string(name);
     g_ptr_array_add(program->variables, variable);
     return variable;
+}
+
+GPtrArray *wc_globals_where(const wc_program *program, bool (*test)(LLVMValueRef global))
+{
+    GPtrArray *globals = g_ptr_array_new();
+    WC_EACH_FUNCTION(function, program->module)
+        if (test(function))
+            g_ptr_array_add(globals, function);
+    WC_EACH_GLOBAL(global, program->module)
+        if (test(global))
+            g_ptr_array_add(globals, global);
+    return globals;
+}
+
+uint32_t wc_link_flags(const wc_program *program)
+{
+    g_autoptr(GPtrArray) imports = wc_globals_where(program, wc_is_import);
+    g_autoptr(GPtrArray) exports = wc_globals_where(program, wc_is_export);
+    return (imports->len ? WC_MANIFEST_IMPORTS : 0) | (exports->len ? WC_MANIFEST_EXPORTS : 0);
 }
 
 static uint32_t add_text(GByteArray *strings, const char *text)

@@ -37,9 +37,17 @@ wc_program *wc_program_new(void);
 void wc_program_free(wc_program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_program, wc_program_free)
 
+/* An array that owns its programs. */
+GPtrArray *wc_programs_new(void);
+
 /* With no parameters yet. */
 struct wc_kernel *wc_add_kernel(wc_program *program, const char *name);
 struct wc_variable *wc_add_variable(wc_program *program, const char *name);
+
+/* WC_MANIFEST_IMPORTS and WC_MANIFEST_EXPORTS, as they apply. */
+uint32_t wc_link_flags(const wc_program *program);
+/* The functions and variables for which `test` holds. The caller frees the array. */
+GPtrArray *wc_globals_where(const wc_program *program, bool (*test)(LLVMValueRef global));
 
 GBytes *wc_write_manifest(const wc_program *program, uint32_t flags);
 /* From the manifest and IR of the bundle at the start of `bytes`. `name` is for messages. */

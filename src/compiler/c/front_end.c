@@ -1,6 +1,7 @@
 /* Runs clang, and the front end's steps on what it gives. */
 #include "compiler/c/steps.h"
 #include "compiler/ir/module.h"
+#include "compiler/recorded_options.h"
 #include "support/files.h"
 #include "support/process.h"
 
@@ -60,14 +61,17 @@ static void apply_atomic_scopes(LLVMModuleRef module)
     }
 }
 
-/* A unit's id is a hash of its device code, so equal inputs give equal bytes. */
-static void add_unit(wc_program *program)
+/* A unit's id is a hash: equal inputs give equal bytes, and only equal objects give equal ids. */
+static void add_unit(const wc_source *source)
 {
-    g_autoptr(GBytes) bitcode = wc_bitcode(program->module);
-    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, bitcode);
+    g_autoptr(GBytes) bitcode = wc_bitcode(source->host);
+    g_autofree char *options = wc_options_text(source->options);
+    g_autofree char *digest =
+        g_compute_hmac_for_data(G_CHECKSUM_SHA1, (guchar *)options, strlen(options),
+                                g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode));
     digest[16] = '\0';
     struct wc_manifest_unit unit = {.id = g_ascii_strtoull(digest, NULL, 16)};
-    g_array_append_val(program->units, unit);
+    g_array_append_val(source->program->units, unit);
 }
 
 static void free_mark(void *data)
@@ -99,7 +103,7 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
         status |= wc_match_parameters(source, mark);
     apply_atomic_scopes(source->host);
     WC_TRY(status || wc_extract_device_code(source) || wc_check_host_uses(source));
-    add_unit(source->program);
+    add_unit(source);
     return WC_OK;
 }
 

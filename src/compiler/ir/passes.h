@@ -38,6 +38,10 @@ void wc_route_maths(LLVMModuleRef module, enum wc_math math);
 typedef LLVMValueRef wc_shared_placer(LLVMBuilderRef builder, LLVMValueRef variable, void *data);
 void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data);
 
+/* For GPUs: gives each variable its address space, which LLVM numbers alike for both vendors. */
+enum { WC_GLOBAL_SPACE = 1, WC_SHARED_SPACE = 3, WC_CONSTANT_SPACE = 4 };
+void wc_place_variables(LLVMModuleRef module);
+
 /* For GPUs, which have no run-time library: makes the code generator expand conversions between
  * 128-bit integers and floating point. It runs after the optimiser, which would undo it. */
 void wc_expand_wide_conversions(LLVMModuleRef module);

@@ -125,7 +125,7 @@ static wc_status write_ptx(struct wc_compilation *compilation, const char *path)
     g_auto(LLVMTargetMachineRef) machine = machine_for(compilation);
     wc_set_target(module, machine);
     describe_to_llvm(compilation);
-    wc_nvidia_place_variables(module);
+    wc_place_variables(module);
     wc_nvidia_lower_atomics(module);
     WC_TRY(wc_verify(module, "nvidia"));
     wc_optimise(module, machine, "default<O3>");

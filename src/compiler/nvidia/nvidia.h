@@ -10,6 +10,5 @@ wc_status wc_emit_ptx(struct wc_compilation *compilation, const char *output);
 /* The steps of it that have a file of their own. */
 wc_status wc_nvidia_lower_printf(LLVMModuleRef module);
 void wc_nvidia_lower_atomics(LLVMModuleRef module);
-void wc_nvidia_place_variables(LLVMModuleRef module);
 
 #endif

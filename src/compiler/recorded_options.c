@@ -1,0 +1,58 @@
+#include "compiler/recorded_options.h"
+
+#include "compiler/target.h"
+
+#include <string.h>
+
+/* Linked IR has a record from each of its units, and then its own: the last counts. */
+#define RECORDS "warpc.options"
+
+char *wc_options_text(const struct wc_options *options)
+{
+    GString *text = g_string_new("--targets=");
+    WC_EACH_ITEM(const struct wc_target *, target, options->targets)
+        g_string_append_printf(text, "%s%s", target_index ? "," : "", target->name);
+    if (options->math != WC_MATH_DEFAULT)
+        g_string_append(text, options->math == WC_MATH_FAST ? " --math=fast" : " --math=portable");
+    if (options->no_libdevice)
+        g_string_append(text, " --no-libdevice");
+    if (options->has_debug_info)
+        g_string_append(text, options->host_is_optimised ? " -- -g -O2" : " -- -g -O0");
+    return g_string_free(text, false);
+}
+
+void wc_record_options(LLVMModuleRef module, const struct wc_options *options)
+{
+    g_autofree char *text = wc_options_text(options);
+    LLVMMetadataRef string = LLVMMDStringInContext2(wc_context(), text, strlen(text));
+    LLVMAddNamedMetadataOperand(
+        module, RECORDS,
+        LLVMMetadataAsValue(wc_context(), LLVMMDNodeInContext2(wc_context(), &string, 1)));
+}
+
+static char *last_record(LLVMModuleRef module)
+{
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, RECORDS), length;
+    g_autofree LLVMValueRef *records = g_new(LLVMValueRef, count);
+    LLVMGetNamedMetadataOperands(module, RECORDS, records);
+    if (!count || LLVMGetMDNodeNumOperands(records[count - 1]) != 1)
+        return NULL;
+    LLVMValueRef string = LLVMIsAMDString(LLVMGetOperand(records[count - 1], 0));
+    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
+    return text ? g_strndup(text, length) : NULL;
+}
+
+wc_status wc_recorded_options(LLVMModuleRef module, struct wc_options *options)
+{
+    *options = (struct wc_options){0};
+    g_autofree char *record = last_record(module);
+    if (!record)
+        return wc_fail("the device IR does not say how it is to be compiled");
+    g_autofree char *line = g_strconcat("warpc-compiler action ", record, NULL);
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    guint count = g_strv_length(words);
+    g_autofree char **parsed = g_memdup2(words, (count + 1) * sizeof *words);
+    bool is_valid = wc_parse_options((int)count, parsed, options);
+    options->clang_flags = NULL;
+    return is_valid ? WC_OK : WC_FAILED;
+}

@@ -1,0 +1,6 @@
+int report(void);
+
+int main(void)
+{
+    return report();
+}
