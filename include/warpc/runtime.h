@@ -230,6 +230,13 @@ static __inline__ WARPC_MUST_USE_ warpc_status warpc_launch_status_(warpc_status
 #define WARPC_THIRD_(a, b, c, ...) c
 #define WARPC_LAUNCH_0_(kernel, config) WARPC_LAUNCH_(kernel, config, )
 
+/* Lets the runtime run this program's atexit() handlers before a GPU's driver shuts down. */
+#ifdef __PIE__
+extern void *warpc_dso_handle_ __asm__("__dso_handle") __attribute__((visibility("hidden")));
+extern void *const warpc_program_ __attribute__((weak, visibility("default")));
+void *const warpc_program_ = &warpc_dso_handle_;
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,7 +1,7 @@
 # The objects are a library of their own, for whatever is built on the runtime with its own state.
 add_library(wc_runtime OBJECT
-    devices.c files.c host_calls.c launch.c memory.c modules.c profile.c program.c shape.c
-    streams.c thread.c units.c
+    devices.c exit.c files.c host_calls.c launch.c memory.c modules.c profile.c program.c
+    shape.c streams.c thread.c units.c
     cpu/backend.c cpu/code.c cpu/faults.c cpu/fibers.c cpu/memory.c cpu/queue.c cpu/runner.c
     cpu/streams.c cpu/system.c cpu/x86_64.c cpu/x86_64_stacks.S
     gpu/amd.c gpu/amd_log.c gpu/code.c gpu/driver.c gpu/memory.c gpu/nvidia.c gpu/retarget.c

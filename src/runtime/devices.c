@@ -2,12 +2,11 @@
  * WARPC_ON=cpu opens none. */
 #include "runtime/devices.h"
 
-#include "runtime/profile.h"
+#include "runtime/exit.h"
 
 #include <ctype.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,8 +26,6 @@ static struct {
     warpc_status status;
     char error[1024];
 } fallback = {.once = PTHREAD_ONCE_INIT};
-
-static atomic_bool exiting;
 
 void wc_device_init(struct wc_device *device, const struct wc_backend *backend, int ordinal)
 {
@@ -60,27 +57,6 @@ warpc_status wc_device_refuse(const struct wc_device *device)
     return wc_error(WARPC_ERROR_NO_DEVICE, "%s is unusable: %s", device->id, device->problem);
 }
 
-bool wc_exiting(void)
-{
-    return exiting;
-}
-
-static void begin_exit(void)
-{
-    wc_profile_settle();
-    exiting = true;
-}
-
-/* Handlers run last to first, so one that is registered after a driver has opened runs while that
- * driver still works. */
-static void watch_for_exit(const struct wc_backend *backend)
-{
-    static atomic_bool watching[WC_BACKEND_COUNT];
-    for (size_t i = 0; i < WC_BACKEND_COUNT; i++)
-        if (wc_backends[i] == backend && !atomic_exchange(&watching[i], true))
-            atexit(begin_exit);
-}
-
 static const struct wc_backend *parse_id(const char *id, int *ordinal)
 {
     size_t kind_length = strcspn(id, ":");
@@ -110,7 +86,7 @@ static warpc_status use(struct choice choice)
     if (choice.by_ordinal)
         WC_TRY(device->backend->select(device));
     WC_TRY(device->backend->enter(device, &context));
-    watch_for_exit(device->backend);
+    wc_watch_for_exit(device->backend);
     wc_self.device = device;
     wc_self.context = context;
     return WARPC_SUCCESS;

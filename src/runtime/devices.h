@@ -15,9 +15,6 @@ void wc_device_set_problem(struct wc_device *device, const char *format, ...)
 /* The error for a device that has a problem. */
 warpc_status wc_device_refuse(const struct wc_device *device);
 
-/* exit() has begun, so a driver may have shut down. */
-bool wc_exiting(void);
-
 warpc_status wc_use_default_device(void);
 
 /* Gives this thread's context, and opens the default device if it has none. */

@@ -1,8 +1,9 @@
 /* Opens, shares and releases programs, and has back ends load them on first use. */
 #include "runtime/program.h"
 
-#include "runtime/devices.h"
+#include "runtime/exit.h"
 #include "runtime/lock.h"
+#include "runtime/thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,8 +3,9 @@
  * launch reads it with no lock. */
 #include "runtime/units.h"
 
-#include "runtime/devices.h"
+#include "runtime/exit.h"
 #include "runtime/lock.h"
+#include "runtime/thread.h"
 
 #include <stdlib.h>
 

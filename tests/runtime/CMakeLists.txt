@@ -24,3 +24,19 @@ foreach(sanitizer address thread)
     set_target_properties(wc_runtime_${sanitizer} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     wc_add_runtime_test(stress_${sanitizer} stress_test.c wc_runtime_${sanitizer} threads_*)
 endforeach()
+
+# Tests of the public API, built as a user would and run on each device.
+add_test(NAME runtime.api.build
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/api/build ${WARPC_BIN_DIR}/warpc api)
+set_tests_properties(runtime.api.build PROPERTIES FIXTURES_SETUP runtime.api)
+
+function(wc_add_api_test name)
+    add_test(NAME runtime.api.${name} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/api/api_test)
+    set_tests_properties(runtime.api.${name} PROPERTIES
+                         ENVIRONMENT "${ARGN}" FIXTURES_REQUIRED runtime.api SKIP_RETURN_CODE 77)
+endfunction()
+
+wc_add_api_test(cpu WARPC_ON=cpu WARPC_THREADS=3)
+wc_add_api_test(one_core WARPC_ON=cpu WARPC_THREADS=1 WARPC_CPU=reference)
+wc_add_api_test(nvidia WARPC_ON=nvidia)
+wc_add_api_test(amd WARPC_ON=amd)

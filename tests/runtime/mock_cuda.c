@@ -36,6 +36,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* The primary ones, and one for the user, whose handle comes back each time. */
 static struct context contexts[DEVICES + 1];
 static unsigned long long last_id;
+static bool is_shut_down;
 static struct allocation allocations[256];
 static struct module modules[64];
 static _Thread_local struct context *current, *pushed;
@@ -48,6 +49,8 @@ static void unlock(const int *held)
 #define LOCKED const int held __attribute__((cleanup(unlock), unused)) = pthread_mutex_lock(&lock)
 #define IN_CONTEXT                     \
     LOCKED;                            \
+    if (is_shut_down)                  \
+        return WC_GPU_DEINITIALIZED;   \
     if (!current)                      \
         return WC_GPU_INVALID_CONTEXT; \
     if (!current->id)                  \
@@ -66,7 +69,6 @@ static void unlock(const int *held)
     }
 
 /* clang-format off */
-CALL(cuInit, (unsigned flags), mock.inits++, WC_GPU_TRY(mock.init_result))
 CALL(cuGetErrorName, (wc_gpu_result result, const char **name), , *name = "CUDA_ERROR_MOCK")
 CALL(cuGetErrorString, (wc_gpu_result result, const char **text), , *text = "the mock's refusal")
 CALL(cuDeviceGetCount, (int *count), *count = 0, while (mock.archs[*count]) ++*count)
@@ -99,6 +101,18 @@ CALL(cuEventSynchronize, (void *event), IN_SOUND_CONTEXT, )
 CALL(cuEventQuery, (void *event), IN_SOUND_CONTEXT, )
 CALL(cuEventElapsedTime, (float *milliseconds, void *start, void *stop), IN_SOUND_CONTEXT, *milliseconds = 0.25f)
 /* clang-format on */
+
+static void shut_down(void)
+{
+    is_shut_down = true;
+}
+
+wc_gpu_result cuInit(unsigned flags)
+{
+    if (mock.inits++ == 0)
+        atexit(shut_down);
+    return mock.init_result;
+}
 
 wc_gpu_result cuDeviceGetAttribute(int *value, int attribute, int device)
 {

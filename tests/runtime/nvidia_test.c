@@ -250,6 +250,25 @@ static void a_forked_child_is_refused_the_gpu(void)
     assert_int_equal(run_in_child(use_the_gpu_in_a_child).exit_code, 0);
 }
 
+static void launch_at_exit(void)
+{
+    printf("[%s]", launch() ? warpc_last_error() : "launched");
+}
+
+static void register_handlers_around_the_first_launch(void)
+{
+    use_ptx();
+    atexit(launch_at_exit);
+    assert_ok(launch());
+    atexit(launch_at_exit);
+}
+
+static void exit_handlers_run_before_the_driver_shuts_down(void)
+{
+    assert_string_equal(run_in_child(register_handlers_around_the_first_launch).output,
+                        "[launched][launched]");
+}
+
 /* Memory */
 
 static void memory_of_each_kind_and_owner_is_freed(void)
@@ -337,6 +356,7 @@ int main(void)
         ISOLATED(the_callers_context_is_followed),
         ISOLATED(code_is_loaded_again_after_a_context_has_gone),
         ISOLATED(a_forked_child_is_refused_the_gpu),
+        TEST(exit_handlers_run_before_the_driver_shuts_down),
         ISOLATED(memory_of_each_kind_and_owner_is_freed),
         ISOLATED(more_than_is_free_is_refused),
         ISOLATED(rows_are_copied_and_ordinary_memory_is_filled),

@@ -6,9 +6,10 @@
 #include "runtime/cpu/fibers.h"
 #include "runtime/cpu/runner.h"
 #include "runtime/cpu/system.h"
-#include "runtime/devices.h"
+#include "runtime/exit.h"
 #include "runtime/files.h"
 #include "runtime/program.h"
+#include "runtime/thread.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

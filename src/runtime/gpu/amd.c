@@ -3,6 +3,7 @@
 
 #include "abi/amd_log.h"
 #include "runtime/devices.h"
+#include "runtime/exit.h"
 #include "runtime/gpu/amd_log.h"
 #include "runtime/lock.h"
 

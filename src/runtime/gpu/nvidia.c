@@ -4,6 +4,7 @@
 #include "runtime/gpu/driver.h"
 
 #include "runtime/devices.h"
+#include "runtime/exit.h"
 #include "runtime/lock.h"
 
 #include <stdio.h>

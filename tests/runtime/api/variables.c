@@ -1,0 +1,76 @@
+/* Device and constant variables, which the host names by their shadows. */
+#include "api.h"
+
+WARPC_DEVICE static int totals[4] = {1, 2, 3, 4};
+WARPC_CONSTANT static int weights[2] = {10, 20};
+WARPC_DEVICE static const int fixed[2] = {7, 8};
+
+static int weigh(int value)
+{
+    return value * weights[0] + weights[1];
+}
+
+WARPC_KERNEL static void weigh_totals(void)
+{
+    totals[0] = weigh(totals[1]) + fixed[totals[1] % 2];
+}
+
+WARPC_KERNEL static void measure(const int *begin, const int *end)
+{
+    totals[0] = (int)(end - begin);
+}
+
+static int weighed(void)
+{
+    assert_ok(warpc_launch(weigh_totals, WARPC_CONFIG(.grid = {1}, .block = {1})));
+    return read_int(totals);
+}
+
+static void they_start_initialised_and_keep_what_is_written(void)
+{
+    assert_int_equal(read_int(&totals[3]), 4);
+    assert_int_equal(weighed(), 2 * 10 + 20 + 7);
+    assert_ok(warpc_copy(&totals[1], &(int){5}, sizeof(int)));
+    assert_ok(warpc_fill(&weights[1], 0, sizeof(int)));
+    assert_int_equal(weighed(), 5 * 10 + 8);
+    assert_int_equal(weigh(5), 5 * 10);
+}
+
+static void the_host_sees_a_constant_wherever_it_came_from(void)
+{
+    assert_ok(warpc_copy(weights, (int[]){3, 1}, sizeof weights));
+    assert_int_equal(weigh(100), 301);
+    assert_ok(warpc_copy_async(weights, &totals[2], sizeof weights, NULL));
+    assert_int_equal(weigh(100), 304);
+}
+
+static void a_pointer_argument_reaches_the_device_copy(void)
+{
+    assert_ok(warpc_launch(add, warpc_cover(1), &totals[3], 1, 100));
+    assert_int_equal(read_int(&totals[3]), 104);
+    assert_int_equal(read_int(warpc_variable_address(&totals[3])), 104);
+    assert_ok(warpc_launch(measure, warpc_cover(1), totals + 1, totals + 4));
+    assert_int_equal(read_int(totals), 3);
+}
+
+static void mistakes_name_the_variable(void)
+{
+    int host[4] = {0};
+    assert_refused(warpc_copy(host, &totals[1], sizeof host), WARPC_ERROR_INVALID,
+                   "16 bytes at offset 4 run past the end of 'totals', which has 16");
+    assert_refused(warpc_fill((void *)fixed, 0, 1), WARPC_ERROR_INVALID, "'fixed' is const");
+    assert_int_equal(read_int(&fixed[1]), 8);
+    assert_null(warpc_variable_address(host));
+    assert_contains(warpc_last_error(), "not in a WARPC_DEVICE");
+}
+
+int test_variables(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(they_start_initialised_and_keep_what_is_written),
+        TEST(the_host_sees_a_constant_wherever_it_came_from),
+        TEST(a_pointer_argument_reaches_the_device_copy),
+        TEST(mistakes_name_the_variable),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
