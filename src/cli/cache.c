@@ -26,6 +26,7 @@ struct trailer {
 enum {
     DEFAULT_LIMIT_MB = 256,
     MAX_DIGEST_BYTES = 1 << 20, /* a larger input is known by its stamp, if that can be trusted */
+    BLOCK_BYTES = 4096,         /* what even the smallest entry takes */
     CLOCK_TICK_SECONDS = 2,     /* of the coarsest file systems */
 };
 
@@ -255,7 +256,8 @@ static void evict(const char *folder, guint64 room_bytes)
         struct stat file = {0};
         char *path = g_build_filename(folder, name, NULL);
         lstat(path, &file);
-        struct stored_file stored = {path, nanoseconds(file.st_mtim), file.st_size};
+        struct stored_file stored = {path, nanoseconds(file.st_mtim),
+                                     MAX(file.st_size, BLOCK_BYTES)};
         g_array_append_val(files, stored);
     }
     g_array_sort(files, compare_last_use);

@@ -77,8 +77,8 @@ static char *ask_drivers(void)
     return g_strchomp(g_steal_pointer(&target));
 }
 
-/* A GPU's driver takes far longer to start than a cached program, so its answer is cached too. A
- * stale one costs only time: the runtime has the program's IR compiled for the device it finds. */
+/* A GPU's driver takes far longer to start than a cached program, so its answer is cached too. If
+ * the program then finds another GPU, the runtime has its IR compiled for that one. */
 char *wc_current_target(void)
 {
     if (g_strcmp0(g_getenv("WARPC_ON"), "cpu") == 0)
