@@ -46,18 +46,34 @@ CXTranslationUnit wc_parse_text(struct wc_parser *parser, const char *text, bool
     return unit;
 }
 
+/* What the header leaves open is noticed in the main file, which its user has never seen. */
+static void print_diagnostic(struct wc_parser *parser, CXDiagnostic diagnostic)
+{
+    bool is_at_end = clang_Location_isFromMainFile(clang_getDiagnosticLocation(diagnostic));
+    unsigned options = is_at_end ? 0 : clang_defaultDiagnosticDisplayOptions();
+    const char *text = wc_take_string(parser, clang_formatDiagnostic(diagnostic, options));
+    if (is_at_end)
+        fprintf(stderr, "%s: at its end: %s\n", parser->source->header, text);
+    else
+        fprintf(stderr, "%s\n", text);
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
+        CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
+        if (!clang_Location_isFromMainFile(clang_getDiagnosticLocation(note)))
+            print_diagnostic(parser, note);
+    }
+}
+
 static wc_status report_errors(struct wc_parser *parser)
 {
-    unsigned error_count = 0, count = clang_getNumDiagnostics(parser->unit);
-    for (unsigned i = 0; i < count; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(parser->unit, i);
+    unsigned error_count = 0;
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(parser->unit);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-            CXString text =
-                clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions());
-            fprintf(stderr, "%s\n", wc_take_string(parser, text));
+            print_diagnostic(parser, diagnostic);
             error_count++;
         }
-        clang_disposeDiagnostic(diagnostic);
     }
     return error_count ? wc_fail("'%s' does not parse", parser->source->header) : WC_OK;
 }

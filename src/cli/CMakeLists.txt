@@ -22,10 +22,19 @@ add_executable(warpc-cli
     retarget.c
     run.c
     targets.c
+    trace.c
+    trace_apis.c
+    trace_collect.c
+    trace_launch.c
+    trace_process.c
+    trace_report.c
+    trace_rules.c
+    trace_session.c
+    trace_summary.c
 )
 pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET jansson libelf)
 find_library(WARPC_MSGPACK_LIBRARY NAMES libmsgpackc.a msgpackc msgpack-c REQUIRED)
-target_link_libraries(warpc-cli PRIVATE warpc_library wc_bundle wc_support
+target_link_libraries(warpc-cli PRIVATE warpc_library wc_bundle wc_format wc_support
                       PkgConfig::CLI_LIBRARIES ${WARPC_MSGPACK_LIBRARY})
 target_compile_definitions(warpc-cli PRIVATE XXH_INLINE_ALL)
 set_target_properties(warpc-cli PROPERTIES

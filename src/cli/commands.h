@@ -23,6 +23,8 @@
     X(devices, "", "List the devices, and say why any is unusable")                               \
     X(bindgen, "HEADER --name NAME -o DIR [OPTIONS] [-- CLANG_FLAGS]",                            \
       "Make tables, a loader and formatters from a C header")                                     \
+    X(trace, "[OPTIONS] -- COMMAND [ARGUMENTS]",                                                  \
+      "Show a program's calls to the GPU libraries, or to any C library")                         \
     /* The list ends here. */
 /* clang-format on */
 

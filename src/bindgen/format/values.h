@@ -134,6 +134,17 @@ static inline const struct wc_api_field *wc_result_field(const struct wc_api *ap
     return &wc_api_fields(api)[function->first + function->count];
 }
 
+/* The parameter that has this role, or NULL. */
+static inline const struct wc_api_field *
+wc_role_field(const struct wc_api *api, const struct wc_api_function *function, enum wc_role role)
+{
+    const struct wc_api_field *fields = wc_api_fields(api) + function->first;
+    for (uint32_t i = 0; i < function->count; i++)
+        if (fields[i].role == role)
+            return &fields[i];
+    return NULL;
+}
+
 static inline bool wc_call_failed(const struct wc_api *api, const struct wc_api_function *function,
                                   const unsigned char *result)
 {

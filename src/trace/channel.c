@@ -1,0 +1,241 @@
+/* A thread's side of the session: finding it a channel, and writing events there. A full ring makes
+ * the thread wait for the collector, so no call is dropped and memory stays the same. */
+#include "trace/agent.h"
+#include "trace/life.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+/* A signal's handler that interrupts a writer takes the thread's next lane. */
+enum { LANE_COUNT = 4 };
+
+struct wc_lane {
+    struct wc_channel *channel;
+    const struct wc_writer *volatile writer;
+};
+
+static __thread __attribute__((tls_model("initial-exec"))) struct thread {
+    pid_t pid; /* of the process in which it got its channels */
+    bool is_muted;
+    /* Its stack is known to be readable from `low` to `top`, and not to reach down to `floor`. */
+    uintptr_t floor, low, top;
+    struct wc_lane lanes[LANE_COUNT];
+} thread;
+
+extern void *stack_end __asm__("__libc_stack_end");
+static pthread_t first_thread;
+static _Atomic pid_t *cached_pid; /* which fork() zeroes; NULL if the kernel cannot */
+static struct wc_ring *_Atomic rings[WC_MAX_CHANNELS];
+static atomic_bool has_collector_ended;
+
+void wc_start_channels(void)
+{
+    first_thread = pthread_self();
+    void *page =
+        mmap(NULL, WC_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (page != MAP_FAILED && !madvise(page, WC_PAGE_BYTES, MADV_WIPEONFORK))
+        cached_pid = page;
+}
+
+static pid_t current_pid(void)
+{
+    if (!cached_pid)
+        return getpid();
+    if (!*cached_pid)
+        *cached_pid = getpid();
+    return *cached_pid;
+}
+
+void wc_mute(bool is_muted)
+{
+    thread.is_muted = is_muted;
+}
+
+bool wc_is_muted(void)
+{
+    return thread.is_muted || has_collector_ended;
+}
+
+/* Asking glibc for a stack's bounds would allocate. But a thread's descriptor lies at the top of
+ * its stack, and a guard page at the bottom. */
+static bool is_on_own_stack(uintptr_t address)
+{
+    enum { MAX_STACK_BYTES = 1 << 28 };
+    if (!thread.top) {
+        uintptr_t top = pthread_equal(pthread_self(), first_thread) ? (uintptr_t)stack_end
+                                                                    : (uintptr_t)pthread_self();
+        thread.low = top - top % WC_PAGE_BYTES;
+        thread.floor = top > MAX_STACK_BYTES ? top - MAX_STACK_BYTES : 0;
+        atomic_signal_fence(memory_order_release);
+        thread.top = top;
+    }
+    while (address < thread.low && address >= thread.floor) {
+        uintptr_t below = thread.low - WC_PAGE_BYTES;
+        if (wc_page_is_readable(below))
+            thread.low = below;
+        else
+            thread.floor = thread.low;
+    }
+    return address >= thread.low && address < thread.top;
+}
+
+/* The program may have closed every descriptor or lost its rights since it started, so the ring is
+ * cut from a longer copy of the session's mapping, which needs neither. */
+static bool map_ring(size_t index)
+{
+    if (rings[index])
+        return true;
+    size_t offset_bytes = wc_session->rings_offset_bytes + index * sizeof(struct wc_ring);
+    char *copy = mremap(wc_session, 0, offset_bytes + sizeof(struct wc_ring), MREMAP_MAYMOVE);
+    if (copy == MAP_FAILED)
+        return false;
+    munmap(copy, offset_bytes);
+    rings[index] = (struct wc_ring *)(copy + offset_bytes);
+    return true;
+}
+
+static struct wc_channel *claim_channel(void)
+{
+    for (unsigned i = 0; i < WC_MAX_CHANNELS; i++) {
+        struct wc_channel *channel = &wc_session->channels[i];
+        if (channel->state != WC_CHANNEL_FREE ||
+            !atomic_compare_exchange_strong(&channel->state, &(unsigned){WC_CHANNEL_FREE},
+                                            WC_CHANNEL_CLAIMED))
+            continue;
+        if (!map_ring(i)) {
+            channel->state = WC_CHANNEL_FREE;
+            return NULL;
+        }
+        for (unsigned count = wc_session->channel_count; count <= i;)
+            atomic_compare_exchange_weak(&wc_session->channel_count, &count, i + 1);
+        channel->head = channel->tail = channel->known_tail = 0;
+        channel->pid = thread.pid;
+        channel->tid = gettid();
+        channel->claim_count++;
+        wc_begin_life(&channel->life);
+        channel->state = WC_CHANNEL_OPEN;
+        return channel;
+    }
+    return NULL;
+}
+
+static size_t record_memory(struct wc_memory *memory, uint64_t address, size_t size_bytes,
+                            bool is_string, const unsigned char **bytes)
+{
+    struct wc_writer *writer = (struct wc_writer *)memory;
+    size_bytes = wc_readable_bytes(&writer->readable, address, size_bytes, is_string);
+    if (size_bytes)
+        *bytes = wc_add_piece(writer, WC_PIECE_MEMORY, address, (void *)address, &size_bytes);
+    return size_bytes;
+}
+
+static bool is_free(const struct wc_lane *lane, const struct wc_writer *writer)
+{
+    /* A writer that is no higher in the stack than this one was left by a handler's longjmp(). */
+    uintptr_t other = (uintptr_t)lane->writer;
+    return !other || (writer->is_on_own_stack && other >= thread.low &&
+                      other < (uintptr_t)writer + WC_FRAME_BYTES);
+}
+
+bool wc_acquire_writer(struct wc_writer *writer)
+{
+    pid_t pid = current_pid();
+    if (thread.pid != pid) {
+        for (int i = 0; i < LANE_COUNT; i++)
+            thread.lanes[i] = (struct wc_lane){NULL, NULL};
+        atomic_signal_fence(memory_order_release);
+        thread.pid = pid;
+    }
+    uintptr_t here = (uintptr_t)writer;
+    writer->is_on_own_stack = is_on_own_stack(here);
+    writer->readable =
+        (struct wc_readable){here, writer->is_on_own_stack ? thread.top : here + 1, 0};
+    writer->memory.view = record_memory;
+    for (struct wc_lane *lane = thread.lanes; lane < thread.lanes + LANE_COUNT; lane++) {
+        if (!is_free(lane, writer))
+            continue;
+        lane->writer = writer;
+        atomic_signal_fence(memory_order_seq_cst);
+        if (!lane->channel && !(lane->channel = claim_channel())) {
+            lane->writer = NULL;
+            break;
+        }
+        writer->lane = lane;
+        writer->channel = lane->channel;
+        writer->ring = rings[lane->channel - wc_session->channels];
+        return true;
+    }
+    wc_session->lost_call_count++;
+    return false;
+}
+
+void wc_release_writer(struct wc_writer *writer)
+{
+    atomic_signal_fence(memory_order_release);
+    writer->lane->writer = NULL;
+}
+
+/* Returns once the ring is free up to `end`, or nobody is left to read it. */
+static void wait_for_room(struct wc_channel *channel, unsigned end)
+{
+    for (;;) {
+        unsigned tail = channel->known_tail = channel->tail;
+        if (end - tail > WC_RING_BYTES / 2 && wc_session->is_collector_asleep &&
+            atomic_exchange(&wc_session->is_collector_asleep, false))
+            wc_wake(&wc_session->is_collector_asleep);
+        if (end - tail <= WC_RING_BYTES || has_collector_ended)
+            return;
+        channel->is_waiting = true;
+        wc_sleep_on(&channel->tail, tail, 100);
+        if (channel->tail == tail && !wc_is_alive(&wc_session->collector_life))
+            has_collector_ended = true;
+    }
+}
+
+unsigned char *wc_begin_event(struct wc_writer *writer, enum wc_event_kind kind, size_t data_bytes)
+{
+    struct wc_channel *channel = writer->channel;
+    unsigned head = atomic_load_explicit(&channel->head, memory_order_relaxed);
+    unsigned left_bytes = WC_RING_BYTES - head % WC_RING_BYTES;
+    unsigned skipped_bytes =
+        left_bytes < WC_MAX_EVENT_BYTES + sizeof(struct wc_event) ? left_bytes : 0;
+    unsigned end = head + skipped_bytes + WC_MAX_EVENT_BYTES;
+    if (end - channel->known_tail > WC_RING_BYTES / 2)
+        wait_for_room(channel, end);
+    struct wc_event *event = (void *)(writer->ring->bytes + head % WC_RING_BYTES);
+    if (skipped_bytes) {
+        *event = (struct wc_event){.size_bytes = skipped_bytes, .kind = WC_EVENT_WRAP};
+        atomic_store_explicit(&channel->head, head + skipped_bytes, memory_order_release);
+        event = (void *)writer->ring->bytes;
+    }
+    *event = (struct wc_event){.data_bytes = (uint32_t)data_bytes,
+                               .kind = kind,
+                               .is_on_own_stack = writer->is_on_own_stack};
+    writer->event = event;
+    writer->at = (unsigned char *)(event + 1) + wc_padded(data_bytes);
+    return (unsigned char *)(event + 1);
+}
+
+const unsigned char *wc_add_piece(struct wc_writer *writer, enum wc_piece_kind kind, uint64_t key,
+                                  const void *bytes, size_t *size_bytes)
+{
+    size_t left_bytes = WC_MAX_EVENT_BYTES - (size_t)(writer->at - (unsigned char *)writer->event);
+    struct wc_piece *piece = (void *)writer->at;
+    if (left_bytes < sizeof *piece) {
+        *size_bytes = 0;
+        return writer->at;
+    }
+    *size_bytes = wc_least(*size_bytes, left_bytes - sizeof *piece);
+    *piece = (struct wc_piece){key, (uint32_t)*size_bytes, kind};
+    writer->at += sizeof *piece + wc_padded(*size_bytes);
+    return memcpy(piece + 1, bytes, *size_bytes);
+}
+
+void wc_commit_event(struct wc_writer *writer, uint64_t time_ns)
+{
+    unsigned size_bytes = (unsigned)(writer->at - (unsigned char *)writer->event);
+    writer->event->size_bytes = size_bytes;
+    writer->event->time_ns = time_ns;
+    unsigned head = atomic_load_explicit(&writer->channel->head, memory_order_relaxed);
+    atomic_store_explicit(&writer->channel->head, head + size_bytes, memory_order_release);
+}
