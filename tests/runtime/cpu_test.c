@@ -259,6 +259,21 @@ static void all_threads_work_whether_or_not_the_host_waits(void)
         usleep(1000);
 }
 
+/* Blocks 0 and 1 fall to the same thread, unless another takes over. */
+static void wait_for_block_one(struct wc_cpu_thread *self)
+{
+    results[self->block->id[0]] = 1;
+    while (self->block->id[0] == 0 && !results[1])
+        sched_yield();
+}
+
+static void an_idle_thread_takes_over_a_busy_ones_blocks(void)
+{
+    setenv("WARPC_THREADS", "2", 1);
+    use_threads(wait_for_block_one, 0);
+    assert_each_thread_added(WARPC_CONFIG(.grid = {100, 1, 1}, .block = {1, 1, 1}), 1);
+}
+
 static void the_pool_fits_the_affinity_mask(void)
 {
     cpu_set_t one;
@@ -404,6 +419,7 @@ int main(void)
         ISOLATED(an_overflowing_stack_is_an_error),
         ISOLATED(blocks_may_wait_for_earlier_ones),
         ISOLATED(all_threads_work_whether_or_not_the_host_waits),
+        ISOLATED(an_idle_thread_takes_over_a_busy_ones_blocks),
         ISOLATED(the_pool_fits_the_affinity_mask),
         ISOLATED(an_idle_pool_sleeps),
         ISOLATED(kernels_have_the_default_floating_point_environment),

@@ -3,6 +3,7 @@
 
 #include "abi/manifest.h"
 #include "runtime/cpu/faults.h"
+#include "runtime/cpu/machine.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/system.h"
 #include "runtime/devices.h"

@@ -134,34 +134,50 @@ static const struct wc_cpu_vector_kernel *choose_tier(const struct wc_launch *la
     return vector;
 }
 
+static unsigned count_seats(const struct wc_launch *launch, bool uses_fibers, uint64_t blocks)
+{
+    unsigned seats = wc_cpu_queue_threads();
+    unsigned block_threads = launch->block[0] * launch->block[1] * launch->block[2];
+    if (uses_fibers && seats > WC_CPU_MAX_FIBERS / block_threads)
+        seats = WC_CPU_MAX_FIBERS / block_threads;
+    return blocks < seats ? (unsigned)blocks : seats;
+}
+
 warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *launch)
 {
     (void)context;
     WC_TRY(wc_cpu_check_stream(launch->stream));
     const struct wc_function *function = launch->function;
+    const struct wc_cpu_kernel *kernel = &code_of(function->image)->kernels[function->index];
+    const struct wc_cpu_vector_kernel *vector = choose_tier(launch);
+    const uint32_t *grid = launch->grid, *block = launch->block;
+    const uint64_t blocks = (uint64_t)grid[0] * grid[1] * grid[2];
+    const bool cooperates = kernel->flags & WC_CPU_COOPERATES;
+    const unsigned seats = count_seats(launch, cooperates && !vector, blocks);
+    /* One range starts blocks in order, which those that wait for earlier ones need. */
+    const unsigned range_count = cooperates ? 1 : seats;
+
     const size_t argument_bytes = function->kernel.argument_bytes;
     const size_t alignment = argument_bytes ? function->kernel.argument_alignment : 1;
-    struct wc_cpu_launch *queued =
-        malloc(sizeof *queued + alignment + wc_round_up(argument_bytes, alignment));
+    struct wc_cpu_launch *queued = malloc(sizeof *queued + range_count * sizeof *queued->ranges +
+                                          alignment + wc_round_up(argument_bytes, alignment));
     if (!queued)
         return wc_out_of_host_memory();
-
-    char *arguments = (char *)(queued + 1) + (-(uintptr_t)(queued + 1) & (alignment - 1));
-    if (argument_bytes)
-        memcpy(arguments, launch->arguments, argument_bytes);
-    const uint32_t *grid = launch->grid, *block = launch->block;
+    void *arguments = (void *)wc_round_up((uintptr_t)(queued->ranges + range_count), alignment);
     *queued = (struct wc_cpu_launch){
-        .command = {.run = wc_cpu_run_launch, .parts = (uint64_t)grid[0] * grid[1] * grid[2]},
+        .command = {.run = wc_cpu_run_launch, .seats = seats},
         .name = function->name,
-        .kernel = &code_of(function->image)->kernels[function->index],
-        .vector = choose_tier(launch),
+        .kernel = kernel,
+        .vector = vector,
         .grid = {grid[0], grid[1], grid[2]},
         .block = {block[0], block[1], block[2]},
         .dynamic_shared_bytes = launch->shared_bytes,
         .arguments = arguments,
+        .range_count = range_count,
     };
-    if (!queued->vector && (queued->kernel->flags & WC_CPU_COOPERATES))
-        queued->command.max_threads = WC_CPU_MAX_FIBERS / (block[0] * block[1] * block[2]);
+    if (argument_bytes)
+        memcpy(arguments, launch->arguments, argument_bytes);
+    wc_cpu_split(queued->ranges, range_count, blocks);
     wc_cpu_catch_faults();
     return wc_cpu_submit(&queued->command, (uintptr_t)launch->stream, NULL);
 }

@@ -2,6 +2,7 @@
  * or a wrong free, is refused as a GPU would refuse it. */
 #include "runtime/cpu/cpu.h"
 
+#include "runtime/cpu/machine.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/system.h"
 #include "runtime/lock.h"
@@ -27,7 +28,8 @@ struct allocation {
 struct queued_transfer {
     struct wc_cpu_command command;
     struct wc_transfer transfer;
-    size_t part_size; /* in rows, or in bytes if there is one row */
+    size_t part_size; /* this and the next count rows, or bytes if there is one row */
+    atomic_size_t claimed;
 };
 
 static void *allocations; /* a tree, in which ranges that overlap are equal */
@@ -173,11 +175,10 @@ static void move(const struct wc_transfer *transfer, size_t first, size_t count)
 
 static void run_transfer(struct wc_cpu_command *command)
 {
-    const struct queued_transfer *queued = (const struct queued_transfer *)command;
-    for (uint64_t part; wc_cpu_claim(command, 1, &part);) {
-        size_t first = part * queued->part_size, left = size_of(&queued->transfer) - first;
-        move(&queued->transfer, first, left < queued->part_size ? left : queued->part_size);
-    }
+    struct queued_transfer *queued = (struct queued_transfer *)command;
+    const size_t size = size_of(&queued->transfer), part = queued->part_size;
+    for (size_t first; (first = atomic_fetch_add(&queued->claimed, part)) < size;)
+        move(&queued->transfer, first, size - first < part ? size - first : part);
 }
 
 /* As few as keep every thread busy, since the C library streams only long copies past the cache. */
@@ -210,19 +211,14 @@ warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfe
         return WARPC_SUCCESS;
     }
 
+    if (waits)
+        WC_TRY(wc_cpu_check_may_wait());
     struct queued_transfer *queued = malloc(sizeof *queued);
     if (!queued)
         return wc_out_of_host_memory();
-    const size_t part_size = (size + parts - 1) / parts;
-    *queued = (struct queued_transfer){
-        .command = {.run = run_transfer, .parts = (size + part_size - 1) / part_size},
-        .transfer = *transfer,
-        .part_size = part_size,
-    };
-    if (waits && wc_self.in_command) {
-        free(queued);
-        return wc_cpu_wait(wc_cpu_end_of(0));
-    }
+    *queued = (struct queued_transfer){.command = {.run = run_transfer, .seats = (unsigned)parts},
+                                       .transfer = *transfer,
+                                       .part_size = (size + parts - 1) / parts};
     struct wc_cpu_mark mark;
     WC_TRY(wc_cpu_submit(&queued->command, (uintptr_t)transfer->stream, &mark));
     return waits ? wc_cpu_wait(mark) : WARPC_SUCCESS;

@@ -1,4 +1,4 @@
-/* Schedules commands on N cores. One lock guards everything but the claiming of parts.
+/* Schedules commands on N cores. One lock guards the queue; commands share out their own work.
  *
  * A thread that waits runs the work that it waits for, so a launch and its wait need no system
  * call and no core idles. That leaves room for N - 1 workers, which spin briefly and then sleep.
@@ -7,6 +7,7 @@
 #include "runtime/cpu/queue.h"
 
 #include "runtime/cpu/faults.h"
+#include "runtime/cpu/machine.h"
 #include "runtime/cpu/system.h"
 #include "runtime/lock.h"
 #include "runtime/thread.h"
@@ -180,20 +181,12 @@ static void retire(struct wc_cpu_command *command)
 
 /* Work */
 
-static uint64_t threads_wanted(const struct wc_cpu_command *command)
-{
-    uint64_t claimed = atomic_load_explicit(&command->next_part, memory_order_relaxed);
-    uint64_t left = claimed < command->parts ? command->parts - claimed : 0;
-    uint64_t room = command->max_threads ? command->max_threads - command->threads : thread_limit;
-    return left < room ? left : room;
-}
-
 static struct wc_cpu_command *work_for_worker(void)
 {
     if (queue.running >= thread_limit)
         return NULL;
     struct wc_cpu_command *command = next_ready(NULL);
-    while (command && !threads_wanted(command))
+    while (command && !command->seats)
         command = next_ready(command);
     return command;
 }
@@ -204,7 +197,7 @@ static struct wc_cpu_command *work_for_waiter(struct wc_cpu_mark mark)
 {
     for (struct wc_cpu_command *command = next_ready(NULL); command; command = next_ready(command))
         if ((precedes(command, mark) || command->mark.stream == 0) && !command->needs_worker &&
-            threads_wanted(command) && (queue.running < thread_limit || !command->threads))
+            command->seats && (queue.running < thread_limit || !command->threads))
             return command;
     return NULL;
 }
@@ -231,8 +224,8 @@ static void advance(bool retired_any)
 {
     uint64_t wanted = 0;
     for (struct wc_cpu_command *command = next_ready(NULL); command;) {
-        if (command->parts) {
-            wanted += threads_wanted(command);
+        if (command->seats || command->threads) {
+            wanted += command->seats;
             command = next_ready(command);
         } else {
             retire(command);
@@ -255,6 +248,7 @@ static void advance(bool retired_any)
 
 static void join(struct wc_cpu_command *command)
 {
+    command->seats--;
     command->threads++;
     queue.running++;
     pthread_mutex_unlock(&queue_lock);
@@ -262,6 +256,7 @@ static void join(struct wc_cpu_command *command)
     command->run(command);
     wc_self.in_command = false;
     pthread_mutex_lock(&queue_lock);
+    command->seats = 0;
     queue.running--;
     bool is_last = --command->threads == 0;
     if (is_last)
@@ -393,10 +388,16 @@ bool wc_cpu_reached(struct wc_cpu_mark mark)
     return false;
 }
 
-warpc_status wc_cpu_wait(struct wc_cpu_mark mark)
+warpc_status wc_cpu_check_may_wait(void)
 {
     if (wc_self.in_command)
         return wc_error(WARPC_ERROR_INVALID, "a function that a stream calls cannot wait");
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_cpu_wait(struct wc_cpu_mark mark)
+{
+    WC_TRY(wc_cpu_check_may_wait());
     WC_HOLD(&queue_lock);
     wait_for(mark);
     return WARPC_SUCCESS;

@@ -3,10 +3,9 @@
 #ifndef WC_RUNTIME_CPU_QUEUE_H
 #define WC_RUNTIME_CPU_QUEUE_H
 
-#include "runtime/cpu/machine.h"
-
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <warpc/runtime.h>
 
 /* A point in a stream: all of its commands up to a ticket. In stream 0, those of every stream. */
@@ -17,11 +16,9 @@ struct wc_cpu_mark {
 
 /* The start of a block from malloc(), which the queue frees. */
 struct wc_cpu_command {
-    /* Claims parts and runs them until none is left. Several threads may be in it at once.
-     * A command with no parts is not run. */
+    /* Returns when no work is left to claim. Several threads may be in it at once. */
     void (*run)(struct wc_cpu_command *command);
-    uint64_t parts;
-    unsigned max_threads;     /* 0 for no limit */
+    unsigned seats;           /* for more threads to join; 0 from the start only marks a place */
     bool needs_worker;        /* it runs the user's host code, which no waiting thread should */
     struct wc_cpu_mark after; /* of another stream, to wait for */
     /* If set, gets the time when the command ends. The queue releases its reference. */
@@ -32,10 +29,6 @@ struct wc_cpu_command {
     unsigned threads;
     size_t depth;
     struct wc_cpu_command *next, *last, *next_stream;
-
-    char before_counter[WC_CACHE_LINE_BYTES];
-    _Atomic uint64_t next_part;
-    char after_counter[WC_CACHE_LINE_BYTES];
 };
 
 struct wc_cpu_stamp {
@@ -57,20 +50,11 @@ warpc_status wc_cpu_submit(struct wc_cpu_command *command, uintptr_t stream,
 /* The present end of a stream. */
 struct wc_cpu_mark wc_cpu_end_of(uintptr_t stream);
 bool wc_cpu_reached(struct wc_cpu_mark mark);
+warpc_status wc_cpu_check_may_wait(void);
 /* Runs some of the awaited work on this thread meanwhile. */
 warpc_status wc_cpu_wait(struct wc_cpu_mark mark);
 
 /* True once, in a child whose parent had unfinished work when it forked. */
 bool wc_cpu_take_lost_work(void);
-
-/* Parts are handed out in order. Returns how many start at *first, which is 0 at the end. */
-static inline uint64_t wc_cpu_claim(struct wc_cpu_command *command, uint64_t wanted,
-                                    uint64_t *first)
-{
-    *first = atomic_fetch_add_explicit(&command->next_part, wanted, memory_order_relaxed);
-    if (*first >= command->parts)
-        return 0;
-    return wanted < command->parts - *first ? wanted : command->parts - *first;
-}
 
 #endif

@@ -1,5 +1,4 @@
-/* Claims blocks in chunks and runs them on the tier that the launch names. Chunks are claimed and
- * run in order, so a block may wait for any earlier one. */
+/* Runs the blocks that this thread claims, on the tier that the launch names. */
 #include "runtime/cpu/runner.h"
 
 #include "runtime/cpu/faults.h"
@@ -15,9 +14,6 @@
 enum {
     STACK_BYTES = 8 << 20,
     SIGNAL_STACK_BYTES = 256 << 10, /* the program's own handlers run on it too */
-    /* Long enough to hide the claim and let prefetchers settle, short enough to even out. */
-    CHUNK_NS = 50 * 1000,
-    MAX_CHUNK_GROWTH = 8,
     MAX_MERGED_THREADS = 8192,
 };
 
@@ -29,6 +25,7 @@ struct wc_cpu_runner {
     wc_cpu_suspended home; /* set only while kernels run */
     struct wc_cpu_block block;
     struct wc_cpu_thread thread;
+    unsigned usual_range;
     uint32_t max_merged; /* blocks a call */
 
     /* Why the launch was left. */
@@ -144,7 +141,6 @@ static void end_launch(struct wc_cpu_runner *runner)
         unlock_stdout();
         describe_signal(runner);
     }
-    atomic_store(&launch->command.next_part, launch->command.parts);
     if (!atomic_exchange(&launch->failed, true))
         record_failure(runner);
     runner->signal.si_signo = 0;
@@ -204,33 +200,14 @@ static void run_chunk(struct wc_cpu_runner *runner, uint64_t first, uint64_t cou
     }
 }
 
-/* Aims at CHUNK_NS, but takes no large share of what is left, which may be the costly part. */
-static uint64_t next_chunk_size(uint64_t size, uint64_t took_ns, uint64_t blocks_left)
-{
-    uint64_t wanted = size * MAX_CHUNK_GROWTH;
-    if (took_ns * MAX_CHUNK_GROWTH > CHUNK_NS)
-        wanted = size * CHUNK_NS / took_ns;
-    uint64_t share = blocks_left / (2UL * wc_cpu_queue_threads());
-    if (took_ns < CHUNK_NS / 64 && share < size)
-        share = size; /* smaller chunks would cost more than they could even out */
-    wanted = wanted < share ? wanted : share;
-    return wanted ? wanted : 1;
-}
-
 static wc_cpu_suspended run_chunks(void *data)
 {
     struct wc_cpu_runner *runner = data;
-    struct wc_cpu_command *command = &runner->launch->command;
-    uint64_t wanted = 1, first, started_ns = command->parts > 1 ? wc_now_ns() : 0;
-    for (uint64_t count; (count = wc_cpu_claim(command, wanted, &first));) {
-        run_chunk(runner, first, count);
-        uint64_t claimed = atomic_load_explicit(&command->next_part, memory_order_relaxed);
-        if (claimed >= command->parts)
-            break;
-        uint64_t now_ns = wc_now_ns();
-        wanted = next_chunk_size(count, now_ns - started_ns, command->parts - claimed);
-        started_ns = now_ns;
-    }
+    struct wc_cpu_launch *launch = runner->launch;
+    struct wc_cpu_claims claims =
+        wc_cpu_begin_claims(launch->ranges, launch->range_count, &runner->usual_range);
+    while (!atomic_load_explicit(&launch->failed, memory_order_relaxed) && wc_cpu_claim(&claims))
+        run_chunk(runner, claims.first, claims.count);
     return runner->home;
 }
 
@@ -325,7 +302,6 @@ static void fail_to_start(struct wc_cpu_launch *launch)
     char sentence[512];
     snprintf(sentence, sizeof sentence,
              "the kernel '%.200s' could not run: there is no memory for its threads", launch->name);
-    atomic_store(&launch->command.next_part, launch->command.parts);
     if (!atomic_exchange(&launch->failed, true))
         wc_cpu_record_failure(sentence);
 }

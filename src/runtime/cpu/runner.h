@@ -3,11 +3,13 @@
 #ifndef WC_RUNTIME_CPU_RUNNER_H
 #define WC_RUNTIME_CPU_RUNNER_H
 
+#include "abi/cpu.h"
 #include "runtime/cpu/queue.h"
+#include "runtime/cpu/ranges.h"
 
 #include <signal.h>
 
-/* A command whose parts are its blocks, with x varying fastest. */
+/* Blocks are numbered with x varying fastest. */
 struct wc_cpu_launch {
     struct wc_cpu_command command;
     const char *name;
@@ -16,6 +18,8 @@ struct wc_cpu_launch {
     uint32_t grid[3], block[3], dynamic_shared_bytes;
     atomic_bool failed;
     const void *arguments;
+    unsigned range_count;
+    struct wc_cpu_range ranges[];
 };
 
 /* The `run` of such a command. */

@@ -140,9 +140,7 @@ warpc_status wc_cpu_stream_wait(struct wc_context *context, warpc_stream stream,
 static void run_host_call(struct wc_cpu_command *command)
 {
     const struct host_call *call = (const struct host_call *)command;
-    uint64_t part;
-    if (wc_cpu_claim(command, 1, &part))
-        call->function(call->data);
+    call->function(call->data);
 }
 
 warpc_status wc_cpu_stream_call(struct wc_context *context, warpc_stream stream,
@@ -154,7 +152,7 @@ warpc_status wc_cpu_stream_call(struct wc_context *context, warpc_stream stream,
     if (!call)
         return wc_out_of_host_memory();
     *call = (struct host_call){
-        {.run = run_host_call, .parts = 1, .needs_worker = true}, function, data};
+        {.run = run_host_call, .seats = 1, .needs_worker = true}, function, data};
     return wc_cpu_submit(&call->command, (uintptr_t)stream, NULL);
 }
 
