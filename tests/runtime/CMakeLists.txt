@@ -21,7 +21,8 @@ foreach(sanitizer address thread)
     add_library(wc_runtime_${sanitizer} OBJECT ${sources})
     target_compile_options(wc_runtime_${sanitizer} PUBLIC -Og ${flags})
     target_link_libraries(wc_runtime_${sanitizer} PUBLIC wc_bundle m ${flags})
-    set_target_properties(wc_runtime_${sanitizer} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    set_target_properties(wc_runtime_${sanitizer} PROPERTIES
+                          POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
     wc_add_runtime_test(stress_${sanitizer} stress_test.c wc_runtime_${sanitizer} threads_*)
 endforeach()
 

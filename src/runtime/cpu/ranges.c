@@ -6,7 +6,7 @@
 #include "runtime/cpu/system.h"
 
 enum {
-    CHUNK_NS = 50 * 1000,      /* hides the claim and lets prefetchers settle, yet evens out */
+    CHUNK_NS = 50 * 1000,     /* hides the claim and lets prefetchers settle, yet evens out */
     SHORTEST_CHUNK_NS = 1000, /* a shorter one costs more than it can even out */
     MAX_GROWTH = 8,
 };

@@ -1,6 +1,6 @@
 /* Shares out a launch's blocks. They are split into ranges, each claimed in order and in chunks. A
- * thread starts on the range that it had in the last launch, whose data its cache may still hold, and
- * then helps with the others. */
+ * thread starts on the range that it had in the last launch, whose data its cache may still hold,
+ * and then helps with the others. */
 #ifndef WC_RUNTIME_CPU_RANGES_H
 #define WC_RUNTIME_CPU_RANGES_H
 
