@@ -28,7 +28,7 @@ _warpc() {
             ;;
         --on) words="cpu nvidia amd" ;;
         --math) words="default fast portable" ;;
-        --emit) words="ir ptx" ;;
+        --emit) words="ir ptx amdgcn" ;;
         *)
             [[ $word == -* ]] || return 0
             words=$("$warpc" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+')

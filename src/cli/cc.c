@@ -11,7 +11,7 @@ static void print_help(void)
     wc_print_usage();
     puts("Options:\n"
          "  --targets=LIST   " WC_TARGETS_HELP " (default " WC_DEFAULT_TARGETS ")\n"
-         "  --emit=ir|ptx    Write the device code as text, to standard output or -o");
+         "  --emit=KIND      Write the device code as ir, ptx or amdgcn, to standard output or -o");
     wc_print_compile_options();
     puts("\nCC_FLAGS are clang's: -c -o -I -D -O -g -std -W... -MD -fPIC -shared -l -L @FILE ...");
 }

@@ -1,6 +1,7 @@
 #include "compiler/build.h"
 
 #include "bundle/bundle.h"
+#include "compiler/amd/amd.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/passes.h"
@@ -198,8 +199,10 @@ wc_status wc_emit_text(wc_build *build)
             LLVMStripModuleDebugInfo(build->program->module);
         return wc_write_module_text(build->program->module, options->output);
     }
+    bool is_ptx = options->emit == WC_EMIT_PTX;
     WC_EACH_ITEM(struct wc_compilation *, compilation, build->compilations)
-        if (compilation->target->backend == &wc_nvidia_backend)
-            return wc_emit_ptx(compilation, options->output);
-    return wc_fail("--emit=ptx needs an NVIDIA target, such as --targets=sm_90");
+        if (compilation->target->backend == (is_ptx ? &wc_nvidia_backend : &wc_amd_backend))
+            return (is_ptx ? wc_emit_ptx : wc_emit_amdgcn)(compilation, options->output);
+    return is_ptx ? wc_fail("--emit=ptx needs an NVIDIA target, such as --targets=sm_90")
+                  : wc_fail("--emit=amdgcn needs an AMD target, such as --targets=gfx942");
 }

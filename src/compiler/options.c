@@ -53,7 +53,7 @@ bool wc_parse_options(int argc, char **argv, struct wc_options *options)
         {"math", 0, 0, G_OPTION_ARG_FILENAME, &math, "default, fast or portable", "MODE"},
         {"no-libdevice", 0, 0, G_OPTION_ARG_NONE, &options->no_libdevice, "Use libclc", NULL},
         {"remarks", 0, 0, G_OPTION_ARG_NONE, &options->remarks, "Say what is slow on a CPU", NULL},
-        {"emit", 0, 0, G_OPTION_ARG_FILENAME, &emit, "Write ir or ptx instead", "KIND"},
+        {"emit", 0, 0, G_OPTION_ARG_FILENAME, &emit, "Write ir, ptx or amdgcn instead", "KIND"},
         {"pass", 0, 0, G_OPTION_ARG_FILENAME, &options->pass, "What `pass` runs", "NAME"},
         G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = g_option_context_new("ACTION [-- CLANG_FLAGS]");
@@ -67,7 +67,8 @@ bool wc_parse_options(int argc, char **argv, struct wc_options *options)
     unsigned math_choice, emit_choice;
     if (choose("--math", math, (const char *[]){"default", "fast", "portable", NULL},
                &math_choice) ||
-        choose("--emit", emit, (const char *[]){"code", "ir", "ptx", NULL}, &emit_choice) ||
+        choose("--emit", emit, (const char *[]){"code", "ir", "ptx", "amdgcn", NULL},
+               &emit_choice) ||
         wc_parse_targets(targets ? targets : "cpu,sm_75", &options->targets))
         return false;
     options->math = math_choice;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 enum wc_math { WC_MATH_DEFAULT, WC_MATH_FAST, WC_MATH_PORTABLE };
-enum wc_emit { WC_EMIT_CODE, WC_EMIT_IR, WC_EMIT_PTX };
+enum wc_emit { WC_EMIT_CODE, WC_EMIT_IR, WC_EMIT_PTX, WC_EMIT_AMDGCN };
 
 struct wc_options {
     GPtrArray *targets; /* struct wc_target, each once */

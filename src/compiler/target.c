@@ -3,7 +3,8 @@
 #include <string.h>
 
 /* The slowest to compile come first, so that their jobs start first. */
-static const struct wc_backend *const backends[] = {&wc_nvidia_backend, &wc_cpu_backend};
+static const struct wc_backend *const backends[] = {&wc_nvidia_backend, &wc_amd_backend,
+                                                    &wc_cpu_backend};
 
 void wc_add_entry(wc_outputs *outputs, GBytes *bytes, const char *id_prefix, const char *id_suffix)
 {

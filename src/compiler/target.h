@@ -47,7 +47,7 @@ struct wc_backend {
     wc_status (*collect)(const struct wc_compilation *compilation, wc_outputs *outputs);
 };
 
-extern const struct wc_backend wc_cpu_backend, wc_nvidia_backend;
+extern const struct wc_backend wc_amd_backend, wc_cpu_backend, wc_nvidia_backend;
 
 /* Takes `bytes`. */
 void wc_add_entry(wc_outputs *outputs, GBytes *bytes, const char *id_prefix, const char *id_suffix);

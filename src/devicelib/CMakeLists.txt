@@ -10,7 +10,7 @@ function(device_library name)
     set(parts)
     foreach(source ${ARGN})
         add_custom_command(OUTPUT ${source}.bc
-            COMMAND ${llvm}/clang --target=x86_64-linux-gnu -std=gnu17 -O2 -Xclang
+            COMMAND ${llvm}/clang ${target_flags} -std=gnu17 -O2 -Xclang
                     -disable-llvm-passes -ffreestanding -fPIC -Xclang -fconvergent-functions
                     -Wall -Wextra $<$<BOOL:${WARPC_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR}/src
                     -I${PROJECT_SOURCE_DIR}/include -emit-llvm
@@ -28,7 +28,12 @@ function(device_library name)
 endfunction()
 
 set(libraries)
+set(target_flags --target=x86_64-linux-gnu)
 device_library(language kernel_api.c libc.c)
 device_library(nvidia nvidia.c)
 device_library(cpu cpu.c)
+# AMD's needs that target's builtins and memory scopes. It holds nothing of one processor.
+set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
+                 -fvisibility=default)
+device_library(amd amd.c amd_log.c)
 add_custom_target(warpc_devicelib ALL DEPENDS ${libraries})

@@ -5,17 +5,10 @@
 #include "compiler/ir/passes.h"
 #include "compiler/ir/vocabulary.h"
 
-static void fold(LLVMModuleRef module, enum wc_op op, unsigned value)
-{
-    g_autoptr(GPtrArray) calls = wc_calls_of(module, wc_op_name(op));
-    WC_EACH_ITEM(LLVMValueRef, call, calls)
-        wc_replace(call, wc_int(32, value));
-}
-
 void wc_specialise(LLVMModuleRef module, unsigned target_kind, unsigned arch)
 {
-    fold(module, WC_OP_TARGET, target_kind);
-    fold(module, WC_OP_ARCH, arch);
+    wc_fold_op(module, WC_OP_TARGET, target_kind);
+    wc_fold_op(module, WC_OP_ARCH, arch);
     wc_optimise(module, NULL,
                 "function(sroa,lower-constant-intrinsics),ipsccp<no-func-spec>,function(dce),"
                 "globaldce");

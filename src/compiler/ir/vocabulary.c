@@ -31,6 +31,13 @@ enum wc_op wc_op_of(LLVMValueRef value)
     return WC_OP_NONE;
 }
 
+void wc_fold_op(LLVMModuleRef module, enum wc_op op, unsigned value)
+{
+    g_autoptr(GPtrArray) calls = wc_calls_of(module, wc_op_name(op));
+    WC_EACH_ITEM(LLVMValueRef, call, calls)
+        wc_replace(call, wc_int(32, value));
+}
+
 bool wc_is_kernel(LLVMValueRef global)
 {
     return LLVMIsAFunction(global) && wc_has_text_attribute(global, WC_KERNEL_ATTRIBUTE);

@@ -52,6 +52,8 @@ const char *wc_op_name(enum wc_op op);
 unsigned wc_op_traits(enum wc_op op);
 /* The operation that a declaration is, or an instruction calls. */
 enum wc_op wc_op_of(LLVMValueRef value);
+/* Replaces each call of an operation that gives 32 bits by this value. */
+void wc_fold_op(LLVMModuleRef module, enum wc_op op, unsigned value);
 
 bool wc_is_kernel(LLVMValueRef global);
 bool wc_is_shared(LLVMValueRef global);
