@@ -6,9 +6,13 @@ and %{build} the build tree. A folder runs its *.c files too if its lit.local.cf
     config.suffixes = config.suffixes | {".c"}
 """
 
+import atexit
 import glob
 import os
+import re
+import shlex
 import shutil
+import tempfile
 
 import lit.formats
 
@@ -21,6 +25,15 @@ config.test_exec_root = os.path.join(config.build_dir, "tests")
 
 config.substitutions.append(("%{source}", config.source_dir))
 config.substitutions.append(("%{build}", config.build_dir))
+
+# lit puts paths into RUN lines bare, so a folder whose name needs quotes goes by a link to it.
+for folder in map(os.path.realpath, (config.build_dir, config.source_dir)):
+    if shlex.quote(folder) != folder:
+        links = tempfile.mkdtemp(prefix="warpc-lit-")
+        atexit.register(shutil.rmtree, links)
+        os.symlink(folder, os.path.join(links, "link"))
+        config.substitutions.append((re.escape(folder), os.path.join(links, "link")))
+        config.recursiveExpansionLimit = 4
 
 cuda_dir = os.environ.get("CUDA_HOME", "/usr/local/cuda")
 config.substitutions.append(("%{cuda}", cuda_dir))
