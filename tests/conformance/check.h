@@ -197,10 +197,9 @@ static void free_buffers(void)
 
 static int name_device(void)
 {
-    void *probe = warpc_alloc(1);
-    puts(probe ? warpc_device_name() : warpc_last_error());
-    warpc_free(probe);
-    return !probe;
+    const warpc_device *device = warpc_current_device();
+    puts(device ? device->name : warpc_last_error());
+    return !device;
 }
 
 int main(int argc, char **argv)
