@@ -23,7 +23,7 @@ bool wc_exiting(void)
 
 static void begin_exit(void)
 {
-    wc_profile_settle();
+    wc_profile_collect(true);
     exiting = true;
 }
 

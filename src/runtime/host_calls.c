@@ -79,4 +79,4 @@ WORKS_ANYWHERE(DEFINE_VALUE)
     {                                                                             \
         wc_abort("%s was used on the host, but works only in a kernel", written); \
     }
-NEEDS_A_KERNEL(DEFINE_ABORT)
+NEEDS_A_KERNEL(DEFINE_ABORT) // NOLINT(misc-unused-parameters)

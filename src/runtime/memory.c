@@ -1,6 +1,7 @@
 /* The API for memory: checks sizes, finds variables, and passes the rest to the back end. */
 #include "runtime/devices.h"
 #include "runtime/profile.h"
+#include "runtime/streams.h"
 #include "runtime/units.h"
 
 #include <string.h>
@@ -150,7 +151,7 @@ static warpc_status run(struct wc_transfer *transfer, bool is_copy)
     struct wc_context *context;
     warpc_status status = start(transfer, is_copy, &context);
     if (!status)
-        return transfer->blocking ? context->backend->report(context) : WARPC_SUCCESS;
+        return transfer->blocking ? wc_finish_wait(context) : WARPC_SUCCESS;
 
     const char *verb = is_copy ? "copy" : "fill";
     if (status == WARPC_ERROR_KERNEL)

@@ -79,7 +79,7 @@ static struct timing *take_oldest(void)
     return timing;
 }
 
-static void collect(bool wait)
+void wc_profile_collect(bool wait)
 {
     for (struct timing *timing; (timing = take_oldest());) {
         struct wc_context *context = timing->context;
@@ -104,7 +104,7 @@ static void collect(bool wait)
 static struct timing *begin(struct wc_context *context, warpc_stream stream)
 {
     const struct wc_backend *backend = context->backend;
-    collect(false);
+    wc_profile_collect(false);
     struct timing *timing = calloc(1, sizeof *timing);
     if (!timing)
         return NULL;
@@ -149,11 +149,6 @@ warpc_status wc_profile_transfer(struct wc_context *context, const struct wc_tra
     return status;
 }
 
-void wc_profile_settle(void)
-{
-    collect(true);
-}
-
 static int longest_first(const struct total *left, const struct total *right)
 {
     return (left->milliseconds < right->milliseconds) - (left->milliseconds > right->milliseconds);
@@ -163,7 +158,7 @@ __attribute__((destructor)) static void print_totals(void)
 {
     if (!wc_profiling)
         return;
-    collect(true);
+    wc_profile_collect(true);
     WC_HOLD(&profile_lock);
     if (!totals)
         return;

@@ -10,7 +10,7 @@ extern bool wc_profiling; /* set before any other code runs */
 warpc_status wc_profile_launch(struct wc_context *context, const struct wc_launch *launch);
 warpc_status wc_profile_transfer(struct wc_context *context, const struct wc_transfer *transfer);
 
-/* Waits for the timings that are outstanding. */
-void wc_profile_settle(void);
+/* Adds up the timings that have finished, or waits for them all. */
+void wc_profile_collect(bool wait);
 
 #endif

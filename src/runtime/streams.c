@@ -1,12 +1,23 @@
 /* The API for streams, events and waits. Every wait ends by asking what kernels had to report. */
+#include "runtime/streams.h"
+
 #include "runtime/devices.h"
+#include "runtime/profile.h"
+
+warpc_status wc_finish_wait(struct wc_context *context)
+{
+    /* The program may go on to destroy the context, and the profile's events with it. */
+    if (wc_profiling)
+        wc_profile_collect(false);
+    return context->backend->report(context);
+}
 
 warpc_status warpc_sync(void)
 {
     struct wc_context *context;
     WC_TRY(wc_enter(&context));
     WC_TRY(context->backend->sync(context));
-    return context->backend->report(context);
+    return wc_finish_wait(context);
 }
 
 warpc_status warpc_stream_create(warpc_stream *stream)
@@ -30,7 +41,7 @@ warpc_status warpc_stream_sync(warpc_stream stream)
     struct wc_context *context;
     WC_TRY(wc_enter(&context));
     WC_TRY(context->backend->stream_sync(context, stream));
-    return context->backend->report(context);
+    return wc_finish_wait(context);
 }
 
 warpc_status warpc_stream_query(warpc_stream stream)
@@ -38,7 +49,7 @@ warpc_status warpc_stream_query(warpc_stream stream)
     struct wc_context *context;
     WC_TRY(wc_enter(&context));
     WC_TRY(context->backend->stream_query(context, stream));
-    return context->backend->report(context);
+    return wc_finish_wait(context);
 }
 
 warpc_status warpc_stream_wait(warpc_stream stream, warpc_event event)
@@ -87,7 +98,7 @@ warpc_status warpc_event_sync(warpc_event event)
     WC_REQUIRE(event);
     WC_TRY(wc_enter(&context));
     WC_TRY(context->backend->event_sync(context, event));
-    return context->backend->report(context);
+    return wc_finish_wait(context);
 }
 
 warpc_status warpc_event_query(warpc_event event)
@@ -96,7 +107,7 @@ warpc_status warpc_event_query(warpc_event event)
     WC_REQUIRE(event);
     WC_TRY(wc_enter(&context));
     WC_TRY(context->backend->event_query(context, event));
-    return context->backend->report(context);
+    return wc_finish_wait(context);
 }
 
 warpc_status warpc_event_elapsed(warpc_event start, warpc_event stop, double *milliseconds)

@@ -55,7 +55,8 @@ static void reads_what_clang_wrote(void **state)
 {
     static char bytes[4096];
     FILE *file = fopen(*state, "rb");
-    assert_non_null(file);
+    if (!file)
+        abort();
     size_t size_bytes = fread(bytes, 1, sizeof bytes, file);
     fclose(file);
 

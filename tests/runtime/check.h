@@ -55,7 +55,8 @@ struct outcome {
 static inline struct outcome run_in_child(void (*function)(void))
 {
     FILE *output = tmpfile();
-    assert_non_null(output);
+    if (!output)
+        abort();
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {

@@ -274,6 +274,25 @@ static void an_idle_thread_takes_over_a_busy_ones_blocks(void)
     assert_each_thread_added(WARPC_CONFIG(.grid = {100, 1, 1}, .block = {1, 1, 1}), 1);
 }
 
+static void wait_for_value(struct wc_cpu_thread *self)
+{
+    results[arguments_of(self->block)->value] = 1;
+    while (!results[0] || !results[1])
+        sched_yield();
+}
+
+static void two_streams_run_at_once_even_on_one_thread(void)
+{
+    setenv("WARPC_THREADS", "1", 1);
+    use_threads(wait_for_value, 0);
+    for (int i = 0; i < 2; i++) {
+        warpc_config config = BLOCKS(1, 1);
+        assert_ok(warpc_stream_create(&config.stream));
+        assert_ok(warpc_launch(handmade, config, NULL, i));
+    }
+    assert_ok(warpc_sync());
+}
+
 static void the_pool_fits_the_affinity_mask(void)
 {
     cpu_set_t one;
@@ -378,6 +397,17 @@ static void the_programs_handlers_get_its_own_faults_only(void)
     assert_int_equal(handled, 1);
 }
 
+static void a_thread_that_blocks_all_signals_survives_a_fault(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    sigdelset(&all, SIGALRM);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    setenv("WARPC_THREADS", "1", 1);
+    use_threads(store_nowhere, 0);
+    assert_refused(run(BLOCKS(1, 1)), WARPC_ERROR_KERNEL, "an illegal memory access at 0");
+}
+
 static void crash_after_a_launch(void)
 {
     use_threads(add_one, 0);
@@ -420,11 +450,13 @@ int main(void)
         ISOLATED(blocks_may_wait_for_earlier_ones),
         ISOLATED(all_threads_work_whether_or_not_the_host_waits),
         ISOLATED(an_idle_thread_takes_over_a_busy_ones_blocks),
+        ISOLATED(two_streams_run_at_once_even_on_one_thread),
         ISOLATED(the_pool_fits_the_affinity_mask),
         ISOLATED(an_idle_pool_sleeps),
         ISOLATED(kernels_have_the_default_floating_point_environment),
         ISOLATED(a_fault_in_printf_leaves_stdout_usable),
         ISOLATED(the_programs_handlers_get_its_own_faults_only),
+        ISOLATED(a_thread_that_blocks_all_signals_survives_a_fault),
         TEST(the_programs_own_crash_stays_a_crash),
         TEST(a_failure_that_no_wait_saw_is_printed_at_exit),
     };

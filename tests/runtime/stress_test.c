@@ -28,13 +28,15 @@ static void count_call(void *calls)
 }
 
 /* cmocka's assertions are for one thread only. */
-#define REQUIRE(condition)                                                  \
-    do {                                                                    \
-        if (!(condition)) {                                                 \
-            fprintf(stderr, "line %d: %s\n", __LINE__, warpc_last_error()); \
-            abort();                                                        \
-        }                                                                   \
-    } while (0)
+#define REQUIRE(condition) require(condition, __LINE__)
+
+static void require(bool holds, int line)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "line %d: %s\n", line, warpc_last_error());
+    abort();
+}
 
 static void run_round(int round, bool runs_kernels)
 {

@@ -22,10 +22,11 @@ static struct wc_context only_context = {&cpu, &wc_cpu_backend};
 static bool choose_variant(void)
 {
     const char *wanted = getenv("WARPC_CPU");
-    const int best = (int)wc_cpu_best_variant();
-    for (wc_cpu_variant = best; wc_cpu_variant >= -1; wc_cpu_variant--) {
-        const char *name = wc_cpu_variant < 0 ? "reference" : wc_cpu_variant_names[wc_cpu_variant];
-        if (!wanted || !*wanted || strcmp(wanted, name) == 0) {
+    const enum wc_cpu_variant best = wc_cpu_best_variant();
+    for (int variant = WC_CPU_VARIANT_COUNT - 1; variant >= -1; variant--) {
+        const char *name = variant < 0 ? "reference" : wc_cpu_variant_names[variant];
+        if (variant <= (int)best && (!wanted || !*wanted || strcmp(wanted, name) == 0)) {
+            wc_cpu_variant = variant;
             snprintf(cpu.arch, sizeof cpu.arch, "%s", name);
             return true;
         }

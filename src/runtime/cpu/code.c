@@ -44,15 +44,17 @@ static warpc_status open_library(const struct wc_bundle_entry *entry, struct loa
 
     char path[256];
     unique_path(file, path);
-    warpc_status status = WARPC_SUCCESS;
-    if (!wc_write_all(file, entry->bytes, entry->size_bytes))
-        status = wc_error(WARPC_ERROR_DRIVER, "cannot load the bundle's CPU code: %m");
-    else if (!(loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL)) ||
-             !(loaded->code = dlsym(loaded->library, WC_CPU_CODE_SYMBOL)))
-        status =
-            wc_error(WARPC_ERROR_BAD_BUNDLE, "cannot load the bundle's CPU code: %s", dlerror());
+    if (!wc_write_all(file, entry->bytes, entry->size_bytes)) {
+        wc_record_error("cannot load the bundle's CPU code: %m");
+        close(file);
+        return WARPC_ERROR_DRIVER;
+    }
+    loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     close(file);
-    return status;
+    loaded->code = loaded->library ? dlsym(loaded->library, WC_CPU_CODE_SYMBOL) : NULL;
+    if (!loaded->code)
+        return wc_error(WARPC_ERROR_BAD_BUNDLE, "cannot load the bundle's CPU code: %s", dlerror());
+    return WARPC_SUCCESS;
 }
 
 static warpc_status find_code(const struct wc_image *image, struct loaded *loaded)

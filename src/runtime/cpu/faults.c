@@ -122,13 +122,13 @@ void wc_cpu_catch_faults(void)
         arm(fault_signals[i], &chains[i]);
 }
 
-void wc_cpu_signals_to_block(sigset_t *signals)
+void wc_cpu_unblock_faults(void)
 {
-    sigfillset(signals);
-    sigdelset(signals, SIGPROF);
-    sigdelset(signals, SIGPIPE);
+    sigset_t signals;
+    sigemptyset(&signals);
     for (size_t i = 0; i < WC_COUNT(fault_signals); i++)
-        sigdelset(signals, fault_signals[i]);
+        sigaddset(&signals, fault_signals[i]);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
 }
 
 void wc_cpu_record_failure(const char *sentence)

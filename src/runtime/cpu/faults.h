@@ -3,15 +3,13 @@
 #ifndef WC_RUNTIME_CPU_FAULTS_H
 #define WC_RUNTIME_CPU_FAULTS_H
 
-#include <signal.h>
-#include <stdbool.h>
 #include <warpc/runtime.h>
 
 /* Puts our handlers in front of the program's, again if it has replaced them since. */
 void wc_cpu_catch_faults(void);
 
-/* All but the signals that a worker causes itself. */
-void wc_cpu_signals_to_block(sigset_t *signals);
+/* A fault whose signal is blocked would end the process, whatever the handler. */
+void wc_cpu_unblock_faults(void);
 
 /* Of failures that no wait has reported yet, the first is kept. */
 void wc_cpu_record_failure(const char *sentence);

@@ -15,6 +15,7 @@
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -181,23 +182,27 @@ static void retire(struct wc_cpu_command *command)
 
 /* Work */
 
+/* A command that nobody has begun is taken even with every core busy, so that one stream cannot
+ * hold up another for ever. */
+static bool can_join(const struct wc_cpu_command *command)
+{
+    return command->seats && (queue.running < thread_limit || !command->threads);
+}
+
 static struct wc_cpu_command *work_for_worker(void)
 {
-    if (queue.running >= thread_limit)
-        return NULL;
     struct wc_cpu_command *command = next_ready(NULL);
-    while (command && !command->seats)
+    while (command && !can_join(command))
         command = next_ready(command);
     return command;
 }
 
-/* Only what the wait depends on, as other work might take any time. A command that nobody has begun
- * is taken even with every core busy, so that one stream cannot hold up another for ever. */
+/* Only what the wait depends on, as other work might take any time. */
 static struct wc_cpu_command *work_for_waiter(struct wc_cpu_mark mark)
 {
     for (struct wc_cpu_command *command = next_ready(NULL); command; command = next_ready(command))
         if ((precedes(command, mark) || command->mark.stream == 0) && !command->needs_worker &&
-            command->seats && (queue.running < thread_limit || !command->threads))
+            can_join(command))
             return command;
     return NULL;
 }
@@ -206,10 +211,12 @@ static void *run_worker(void *is_reserve);
 
 static bool start_worker(bool is_reserve)
 {
-    /* The program's signals are for the program's threads. */
+    /* The program's signals are for the program's threads, but for those that a worker causes. */
     pthread_attr_t attributes;
     sigset_t blocked;
-    wc_cpu_signals_to_block(&blocked);
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGPROF);
+    sigdelset(&blocked, SIGPIPE);
     pthread_attr_init(&attributes);
     pthread_attr_setsigmask_np(&attributes, &blocked);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
@@ -279,6 +286,7 @@ static void rest_reserve(void)
 static void *run_worker(void *is_reserve)
 {
     pthread_setname_np(pthread_self(), "warpc");
+    wc_cpu_unblock_faults();
     pthread_mutex_lock(&queue_lock);
     for (uint64_t deadline_ns = 0;;) {
         struct wc_cpu_command *command = work_for_worker();
@@ -341,7 +349,8 @@ warpc_status wc_cpu_submit(struct wc_cpu_command *command, uintptr_t stream,
                            struct wc_cpu_mark *mark)
 {
     WC_HOLD(&queue_lock);
-    if (!queue.has_reserve && !(queue.has_reserve = start_worker(true))) {
+    queue.has_reserve = queue.has_reserve || start_worker(true);
+    if (!queue.has_reserve) {
         wc_cpu_stamp_release(command->stamp);
         free(command);
         return wc_error(WARPC_ERROR_DRIVER, "the system refuses to start a thread");

@@ -236,6 +236,7 @@ static struct wc_cpu_runner *this_runner(void)
         return NULL;
     wc_self.runner = memset(runner, 0, size_bytes);
     wc_thread_release_at_exit();
+    wc_cpu_unblock_faults();
     if (!provide_signal_stack(runner))
         wc_cpu_runner_release_thread();
     return wc_self.runner;

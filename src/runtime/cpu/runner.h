@@ -26,7 +26,7 @@ struct wc_cpu_launch {
 void wc_cpu_run_launch(struct wc_cpu_command *command);
 
 /* These are for a thread that is running a kernel. `self` may be NULL. */
-_Noreturn void wc_cpu_fail(const struct wc_cpu_thread *self, const char *message);
+void wc_cpu_fail(const struct wc_cpu_thread *self, const char *message) __attribute__((noreturn));
 void wc_cpu_leave_if_failed(void);
 
 /* From a signal handler. If the thread was in a kernel, returning will end the launch. */

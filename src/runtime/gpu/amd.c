@@ -35,7 +35,7 @@ static wc_gpu_result describe(struct wc_device *device, int handle)
     WC_GPU_TRY(hip.hipGetDevicePropertiesR0600(&properties, handle));
     snprintf(device->arch, sizeof device->arch, "%.255s", properties.arch);
     if (!*device->name)
-        snprintf(device->name, sizeof device->name, "AMD %.64s", properties.arch);
+        snprintf(device->name, sizeof device->name, "AMD GPU");
     /* After the generation come one digit each for the minor version and the stepping. */
     if (strcspn(device->arch, ":") == strlen("gfx900") && strncmp(device->arch, "gfx9", 4) < 0)
         wc_device_set_problem(device, "it is %s, and warpc needs gfx9 or newer", device->arch);

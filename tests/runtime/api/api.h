@@ -11,6 +11,7 @@ int test_streams(void);
 int test_variables(void);
 int test_modules(void);
 int test_process(void);
+int test_cuda(void);
 
 /* Of a file beside the test's program. Valid until the next call. */
 const char *path_of(const char *name);

@@ -43,7 +43,8 @@ int main(int count, char **arguments)
         int (*run)(void);
     } groups[] = {{"launches", test_launches}, {"memory", test_memory},
                   {"streams", test_streams},   {"variables", test_variables},
-                  {"modules", test_modules},   {"process", test_process}};
+                  {"modules", test_modules},   {"process", test_process},
+                  {"cuda", test_cuda}};
     folder = dirname(arguments[0]);
     if (fails_in_child(lacks_device))
         return SKIPPED;

@@ -80,7 +80,7 @@ static void a_forked_child_works_or_is_told_why_not(void)
 WARPC_KERNEL static void store_in_block_two(int *pointer)
 {
     if (warpc_block_id(0) == 2)
-        *pointer = 1;
+        *pointer = 1; // NOLINT(clang-analyzer-core.NullDereference): the fault to report
 }
 
 WARPC_KERNEL static void insist(unsigned wrong)
