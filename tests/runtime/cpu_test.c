@@ -278,7 +278,7 @@ static void wait_for_value(struct wc_cpu_thread *self)
 {
     results[arguments_of(self->block)->value] = 1;
     while (!results[0] || !results[1])
-        sched_yield();
+        usleep(1000);
 }
 
 static void two_streams_run_at_once_even_on_one_thread(void)
@@ -432,6 +432,19 @@ static void a_failure_that_no_wait_saw_is_printed_at_exit(void)
                     "warning: no wait reported that the kernel 'handmade' failed");
 }
 
+static void launch_what_never_ends(void)
+{
+    use_threads(wait_for_value, 0);
+    assert_ok(warpc_launch(handmade, BLOCKS(1, 1), NULL, 0));
+}
+
+static void an_endless_kernel_does_not_prevent_exit(void)
+{
+    struct outcome outcome = run_in_child(launch_what_never_ends);
+    assert_int_equal(outcome.exit_code, 0);
+    assert_contains(outcome.output, "unfinished work");
+}
+
 int main(void)
 {
     setenv("WARPC_ON", "cpu", 1);
@@ -459,6 +472,7 @@ int main(void)
         ISOLATED(a_thread_that_blocks_all_signals_survives_a_fault),
         TEST(the_programs_own_crash_stays_a_crash),
         TEST(a_failure_that_no_wait_saw_is_printed_at_exit),
+        TEST(an_endless_kernel_does_not_prevent_exit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,11 +12,14 @@
 #include "runtime/thread.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+enum { EXIT_GRACE_NS = 2000 * 1000 * 1000 };
 
 struct loaded {
     const struct wc_cpu_code *code;
@@ -97,10 +100,40 @@ warpc_status wc_cpu_load(struct wc_image *image)
     return status;
 }
 
+static bool is_in_executable(const void *address)
+{
+    Dl_info info;
+    struct link_map *object;
+    return address && dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) && !object->l_prev;
+}
+
+/* A kernel may be waiting for a host that has given up, and must not keep the process alive. */
+static bool finishes_in_grace_period(void)
+{
+    const struct wc_cpu_mark end = wc_cpu_end_of(0);
+    const uint64_t deadline_ns = wc_now_ns() + EXIT_GRACE_NS;
+    while (!wc_cpu_reached(end)) {
+        if (wc_now_ns() > deadline_ns)
+            return false;
+        usleep(200);
+    }
+    return true;
+}
+
 void wc_cpu_unload(struct wc_image *image)
 {
-    if (!wc_cpu_wait(wc_cpu_end_of(0)) && !wc_exiting())
+    /* The executable's destructors run first, and after them no library is unmapped. */
+    static bool has_abandoned_work;
+    const struct wc_code *code = image->program->code;
+    if (code && has_abandoned_work)
+        return;
+    if (wc_exiting() && is_in_executable(code)) {
+        has_abandoned_work = !finishes_in_grace_period();
+        if (has_abandoned_work)
+            fputs("warpc: warning: exiting with unfinished work on the CPU\n", stderr);
+    } else if (!wc_cpu_wait(wc_cpu_end_of(0)) && !wc_exiting()) {
         close_code(image->handle);
+    }
 }
 
 static const struct wc_cpu_code *code_of(const struct wc_image *image)
