@@ -168,7 +168,10 @@ warpc_status warpc_select_device(const char *id)
 const warpc_device *warpc_current_device(void)
 {
     struct wc_context *context;
-    return wc_enter(&context) ? NULL : &context->device->info;
+    /* A driver answers nothing after a kernel's fault, when a report most needs the name. */
+    if (wc_enter(&context))
+        context = wc_self.context;
+    return context ? &context->device->info : NULL;
 }
 
 const char *warpc_device_name(void)

@@ -315,9 +315,13 @@ static void the_cpus_streams_never_reach_the_driver(void)
 
 static void a_fault_is_a_kernels_failure(void)
 {
+    void *own = mock_create_context(0), *current;
     assert_ok(warpc_sync());
     mock.fault = WC_GPU_ILLEGAL_ADDRESS;
     assert_refused(warpc_sync(), WARPC_ERROR_KERNEL, "a kernel failed: the mock's refusal");
+    assert_string_equal(warpc_device_name(), "Mock 0");
+    cuCtxGetCurrent(&current);
+    assert_ptr_equal(current, own);
 }
 
 static void launch_and_copy(void)

@@ -68,20 +68,26 @@ static int handle_of(const struct wc_device *device)
     return handle;
 }
 
-/* NULL if no context is current, or the current one was destroyed or reset. */
-static struct wc_device *current_device(void)
+static bool lacks_context(wc_gpu_result result)
+{
+    return result == WC_GPU_INVALID_CONTEXT || result == WC_GPU_CONTEXT_DESTROYED;
+}
+
+/* Gives NULL if no context is current, or the current one was destroyed or reset. One that a
+ * kernel's fault has spoilt is an error: working on in another would hide the fault. */
+static warpc_status find_current_device(struct wc_device **device)
 {
     int handle;
     size_t stack_bytes;
-    if (cuda.cuCtxGetDevice(&handle))
-        return NULL;
-    wc_gpu_result result = cuda.cuCtxGetLimit(&stack_bytes, WC_GPU_LIMIT_STACK);
-    if (result == WC_GPU_CONTEXT_DESTROYED || result == WC_GPU_INVALID_CONTEXT)
-        return NULL;
-    struct wc_device *device = nvidia.devices;
-    while (device && handle_of(device) != handle)
-        device = device->next;
-    return device;
+    *device = NULL;
+    wc_gpu_result result = cuda.cuCtxGetDevice(&handle);
+    if (!result)
+        result = cuda.cuCtxGetLimit(&stack_bytes, WC_GPU_LIMIT_STACK);
+    if (result)
+        return lacks_context(result) ? WARPC_SUCCESS : wc_gpu_error(&nvidia, result);
+    for (*device = nvidia.devices; *device && handle_of(*device) != handle;)
+        *device = (*device)->next;
+    return WARPC_SUCCESS;
 }
 
 /* Our references are never released, as a primary context serves the whole process. */
@@ -131,7 +137,8 @@ static warpc_status find_context(struct wc_device *device, unsigned long long id
 
 static warpc_status enter_another(struct wc_device *fallback, struct wc_context **context)
 {
-    struct wc_device *device = current_device();
+    struct wc_device *device;
+    WC_TRY(find_current_device(&device));
     if (!device) {
         device = *context ? (*context)->device : fallback;
         WC_TRY(use_primary(device));
@@ -162,7 +169,10 @@ static warpc_status select_device(struct wc_device *device)
 {
     if (nvidia.is_inherited)
         return wc_gpu_refuse_child();
-    return current_device() == device ? WARPC_SUCCESS : use_primary(device);
+    struct wc_device *current;
+    if (!find_current_device(&current) && current == device)
+        return WARPC_SUCCESS;
+    return use_primary(device);
 }
 
 /* Code */
