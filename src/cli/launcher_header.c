@@ -179,6 +179,9 @@ static void emit_launcher(const struct writer *writer, struct wc_manifest_kernel
         g_string_append_printf(body, "    __builtin_memcpy(arguments + %u, &%s, %u);\n",
                                parameter.offset_bytes, name, parameter.size_bytes);
     }
+    bool needs_bf16 = matches("\\b__bf16\\b", parameters->str);
+    if (needs_bf16)
+        g_string_append(writer->out, "#if defined(__clang__) || __GNUC__ >= 13\n");
     g_string_append_printf(
         writer->out,
         "__attribute__((warn_unused_result)) static __inline__ warpc_status\n"
@@ -190,6 +193,8 @@ static void emit_launcher(const struct writer *writer, struct wc_manifest_kernel
         "}\n",
         writer->prefix, kernel_name, parameters->str, MAX(kernel.argument_bytes, 1), body->str,
         writer->prefix, kernel_name, kernel.argument_bytes);
+    if (needs_bf16)
+        g_string_append(writer->out, "#endif\n");
 }
 
 /* Why a kernel can have no launcher, or NULL. */
