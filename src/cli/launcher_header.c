@@ -115,8 +115,7 @@ static char *portable_type(const struct writer *writer, struct wc_manifest_param
         parameter.kind == WC_PARAMETER_SIGNED || parameter.kind == WC_PARAMETER_UNSIGNED;
     /* An enumeration converts to its integer type, so it need not be declared. */
     if (is_integer && parameter.size_bytes <= 8 &&
-        !matches("^((const|volatile|signed|unsigned|char|short|int|long|_Bool|bool|size_t)\\b ?)+$",
-                 type))
+        !matches("^((const|volatile|signed|unsigned|char|short|int|long|_Bool|bool)\\b ?)+$", type))
         return g_strdup_printf("%sint%u_t", parameter.kind == WC_PARAMETER_UNSIGNED ? "u" : "",
                                parameter.size_bytes * 8);
     /* Nameless types, variable-length arrays, and what only clang knows. */

@@ -7,16 +7,13 @@
 #include "cli/targets.h"
 #include "support/process.h"
 
-static wc_status compile(GBytes *bundle, const char *targets, const wc_cache_entry *entry,
-                         GBytes **result)
+static wc_status compile(const char *input, GBytes *bundle, const char *targets,
+                         const wc_cache_entry *entry, GBytes **result)
 {
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)
         return WC_FAILED;
-    /* The compiler gets the very bytes that are in the key. */
-    g_autofree char *input = g_build_filename(scratch, "input.hipfb", NULL);
     g_autofree char *output = g_build_filename(scratch, "output.hipfb", NULL);
-    WC_TRY(wc_write_bytes(input, bundle));
     g_autoptr(wc_cc_line) line = wc_cc_line_new();
     g_autoptr(GString) log = g_string_new(NULL);
     struct wc_build build = {.line = line, .targets = targets};
@@ -24,7 +21,10 @@ static wc_status compile(GBytes *bundle, const char *targets, const wc_cache_ent
     wc_command_add(command, "--source", input, NULL);
     WC_TRY(wc_run_job(command, log));
     WC_TRY(wc_read_file(output, result));
-    wc_cache_store(entry, *result, log->str, NULL);
+    g_autoptr(GBytes) bundle_now = NULL;
+    WC_TRY(wc_read_file(input, &bundle_now));
+    if (g_bytes_equal(bundle_now, bundle)) /* else the key is not of what was compiled */
+        wc_cache_store(entry, *result, log->str, NULL);
     return WC_OK;
 }
 
@@ -40,6 +40,8 @@ int wc_retarget_main(int argc, char **argv)
     WC_TRY(wc_parse_options(options, &argc, &argv));
     if (argc != 2 || !list || !output)
         return wc_fail_usage("name one bundle, the targets and the output");
+    if (wc_is_pipe(argv[1]))
+        return wc_fail("cannot read %s: it is not a file", argv[1]);
 
     g_autoptr(GBytes) bundle = NULL;
     WC_TRY(wc_read_file(argv[1], &bundle));
@@ -50,6 +52,6 @@ int wc_retarget_main(int argc, char **argv)
     wc_cache_key_bytes(entry, bundle);
     g_autoptr(GBytes) result = wc_cache_load(entry);
     if (!result)
-        WC_TRY(compile(bundle, targets, entry, &result));
+        WC_TRY(compile(argv[1], bundle, targets, entry, &result));
     return wc_write_bytes(output, result);
 }
