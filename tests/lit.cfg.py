@@ -49,7 +49,7 @@ path = os.pathsep.join(
 )
 config.environment["PATH"] = path
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
-for name in ("HOME", "CUDA_HOME", "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"):
+for name in ("HOME", "CUDA_HOME", "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "WARPC_HIP_LIB"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -58,6 +58,7 @@ features = {
     "libdevice": glob.glob(os.path.join(cuda_dir, "nvvm/libdevice/libdevice.*.bc")),
     "cublas": os.path.exists(os.path.join(cuda_dir, "include/cublas_v2.h")),
     "nvidia-gpu": glob.glob("/dev/nvidia[0-9]*"),
+    "hip": "WARPC_HIP_LIB" in os.environ,  # a folder with a real libamdhip64, for tests/fake-kfd
     "amd-gpu": os.path.exists("/dev/kfd"),
 }
 for tool in ("ptxas", "nvcc", "g++", "clangd", "mpirun"):

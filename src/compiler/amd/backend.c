@@ -76,11 +76,20 @@ static LLVMTargetMachineRef machine_for(const struct wc_target *target)
     return wc_target_machine("amdgcn-amd-amdhsa", processor, features, LLVMCodeGenLevelAggressive);
 }
 
+static void set_llvm_options(const struct wc_options *options)
+{
+    /* Adding up a wave's operands before one atomic sum rounds as no order of the threads would. */
+    const char *atomics = options->math == WC_MATH_PORTABLE
+                              ? "-amdgpu-atomic-optimizer-strategy=None"
+                              : "-amdgpu-atomic-optimizer-strategy=Iterative";
+    /* That pass would take libclc's functions for those of ROCm's library. */
+    wc_set_llvm_options(WC_LIST(const char *, "-amdgpu-simplify-libcall=false", atomics));
+}
+
 static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileType type,
                           const char *path)
 {
-    /* That pass would take libclc's functions for those of ROCm's library. */
-    wc_set_llvm_options(WC_LIST(const char *, "-amdgpu-simplify-libcall=false"));
+    set_llvm_options(compilation->options);
     LLVMModuleRef module = compilation->module;
     wc_keep_only_entries(module);
     WC_TRY(wc_amd_lower_log_calls(module) || link_maths(module, compilation->options->math));
