@@ -50,6 +50,14 @@ static void print_name(const char *name)
         putchar(g_ascii_iscntrl(*name) ? '?' : *name);
 }
 
+static void print_symbol(const json_t *item)
+{
+    if (g_str_equal(text_at(item, "name"), text_at(item, "symbol")))
+        return;
+    fputs(" as ", stdout);
+    print_name(text_at(item, "symbol"));
+}
+
 static void print_parameter(const json_t *parameter)
 {
     const char *type = text_at(parameter, "type");
@@ -100,6 +108,7 @@ static void print_kernel(const json_t *kernel)
         }
         putchar(')');
     }
+    print_symbol(kernel);
     putchar('\n');
     print_numbers("    ", kernel);
     const char *target;
@@ -123,6 +132,7 @@ static void print_report(const json_t *report)
     EACH_IN(item, report, "variables") {
         printf("  %s ", json_is_true(json_object_get(item, "constant")) ? "constant" : "variable");
         print_name(text_at(item, "name"));
+        print_symbol(item);
         printf(": %lld bytes\n", number_at(item, "size_bytes"));
     }
     EACH_IN(item, report, "entries")
