@@ -34,10 +34,10 @@ static struct {
 static _Thread_local unsigned thread;
 static _Thread_local jmp_buf program_end;
 
-#define DEFINE_ID(name, symbol, value)     \
+#define DEFINE_ID(name, symbol, value)      \
     INTRINSIC(unsigned, name, symbol, void) \
-    {                                      \
-        return value;                      \
+    {                                       \
+        return value;                       \
     }
 DEFINE_ID(thread_x, "workitem.id.x", thread)
 DEFINE_ID(thread_y, "workitem.id.y", 0)
@@ -137,7 +137,8 @@ int main(int argc, char **argv)
 {
     alarm(TIME_LIMIT_SECONDS);
     void *library = argc == 5 ? dlopen(argv[1], RTLD_NOW) : NULL;
-    if (!library || !(kernel = (void (*)(char, const int *))dlsym(library, argv[3]))) {
+    kernel = library ? (void (*)(char, const int *))dlsym(library, argv[3]) : NULL;
+    if (!kernel) {
         fprintf(stderr, "cannot load the kernel: %s\n", dlerror());
         return 2;
     }
