@@ -23,8 +23,10 @@ static const struct {
     const char *name;
     void (*run)(LLVMModuleRef module);
 } passes[] = {
+    {"expand_copies", wc_expand_copies},
     {"expand_wide_conversions", wc_expand_wide_conversions},
     {"freeze_layout", wc_freeze_layout},
+    {"keep_index_wraps", wc_keep_index_wraps},
     {"limit_restrict", wc_limit_restrict},
     {"lower_variadics", wc_lower_variadics},
     {"reset_attributes", wc_reset_attributes},

@@ -1,6 +1,7 @@
 /* The IR has a kernel's parameters only as the host's ABI passes them, and no marks on variables
  * that are only declared. libclang gives both, from a parse that skips function bodies. */
 #include "compiler/c/steps.h"
+#include "compiler/ir/module.h"
 
 #include <clang-c/Index.h>
 
@@ -64,8 +65,10 @@ static struct wc_parameter read_parameter(CXCursor function, unsigned index)
     CXType type = clang_getCursorType(cursor);
     if (clang_getCanonicalType(type).kind != passed.kind)
         type = passed;
+    /* A generated header knows no typedef of this file's, but must name an aggregate somehow. */
+    CXType spelt = kind_of(passed) == WC_PARAMETER_BYTES ? type : passed;
     return (struct wc_parameter){.name = intern(clang_getCursorSpelling(cursor)),
-                                 .type = intern(clang_getTypeSpelling(type)),
+                                 .type = intern(clang_getTypeSpelling(spelt)),
                                  .kind = kind_of(passed),
                                  .size_bytes = MIN(clang_Type_getSizeOf(type), G_MAXINT32),
                                  .alignment = clang_Type_getAlignOf(type)};
@@ -77,6 +80,9 @@ static wc_status read_kernel(struct wc_mark *mark, CXCursor cursor)
     struct wc_kernel *kernel = mark->kernel;
     kernel->name = intern(clang_getCursorSpelling(cursor));
     mark->location = location_of(cursor);
+    if (clang_isInvalidDeclaration(cursor))
+        return wc_error_at(mark->location, "libclang cannot read the parameters of kernel '%s'",
+                           kernel->name);
     if (clang_getResultType(type).kind != CXType_Void)
         return wc_error_at(mark->location, "kernel '%s' must return void, not '%s'", kernel->name,
                            intern(clang_getTypeSpelling(clang_getCursorResultType(cursor))));
@@ -132,15 +138,26 @@ static wc_status read_unit(wc_source *source, CXTranslationUnit unit)
     return status;
 }
 
+/* Clang has done these already, and some would make its driver run several programs. */
+static bool writes_or_prints(const char *flag)
+{
+    return g_regex_match_simple("^(--?save-temps|-v$|-H$|-Wp,-MM?D|-ftime-|-fembed-bitcode)", flag,
+                                0, 0);
+}
+
 wc_status wc_read_declarations(wc_source *source)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_ptr_array_add(words, WC_LLVM_BIN "/clang");
     for (char **flag = source->options->clang_flags; flag && *flag; flag++)
-        g_ptr_array_add(words, *flag);
+        if (!writes_or_prints(*flag))
+            g_ptr_array_add(words, *flag);
     g_ptr_array_add(words, "-w");
 
     CXIndex index = clang_createIndex(false, false);
+    /* That took over the handling of LLVM's errors, and of signals. */
+    clang_toggleCrashRecovery(false);
+    wc_start_llvm();
     CXTranslationUnit unit = NULL;
     enum CXErrorCode error = clang_parseTranslationUnit2FullArgv(
         index, source->path, (const char *const *)words->pdata, (int)words->len, NULL, 0,

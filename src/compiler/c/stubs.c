@@ -55,6 +55,16 @@ static void call_from_list(LLVMValueRef unit, const char *list, const char *call
                                        LLVMConstNull(wc_pointer_type()))));
 }
 
+/* A pointer just past a variable's end is translated too, so no other shadow may start there. */
+static LLVMValueRef pad(LLVMValueRef shadow)
+{
+    LLVMValueRef value = wc_struct(WC_VALUES(LLVMGetInitializer(shadow), wc_int(8, 0)));
+    if (!LLVMGetAlignment(shadow))
+        LLVMSetAlignment(shadow, LLVMPreferredAlignmentOfGlobal(
+                                     LLVMGetModuleDataLayout(LLVMGetGlobalParent(shadow)), shadow));
+    return wc_replace_global(shadow, LLVMTypeOf(value), value, 0);
+}
+
 static LLVMValueRef describe_unit(const wc_source *source)
 {
     LLVMModuleRef host = source->host;
@@ -66,7 +76,7 @@ static LLVMValueRef describe_unit(const wc_source *source)
     WC_EACH_ITEM(struct wc_mark *, mark, source->variables) {
         LLVMValueRef shadow = LLVMGetNamedGlobal(host, mark->ir_name);
         uint64_t size_bytes = wc_size_bytes(host, LLVMGlobalGetValueType(shadow));
-        g_ptr_array_add(shadows, wc_struct(WC_VALUES(shadow, wc_int(64, size_bytes))));
+        g_ptr_array_add(shadows, wc_struct(WC_VALUES(pad(shadow), wc_int(64, size_bytes))));
     }
 
     uint64_t id = g_array_index(source->program->units, struct wc_manifest_unit, 0).id;

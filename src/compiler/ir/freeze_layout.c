@@ -160,13 +160,27 @@ static void freeze_attributes(const struct freezer *f, LLVMValueRef holder, unsi
         }
 }
 
+/* How wide a mask is depends on the address space, and inferring that crashes LLVM. */
+static void mask_by_offset(LLVMValueRef call)
+{
+    g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+    LLVMValueRef pointer = LLVMGetOperand(call, 0), mask = LLVMGetOperand(call, 1);
+    LLVMValueRef excess =
+        LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointer, LLVMTypeOf(mask), ""),
+                     LLVMBuildNot(builder, mask, ""), "");
+    wc_replace(call, LLVMBuildGEP2(builder, wc_int_type(8), pointer,
+                                   WC_VALUES(LLVMBuildNeg(builder, excess, "")), ""));
+}
+
 static void freeze_instruction(struct freezer *f, LLVMValueRef instruction)
 {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         if (LLVMIsAConstantExpr(LLVMGetOperand(instruction, i)))
             LLVMSetOperand(instruction, i, freeze_expression(f, LLVMGetOperand(instruction, i)));
 
-    if (LLVMIsACallInst(instruction)) {
+    if (wc_calls_intrinsic(instruction, "llvm.ptrmask")) {
+        mask_by_offset(instruction);
+    } else if (LLVMIsACallInst(instruction)) {
         freeze_attributes(f, instruction, LLVMGetNumArgOperands(instruction));
     } else if (LLVMIsAGetElementPtrInst(instruction) &&
                !is_portable(LLVMGetGEPSourceElementType(instruction))) {

@@ -366,14 +366,19 @@ LLVMValueRef wc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMVa
                           "");
 }
 
-LLVMValueRef wc_build_named_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
-                                 LLVMValueRef *arguments, size_t count)
+static LLVMTypeRef type_taking(LLVMTypeRef result, LLVMValueRef *arguments, size_t count)
 {
     g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count);
     for (size_t i = 0; i < count; i++)
         types[i] = LLVMTypeOf(arguments[i]);
+    return LLVMFunctionType(result, types, count, false);
+}
+
+LLVMValueRef wc_build_named_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                                 LLVMValueRef *arguments, size_t count)
+{
     LLVMValueRef function = LLVMGetOrInsertFunction(wc_builder_module(builder), name, strlen(name),
-                                                    LLVMFunctionType(result, types, count, false));
+                                                    type_taking(result, arguments, count));
     return wc_build_call(builder, function, arguments, count);
 }
 
@@ -388,6 +393,16 @@ LLVMValueRef wc_build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTy
         arguments, count);
 }
 
+LLVMValueRef wc_build_assembly(LLVMBuilderRef builder, const char *text, const char *constraints,
+                               LLVMTypeRef result, LLVMValueRef *arguments, size_t count)
+{
+    LLVMTypeRef type = type_taking(result, arguments, count);
+    LLVMValueRef assembly =
+        LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), true, false,
+                         LLVMInlineAsmDialectATT, false);
+    return LLVMBuildCall2(builder, type, assembly, arguments, count, "");
+}
+
 void wc_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from)
 {
     LLVMAddIncoming(phi, &value, &from, 1);
@@ -398,6 +413,28 @@ void wc_replace(LLVMValueRef instruction, LLVMValueRef value)
     if (value && !wc_is_kind(LLVMTypeOf(instruction), LLVMVoidTypeKind))
         LLVMReplaceAllUsesWith(instruction, value);
     LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMValueRef wc_add_successor(LLVMValueRef old, LLVMTypeRef type)
+{
+    g_autofree char *name = g_strdup(wc_name(old));
+    LLVMSetValueName2(old, "", 0);
+    LLVMValueRef function = LLVMAddFunction(LLVMGetGlobalParent(old), name, type);
+    LLVMSetLinkage(function, LLVMGetLinkage(old));
+    wc_copy_attributes(function, old, WC_FUNCTION_INDEX);
+    for (unsigned index = 0; index <= LLVMCountParams(old); index++)
+        wc_copy_attributes(function, old, index);
+    return function;
+}
+
+LLVMValueRef wc_add_inline_function(LLVMModuleRef module, LLVMTypeRef result,
+                                    LLVMValueRef *arguments, size_t count)
+{
+    LLVMValueRef function =
+        LLVMAddFunction(module, "warpc.inline", type_taking(result, arguments, count));
+    wc_make_local(function);
+    wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
+    return function;
 }
 
 void wc_move_body(LLVMValueRef to, LLVMValueRef from)

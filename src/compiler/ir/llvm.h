@@ -123,9 +123,17 @@ LLVMValueRef wc_build_named_call(LLVMBuilderRef builder, const char *name, LLVMT
                                  LLVMValueRef *arguments, size_t count);
 LLVMValueRef wc_build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef *overloads,
                                 size_t overload_count, LLVMValueRef *arguments, size_t count);
+/* In LLVM's syntax. It is never moved, merged or dropped. */
+LLVMValueRef wc_build_assembly(LLVMBuilderRef builder, const char *text, const char *constraints,
+                               LLVMTypeRef result, LLVMValueRef *arguments, size_t count);
 void wc_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
 /* Gives the uses of `instruction` to `value`, and erases it. */
 void wc_replace(LLVMValueRef instruction, LLVMValueRef value);
+/* A bodiless function of another type, which takes the name, linkage and attributes of `old`. */
+LLVMValueRef wc_add_successor(LLVMValueRef old, LLVMTypeRef type);
+/* A local, always-inline function with no blocks yet, whose parameters take these arguments. */
+LLVMValueRef wc_add_inline_function(LLVMModuleRef module, LLVMTypeRef result,
+                                    LLVMValueRef *arguments, size_t count);
 /* Moves every block of `from`, and the uses of its parameters, to the bodiless `to`. */
 void wc_move_body(LLVMValueRef to, LLVMValueRef from);
 

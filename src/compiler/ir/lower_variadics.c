@@ -97,14 +97,8 @@ static void lower_call(LLVMValueRef call)
 
 static void lower_function(LLVMValueRef function)
 {
-    g_autofree char *name = g_strdup(wc_name(function));
-    wc_rename(function, "%s", "");
-    LLVMValueRef lowered = LLVMAddFunction(LLVMGetGlobalParent(function), name,
-                                           lowered_type(LLVMGlobalGetValueType(function)));
-    LLVMSetLinkage(lowered, LLVMGetLinkage(function));
-    wc_copy_attributes(lowered, function, WC_FUNCTION_INDEX);
-    for (unsigned index = 0; index <= LLVMCountParams(function); index++)
-        wc_copy_attributes(lowered, function, index);
+    LLVMValueRef lowered =
+        wc_add_successor(function, lowered_type(LLVMGlobalGetValueType(function)));
     wc_move_body(lowered, function);
     LLVMReplaceAllUsesWith(function, lowered);
     LLVMDeleteFunction(function);

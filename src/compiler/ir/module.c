@@ -40,6 +40,7 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused G_GNUC_
 
 void wc_start_llvm(void)
 {
+    LLVMResetFatalErrorHandler();
     LLVMInstallFatalErrorHandler(on_fatal_error);
     LLVMContextSetDiagnosticHandler(wc_context(), on_diagnostic, NULL);
 }

@@ -42,8 +42,15 @@ void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data);
 enum { WC_GLOBAL_SPACE = 1, WC_SHARED_SPACE = 3, WC_CONSTANT_SPACE = 4 };
 void wc_place_variables(LLVMModuleRef module);
 
-/* For GPUs, which have no run-time library: makes the code generator expand conversions between
- * 128-bit integers and floating point. It runs after the optimiser, which would undo it. */
+/* For GPUs: turns copies and fills of a known size into the widest accesses that their alignment
+ * allows. It runs after the optimiser, and leaves always-inline functions. */
+void wc_expand_copies(LLVMModuleRef module);
+
+/* For GPUs, which have no run-time library: expands conversions between floating point and integers
+ * of more than 64 bits. */
 void wc_expand_wide_conversions(LLVMModuleRef module);
+
+/* For GPUs, last before the code generator, which would lose the wrap of a narrow index. */
+void wc_keep_index_wraps(LLVMModuleRef module);
 
 #endif

@@ -129,12 +129,23 @@ static const struct route *route_of(LLVMValueRef instruction, enum wc_math math)
     return NULL;
 }
 
+/* LLVM-C can add a flag, but not take one off. */
+static void drop_flags(LLVMValueRef arithmetic)
+{
+    g_auto(LLVMBuilderRef) builder = wc_builder_before(arithmetic);
+    wc_replace(arithmetic,
+               LLVMBuildBinOp(builder, LLVMGetInstructionOpcode(arithmetic),
+                              LLVMGetOperand(arithmetic, 0), LLVMGetOperand(arithmetic, 1), ""));
+}
+
 /* Leaves nothing to the target: no contraction, and a defined result for a conversion that is out
  * of range. */
 static void make_portable(LLVMValueRef instruction)
 {
-    if (LLVMCanValueUseFastMathFlags(instruction))
-        LLVMSetFastMathFlags(instruction, LLVMFastMathNone);
+    if (LLVMIsABinaryOperator(instruction) && LLVMCanValueUseFastMathFlags(instruction)) {
+        drop_flags(instruction);
+        return;
+    }
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     bool converts = opcode == LLVMFPToSI || opcode == LLVMFPToUI;
     if (!converts && !wc_calls_intrinsic(instruction, "llvm.fmuladd"))

@@ -1,5 +1,3 @@
-#include "compiler/ir/module.h"
-#include "compiler/ir/passes.h"
 #include "compiler/jobs.h"
 #include "compiler/nvidia/nvidia.h"
 #include "support/cuda_toolkit.h"
@@ -47,99 +45,16 @@ static bool recognise(struct wc_target *target)
     return true;
 }
 
-static unsigned ptx_version(const struct wc_compilation *compilation)
+unsigned wc_oldest_ptx_version(const struct wc_target *target)
 {
-    enum { OLD_ARGUMENT_LIMIT_BYTES = 4096 };
-    unsigned version = chip_named(compilation->target->name)->ptx_version;
-    WC_EACH_ITEM(struct wc_kernel *, kernel, compilation->program->kernels)
-        if (kernel->argument_bytes > OLD_ARGUMENT_LIMIT_BYTES)
-            version = MAX(version, 81);
-    WC_EACH_FUNCTION(function, compilation->module)
-        if (g_str_has_prefix(wc_name(function), "llvm.tanh") ||
-            g_str_has_prefix(wc_name(function), "llvm.nvvm.tanh"))
-            version = MAX(version, 70);
-    return version;
-}
-
-static wc_status link_maths(LLVMModuleRef module, const struct wc_options *options)
-{
-    wc_route_maths(module, options->math);
-    if (options->math == WC_MATH_PORTABLE)
-        return wc_link_device_library(module, "maths-portable");
-    g_autofree char *path = options->no_libdevice ? NULL : wc_find_libdevice();
-    WC_TRY(wc_link_device_library(module, path ? "maths-libdevice" : "maths-nvidia"));
-    WC_EACH_FUNCTION(function, module)
-        if (path && g_str_has_prefix(wc_name(function), "__nv_")) {
-            LLVMModuleRef libdevice;
-            WC_TRY(wc_open_library(path, &libdevice));
-            return wc_link_library(module, libdevice);
-        }
-    return WC_OK;
-}
-
-static void set_number_attribute(LLVMValueRef function, const char *key, unsigned number)
-{
-    g_autofree char *text = g_strdup_printf("%u", number);
-    if (number)
-        wc_set_text_attribute(function, key, text);
-}
-
-static void describe_to_llvm(const struct wc_compilation *compilation)
-{
-    LLVMModuleRef module = compilation->module;
-    WC_EACH_ITEM(struct wc_kernel *, kernel, compilation->program->kernels) {
-        LLVMValueRef entry = LLVMGetNamedFunction(module, kernel->symbol);
-        LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
-        set_number_attribute(entry, "nvvm.maxntid", kernel->max_threads);
-        set_number_attribute(entry, "nvvm.minctasm", kernel->min_blocks);
-    }
-    /* libdevice reads these through __nvvm_reflect(). */
-    bool is_fast = compilation->options->math == WC_MATH_FAST;
-    const char *const flags[] = {"nvvm-reflect-ftz", "nvvm-reflect-prec-sqrt"};
-    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
-        LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, flags[i], strlen(flags[i]),
-                          LLVMValueAsMetadata(wc_int(32, is_fast == (i == 0))));
-    WC_EACH_FUNCTION(function, module)
-        if (is_fast && !LLVMIsDeclaration(function))
-            wc_set_text_attribute(function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
-}
-
-static LLVMTargetMachineRef machine_for(const struct wc_compilation *compilation)
-{
-    g_autofree char *features = g_strdup_printf("+ptx%u", ptx_version(compilation));
-    return wc_target_machine("nvptx64-nvidia-cuda", compilation->target->name, features,
-                             LLVMCodeGenLevelAggressive);
-}
-
-static wc_status write_ptx(struct wc_compilation *compilation, const char *path)
-{
-    /* With less unrolling, an 8x8 accumulator stays in local memory. */
-    wc_set_llvm_options(WC_LIST(const char *, "-unroll-threshold=1200"));
-    LLVMModuleRef module = compilation->module;
-    wc_keep_only_entries(module);
-    WC_TRY(wc_nvidia_lower_printf(module) || link_maths(module, compilation->options) ||
-           wc_link_device_library(module, "nvidia"));
-    LLVMStripModuleDebugInfo(module);
-    wc_reset_attributes(module);
-
-    g_auto(LLVMTargetMachineRef) machine = machine_for(compilation);
-    wc_set_target(module, machine);
-    describe_to_llvm(compilation);
-    wc_place_variables(module);
-    wc_nvidia_lower_atomics(module);
-    WC_TRY(wc_verify(module, "nvidia"));
-    wc_optimise(module, machine, "default<O3>");
-    wc_expand_wide_conversions(module);
-    wc_dump_stage(module, "nvidia-optimised");
-    return wc_generate_code(module, machine, LLVMAssemblyFile, path);
+    return chip_named(target->name)->ptx_version;
 }
 
 wc_status wc_emit_ptx(struct wc_compilation *compilation, const char *output)
 {
-    g_autofree char *path = wc_scratch_path(compilation->options, "emitted.ptx");
-    g_autoptr(GBytes) ptx = NULL;
-    WC_TRY(write_ptx(compilation, path) || wc_read_file(path, &ptx));
-    return wc_write_file(output, g_bytes_get_data(ptx, NULL), g_bytes_get_size(ptx));
+    g_autoptr(GString) ptx = g_string_new(NULL);
+    WC_TRY(wc_generate_ptx(compilation, ptx));
+    return wc_write_file(output, ptx->str, ptx->len);
 }
 
 static char *path_of(const struct wc_compilation *compilation, const char *suffix)
@@ -154,6 +69,8 @@ static wc_status assemble(const struct wc_compilation *compilation, const char *
     const char *chip = compilation->target->name;
     g_autofree char *cubin = path_of(compilation, "cubin"), *log_path = path_of(compilation, "log");
     g_autoptr(GPtrArray) command = wc_command(ptxas, "--gpu-name", chip, "-o", cubin, ptx, NULL);
+    if (compilation->options->has_debug_info)
+        wc_command_add(command, "--generate-line-info", NULL);
     int log_fd = open(log_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     GPid pid;
     wc_status status = wc_start_redirected(command, log_fd, log_fd, &pid) || wc_wait(command, pid)
@@ -176,7 +93,7 @@ static wc_status assemble(const struct wc_compilation *compilation, const char *
 static wc_status compile(void *data)
 {
     g_autofree char *ptx = path_of(data, "ptx"), *ptxas = wc_find_ptxas();
-    WC_TRY(write_ptx(data, ptx));
+    WC_TRY(wc_emit_ptx(data, ptx));
     return ptxas ? assemble(data, ptxas, ptx) : WC_OK;
 }
 

@@ -6,8 +6,20 @@
 
 /* Changes compilation->module, and LLVM's options for the whole process. */
 wc_status wc_emit_ptx(struct wc_compilation *compilation, const char *output);
+wc_status wc_generate_ptx(struct wc_compilation *compilation, GString *ptx);
 
-/* The steps of it that have a file of their own. */
+/* Times ten. */
+unsigned wc_oldest_ptx_version(const struct wc_target *target);
+
+/* The steps that have a file of their own. */
+void wc_nvidia_copy_arguments(LLVMModuleRef module);
+void wc_nvidia_make_parameters_global(LLVMModuleRef module);
+/* Runs after the optimiser, and leaves always-inline functions. */
+void wc_nvidia_guard_private_atomics(LLVMModuleRef module);
+/* Returns the names that wc_nvidia_declare_ahead() must be given with the module's PTX. */
+GPtrArray *wc_nvidia_break_cycles(LLVMModuleRef module);
+void wc_nvidia_declare_ahead(GString *ptx, const GPtrArray *names);
+void wc_nvidia_narrow_stores(GString *ptx);
 wc_status wc_nvidia_lower_printf(LLVMModuleRef module);
 void wc_nvidia_lower_atomics(LLVMModuleRef module);
 

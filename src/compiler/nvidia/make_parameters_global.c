@@ -1,0 +1,42 @@
+/* A pointer that the host passes can only be to global memory. Saying so in the kernel's type lets
+ * the optimiser tell such accesses from shared ones, and needs no conversion of the address. */
+#include "compiler/ir/passes.h"
+#include "compiler/ir/vocabulary.h"
+#include "compiler/nvidia/nvidia.h"
+
+static LLVMTypeRef global_type(LLVMValueRef kernel)
+{
+    unsigned count = LLVMCountParams(kernel);
+    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        types[i] = LLVMTypeOf(LLVMGetParam(kernel, i));
+        if (types[i] == wc_pointer_type() && !wc_byval_type(kernel, i))
+            types[i] = LLVMPointerTypeInContext(wc_context(), WC_GLOBAL_SPACE);
+    }
+    return LLVMFunctionType(wc_void_type(), types, count, false);
+}
+
+static void retype(LLVMValueRef old, LLVMTypeRef type)
+{
+    LLVMValueRef kernel = wc_add_successor(old, type);
+    WC_EACH_BLOCK(block, old) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(kernel, block);
+    }
+    g_auto(LLVMBuilderRef) builder = wc_builder_before(wc_first_instruction(kernel));
+    for (unsigned i = 0; i < LLVMCountParams(old); i++) {
+        LLVMValueRef from = LLVMGetParam(old, i), to = LLVMGetParam(kernel, i);
+        if (LLVMTypeOf(to) != LLVMTypeOf(from))
+            to = LLVMBuildAddrSpaceCast(builder, to, LLVMTypeOf(from), "");
+        LLVMReplaceAllUsesWith(from, to);
+    }
+    LLVMSetSubprogram(kernel, LLVMGetSubprogram(old));
+    LLVMDeleteFunction(old);
+}
+
+void wc_nvidia_make_parameters_global(LLVMModuleRef module)
+{
+    WC_EACH_FUNCTION(function, module)
+        if (wc_is_kernel(function) && global_type(function) != LLVMGlobalGetValueType(function))
+            retype(function, global_type(function));
+}
