@@ -17,7 +17,7 @@ void wc_amd_split_name(const struct wc_target *target, char **processor, char **
 /* The steps that have a file of their own. The last two need the target's data layout. */
 wc_status wc_amd_lower_log_calls(LLVMModuleRef module);
 void wc_amd_define_log(LLVMModuleRef module);
-void wc_amd_add_entries(const struct wc_compilation *compilation);
+void wc_amd_adapt_entries(const struct wc_compilation *compilation);
 void wc_amd_place_locals(LLVMModuleRef module);
 
 #endif

@@ -50,6 +50,16 @@ static wc_status link_maths(LLVMModuleRef module, enum wc_math math)
                                   math == WC_MATH_PORTABLE ? "maths-portable" : "maths-amd");
 }
 
+static void keep_only_lines(LLVMModuleRef module, const struct wc_options *options)
+{
+    if (options->has_debug_info) {
+        wc_optimise(module, NULL, "strip-nonlinetable-debuginfo");
+        wc_describe_entries(module);
+    } else {
+        LLVMStripModuleDebugInfo(module);
+    }
+}
+
 static void describe_to_llvm(const struct wc_compilation *compilation)
 {
     /* Past an indirect call LLVM would assume these, and HIP would have to set them up. */
@@ -93,10 +103,8 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     LLVMModuleRef module = compilation->module;
     wc_keep_only_entries(module);
     WC_TRY(wc_amd_lower_log_calls(module) || link_maths(module, compilation->options->math));
-    if (compilation->options->has_debug_info)
-        wc_optimise(module, NULL, "strip-nonlinetable-debuginfo");
-    else
-        LLVMStripModuleDebugInfo(module);
+    keep_only_lines(module, compilation->options);
+    wc_copy_arguments(module);
     wc_place_variables(module);
     translate_scopes(module);
 
@@ -106,13 +114,16 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     WC_TRY(wc_link_device_library(module, "amd"));
     wc_fold_op(module, WC_OP_WARP_SIZE, wc_amd_warp_size(compilation->target));
     wc_reset_attributes(module);
-    wc_amd_add_entries(compilation);
+    wc_amd_adapt_entries(compilation);
     wc_amd_place_locals(module);
     describe_to_llvm(compilation);
     WC_TRY(wc_verify(module, "amd"));
 
+    /* Bodies go once they are in their entries, so that a function with one caller is seen so. */
+    wc_optimise(module, machine, "always-inline,globaldce");
     wc_optimise(module, machine, "default<O3>");
     wc_expand_wide_conversions(module);
+    wc_keep_index_wraps(module);
     wc_amd_define_log(module);
     wc_dump_stage(module, "amd-optimised");
     return wc_generate_code(module, machine, type, path);

@@ -2,39 +2,10 @@
  * code goes on using generic addresses of them, which LLVM's inference makes specific. */
 #include "compiler/amd/amd.h"
 
-/* `byval` and `sret` would have to point to the stack. A plain pointer serves for both. */
-static void pass_by_pointer(LLVMValueRef holder, unsigned count)
+/* With `sret`, a result's address would have to be one of those. */
+static void return_by_plain_pointer(LLVMValueRef function_or_call)
 {
-    static const char *const untrue[] = {"byval", "align", "readnone", "writeonly", "initializes"};
-    for (unsigned i = 0; i < count; i++) {
-        wc_remove_attribute(holder, i + 1, "sret");
-        if (!wc_byval_type(holder, i))
-            continue;
-        for (size_t j = 0; j < G_N_ELEMENTS(untrue); j++)
-            wc_remove_attribute(holder, i + 1, untrue[j]);
-        wc_remove_attribute(holder, WC_FUNCTION_INDEX, "memory");
-        if (LLVMIsACallInst(holder))
-            LLVMSetTailCall(holder, false);
-    }
-}
-
-static void copy_by_value_parameters(LLVMValueRef function)
-{
-    g_auto(LLVMBuilderRef) builder = wc_builder_before(wc_first_instruction(function));
-    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-        LLVMTypeRef type = wc_byval_type(function, i);
-        if (!type)
-            continue;
-        LLVMAttributeRef stated = wc_attribute(function, i + 1, "align");
-        unsigned alignment = stated ? LLVMGetEnumAttributeValue(stated) : 1;
-        LLVMValueRef original = LLVMGetParam(function, i);
-        LLVMValueRef copy = wc_build_alloca(builder, type, alignment);
-        LLVMReplaceAllUsesWith(original,
-                               LLVMBuildAddrSpaceCast(builder, copy, wc_pointer_type(), ""));
-        /* The stated alignment is the copy's: the caller's struct may have less. */
-        LLVMBuildMemCpy(builder, copy, alignment, original, 1,
-                        wc_int(64, wc_size_bytes(LLVMGetGlobalParent(function), type)));
-    }
+    wc_remove_attribute(function_or_call, 1, "sret");
 }
 
 /* A lifetime marker must name the allocation itself. */
@@ -69,14 +40,11 @@ static void move_to_stack(LLVMValueRef old)
 void wc_amd_place_locals(LLVMModuleRef module)
 {
     WC_EACH_FUNCTION(function, module) {
-        if (LLVMIsDeclaration(function))
-            continue;
-        copy_by_value_parameters(function);
-        pass_by_pointer(function, LLVMCountParams(function));
+        return_by_plain_pointer(function);
         g_autoptr(GPtrArray) locals = g_ptr_array_new();
         WC_EACH_INSTRUCTION(instruction, function)
             if (LLVMIsACallInst(instruction))
-                pass_by_pointer(instruction, LLVMGetNumArgOperands(instruction));
+                return_by_plain_pointer(instruction);
             else if (LLVMIsAAllocaInst(instruction) && LLVMTypeOf(instruction) == wc_pointer_type())
                 g_ptr_array_add(locals, instruction);
         WC_EACH_ITEM(LLVMValueRef, local, locals)

@@ -42,6 +42,16 @@ void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data);
 enum { WC_GLOBAL_SPACE = 1, WC_SHARED_SPACE = 3, WC_CONSTANT_SPACE = 4 };
 void wc_place_variables(LLVMModuleRef module);
 
+/* For GPUs: puts a kernel's pointers in the global space, and its `byval` parameters in this one.
+ */
+void wc_make_parameters_global(LLVMModuleRef module, unsigned aggregate_space);
+
+/* For -g: lets the code that is inlined into a kernel's entry keep its lines. */
+void wc_describe_entries(LLVMModuleRef module);
+
+/* For GPUs: leaves no `byval` parameter but a kernel's. */
+void wc_copy_arguments(LLVMModuleRef module);
+
 /* For GPUs: turns copies and fills of a known size into the widest accesses that their alignment
  * allows. It runs after the optimiser, and leaves always-inline functions. */
 void wc_expand_copies(LLVMModuleRef module);

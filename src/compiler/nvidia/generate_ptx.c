@@ -142,8 +142,8 @@ wc_status wc_generate_ptx(struct wc_compilation *compilation, GString *ptx)
     WC_TRY(link_libraries(compilation));
     g_auto(LLVMTargetMachineRef) machine = machine_for(compilation);
     wc_set_target(module, machine);
-    wc_nvidia_copy_arguments(module);
-    wc_nvidia_make_parameters_global(module);
+    wc_copy_arguments(module);
+    wc_make_parameters_global(module, 0);
     describe_to_llvm(compilation);
     wc_place_variables(module);
     wc_nvidia_lower_atomics(module);

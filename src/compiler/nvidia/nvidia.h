@@ -12,8 +12,6 @@ wc_status wc_generate_ptx(struct wc_compilation *compilation, GString *ptx);
 unsigned wc_oldest_ptx_version(const struct wc_target *target);
 
 /* The steps that have a file of their own. */
-void wc_nvidia_copy_arguments(LLVMModuleRef module);
-void wc_nvidia_make_parameters_global(LLVMModuleRef module);
 /* Runs after the optimiser, and leaves always-inline functions. */
 void wc_nvidia_guard_private_atomics(LLVMModuleRef module);
 /* Returns the names that wc_nvidia_declare_ahead() must be given with the module's PTX. */

@@ -1,7 +1,7 @@
 /* A struct that a call passes in memory goes by address, and the callee copies it. The optimiser
  * can then drop the copy, and LLVM cannot address a `byval` one with 32-bit local pointers. */
+#include "compiler/ir/passes.h"
 #include "compiler/ir/vocabulary.h"
-#include "compiler/nvidia/nvidia.h"
 
 static void copy_on_entry(LLVMValueRef function, unsigned parameter)
 {
@@ -32,7 +32,7 @@ static void pass_by_address(LLVMValueRef call)
         }
 }
 
-void wc_nvidia_copy_arguments(LLVMModuleRef module)
+void wc_copy_arguments(LLVMModuleRef module)
 {
     WC_EACH_FUNCTION(function, module) {
         for (unsigned i = 0; i < LLVMCountParams(function); i++)

@@ -2,16 +2,16 @@
  * the optimiser tell such accesses from shared ones, and needs no conversion of the address. */
 #include "compiler/ir/passes.h"
 #include "compiler/ir/vocabulary.h"
-#include "compiler/nvidia/nvidia.h"
 
-static LLVMTypeRef global_type(LLVMValueRef kernel)
+static LLVMTypeRef global_type(LLVMValueRef kernel, unsigned aggregate_space)
 {
     unsigned count = LLVMCountParams(kernel);
     g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++) {
         types[i] = LLVMTypeOf(LLVMGetParam(kernel, i));
-        if (types[i] == wc_pointer_type() && !wc_byval_type(kernel, i))
-            types[i] = LLVMPointerTypeInContext(wc_context(), WC_GLOBAL_SPACE);
+        unsigned space = wc_byval_type(kernel, i) ? aggregate_space : WC_GLOBAL_SPACE;
+        if (types[i] == wc_pointer_type())
+            types[i] = LLVMPointerTypeInContext(wc_context(), space);
     }
     return LLVMFunctionType(wc_void_type(), types, count, false);
 }
@@ -34,9 +34,13 @@ static void retype(LLVMValueRef old, LLVMTypeRef type)
     LLVMDeleteFunction(old);
 }
 
-void wc_nvidia_make_parameters_global(LLVMModuleRef module)
+void wc_make_parameters_global(LLVMModuleRef module, unsigned aggregate_space)
 {
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
     WC_EACH_FUNCTION(function, module)
-        if (wc_is_kernel(function) && global_type(function) != LLVMGlobalGetValueType(function))
-            retype(function, global_type(function));
+        if (wc_is_kernel(function) &&
+            global_type(function, aggregate_space) != LLVMGlobalGetValueType(function))
+            g_ptr_array_add(kernels, function);
+    WC_EACH_ITEM(LLVMValueRef, kernel, kernels)
+        retype(kernel, global_type(kernel, aggregate_space));
 }
