@@ -192,6 +192,8 @@ static struct wc_api_field *add_field(struct builder *b, const struct wc_member 
                                       const GPtrArray *siblings, struct use use)
 {
     use.look = member->look;
+    if (member->role == WC_ROLE_KERNEL_ARGUMENTS || member->role == WC_ROLE_KERNEL_EXTRA)
+        use.look.style = WC_STYLE_HANDLE; /* the tracer reads these in its own way */
     use.is_counted = member->count || member->fixed_count;
     if (use.is_counted || member->direction || member->tag || member->look.style)
         use.follows = FOLLOW_ALL;

@@ -24,6 +24,7 @@ add_executable(warpc-cli
     targets.c
     trace.c
     trace_apis.c
+    trace_clock.c
     trace_collect.c
     trace_launch.c
     trace_process.c

@@ -29,12 +29,22 @@ struct wc_trace_api {
     struct wc_rule *rules; /* the same */
 };
 
+/* Relates the agents' ticks to the monotonic clock. */
+struct wc_trace_clock {
+    bool uses_tsc;
+    struct wc_instant {
+        uint64_t ticks, ns;
+    } origin, now;
+    double ns_per_tick;
+};
+
 struct wc_trace {
     const struct wc_trace_options *options;
     struct wc_trace_api apis[WC_MAX_APIS];
     unsigned api_count;
     struct wc_injection injections[WC_MAX_INJECTIONS];
     GPtrArray *wanted, *unwanted; /* of GPatternSpec, from -e */
+    struct wc_trace_clock clock;  /* as the session began */
     struct wc_session *session;
     int session_fd, output_fd;
 };
@@ -46,7 +56,7 @@ struct wc_traced_call {
     const struct wc_api_function *function; /* NULL if it is undeclared */
     const char *name;
     const char *kernel, *module_path; /* may be NULL */
-    uint64_t duration_ns;
+    uint64_t start_ns, duration_ns;
     unsigned depth;
     int pid, tid;
     bool has_failed;
@@ -80,6 +90,16 @@ wc_status wc_load_trace_apis(struct wc_trace *trace);
 /* trace_rules.c: what -e and --inject ask of each function. */
 wc_status wc_make_trace_rules(struct wc_trace *trace);
 bool wc_passes_filters(const struct wc_trace *trace, const char *name, const char *base);
+
+/* trace_clock.c */
+void wc_start_clock(struct wc_trace_clock *clock);
+void wc_read_clock(struct wc_trace_clock *clock);
+
+static inline uint64_t wc_ticks_to_ns(const struct wc_trace_clock *clock, uint64_t ticks)
+{
+    double ago_ticks = (double)(int64_t)(clock->now.ticks - ticks);
+    return clock->now.ns - (uint64_t)(int64_t)(ago_ticks * clock->ns_per_tick);
+}
 
 /* trace_session.c */
 wc_status wc_create_session(struct wc_trace *trace);

@@ -9,11 +9,13 @@
 
 #include <sys/mman.h>
 
-enum { NS_PER_SECOND = 1000000000 };
+/* An event so far ahead is from a process with another clock, and is not held back. */
+#define FAR_FUTURE_TICKS ((uint64_t)1 << 31)
 
 struct open_call {
     struct wc_event *start; /* a copy, whose memory the next call at this depth reuses */
     size_t capacity_bytes;
+    uint64_t start_ns;
     char *module_path;
 };
 
@@ -22,7 +24,8 @@ struct stream {
     const struct wc_ring *ring;
     unsigned position, end; /* what is being read in this round */
     bool is_open, has_ended, is_damaged;
-    GArray *calls; /* of open_call, of which `depth` are in use */
+    uint64_t time_ns; /* of its latest event */
+    GArray *calls;    /* of open_call, of which `depth` are in use */
     unsigned depth;
     GByteArray *module;
 };
@@ -35,6 +38,7 @@ struct kernel_key {
 struct wc_collector {
     const struct wc_trace *trace;
     wc_report *report;
+    struct wc_trace_clock clock;
     GHashTable *kernel_names; /* by kernel_key */
     wc_status status;
     struct stream streams[WC_MAX_CHANNELS];
@@ -55,6 +59,7 @@ wc_collector *wc_collector_new(const struct wc_trace *trace, int first_pid)
 {
     wc_collector *collector = g_new0(wc_collector, 1);
     collector->trace = trace;
+    collector->clock = trace->clock;
     collector->report = wc_report_new(trace, first_pid);
     collector->kernel_names = g_hash_table_new_full(hash_kernel, kernels_equal, g_free, g_free);
     return collector;
@@ -110,14 +115,15 @@ static bool describe_call(wc_collector *collector, struct wc_traced_call *call)
 
 /* `end` is NULL for a call that never returned. */
 static void close_call(wc_collector *collector, struct stream *stream, unsigned index,
-                       const struct wc_event *end, uint64_t end_ns)
+                       const struct wc_event *end)
 {
     struct open_call *calls = (struct open_call *)stream->calls->data, open = calls[index];
     struct wc_traced_call call = {
         .start = open.start,
         .end = end,
         .module_path = open.module_path,
-        .duration_ns = end_ns - MIN(open.start->time_ns, end_ns),
+        .start_ns = open.start_ns,
+        .duration_ns = stream->time_ns - open.start_ns,
         .depth = index,
         .pid = stream->channel->pid,
         .tid = stream->channel->tid,
@@ -141,7 +147,7 @@ static void close_abandoned(wc_collector *collector, struct stream *stream,
         bool is_comparable = start->is_on_own_stack && event->is_on_own_stack;
         if (is_comparable ? start->frame < frame
                           : event->kind == WC_EVENT_ENTER && start->frame == event->frame)
-            close_call(collector, stream, i, NULL, event->time_ns);
+            close_call(collector, stream, i, NULL);
         else if (is_comparable)
             break;
     }
@@ -181,6 +187,7 @@ static void open_call(wc_collector *collector, struct stream *stream, const stru
         call->capacity_bytes = event->size_bytes;
         call->start = g_realloc(call->start, call->capacity_bytes);
     }
+    call->start_ns = stream->time_ns;
     memcpy(call->start, event, event->size_bytes);
     if (stream->module) {
         call->module_path = save_module(collector, stream->module);
@@ -190,6 +197,10 @@ static void open_call(wc_collector *collector, struct stream *stream, const stru
 
 static void take_event(wc_collector *collector, struct stream *stream, const struct wc_event *event)
 {
+    /* Each round converts ticks a little differently, but a thread's time never goes back. */
+    uint64_t time_ns = wc_ticks_to_ns(&collector->clock, event->time_ticks);
+    stream->time_ns =
+        event->kind == WC_EVENT_WRAP ? stream->time_ns : MAX(stream->time_ns, time_ns);
     if (event->kind == WC_EVENT_ENTER) {
         open_call(collector, stream, event);
     } else if (event->kind == WC_EVENT_LEAVE) {
@@ -198,7 +209,7 @@ static void take_event(wc_collector *collector, struct stream *stream, const str
             const struct wc_event *start = g_array_index(stream->calls, struct open_call, i).start;
             if (start->frame == event->frame && start->function == event->function &&
                 start->api == event->api) {
-                close_call(collector, stream, i, event, event->time_ns);
+                close_call(collector, stream, i, event);
                 break;
             }
         }
@@ -255,31 +266,32 @@ static void give_room_back(struct stream *stream)
         wc_wake(&channel->tail);
 }
 
-/* An event more than a second ahead is from a process with another clock, and is not held back. */
-static uint64_t time_of(const struct wc_event *event, uint64_t now_ns)
+static uint64_t time_of(const struct wc_event *event, uint64_t now_ticks)
 {
-    return !event ? UINT64_MAX : event->time_ns > now_ns + NS_PER_SECOND ? 0 : event->time_ns;
+    return !event                                             ? UINT64_MAX
+           : event->time_ticks > now_ticks + FAR_FUTURE_TICKS ? 0
+                                                              : event->time_ticks;
 }
 
-static void merge(wc_collector *collector, size_t count, uint64_t now_ns)
+static void merge(wc_collector *collector, size_t count, uint64_t now_ticks)
 {
     for (;;) {
         struct stream *first = NULL;
-        uint64_t first_ns = now_ns, second_ns = now_ns;
+        uint64_t first_ticks = now_ticks, second_ticks = now_ticks;
         for (size_t i = 0; i < count; i++) {
-            uint64_t time_ns = time_of(peek(collector, collector->ready[i]), now_ns);
-            second_ns = MIN(second_ns, MAX(first_ns, time_ns));
-            if (time_ns <= first_ns) {
+            uint64_t time_ticks = time_of(peek(collector, collector->ready[i]), now_ticks);
+            second_ticks = MIN(second_ticks, MAX(first_ticks, time_ticks));
+            if (time_ticks <= first_ticks) {
                 first = collector->ready[i];
-                first_ns = time_ns;
-            } else if (time_ns > now_ns) {
+                first_ticks = time_ticks;
+            } else if (time_ticks > now_ticks) {
                 collector->ready[i--] = collector->ready[--count];
             }
         }
         if (!first)
             return;
         for (const struct wc_event *event;
-             time_of(event = peek(collector, first), now_ns) <= second_ns;) {
+             time_of(event = peek(collector, first), now_ticks) <= second_ticks;) {
             take_event(collector, first, event);
             first->position += event->size_bytes;
             if (first->position - first->channel->tail >= WC_RING_BYTES / 4)
@@ -301,10 +313,12 @@ static void start_stream(wc_collector *collector, size_t index)
         _exit((int)wc_fail("cannot map the tracer's memory: %s", g_strerror(errno)));
 }
 
-static void end_stream(wc_collector *collector, struct stream *stream, uint64_t now_ns)
+static void end_stream(wc_collector *collector, struct stream *stream)
 {
+    stream->time_ns = MAX(stream->time_ns, collector->clock.now.ns);
     while (stream->depth)
-        close_call(collector, stream, stream->depth - 1, NULL, now_ns);
+        close_call(collector, stream, stream->depth - 1, NULL);
+    stream->time_ns = 0;
     g_clear_pointer(&stream->module, g_byte_array_unref);
     stream->position = stream->end = 0;
     stream->is_open = stream->has_ended = stream->is_damaged = false;
@@ -313,7 +327,7 @@ static void end_stream(wc_collector *collector, struct stream *stream, uint64_t 
 static size_t collect(wc_collector *collector, bool is_last, bool *has_live_threads)
 {
     struct wc_session *session = collector->trace->session;
-    uint64_t now_ns = wc_now_ns();
+    wc_read_clock(&collector->clock);
     size_t channel_count = MIN(session->channel_count, WC_MAX_CHANNELS), ready_count = 0;
     size_t read_bytes = 0;
     *has_live_threads = false;
@@ -331,11 +345,11 @@ static size_t collect(wc_collector *collector, bool is_last, bool *has_live_thre
         if (stream->position != stream->end)
             collector->ready[ready_count++] = stream;
     }
-    merge(collector, ready_count, is_last ? now_ns + NS_PER_SECOND : now_ns);
+    merge(collector, ready_count, collector->clock.now.ticks + (is_last ? FAR_FUTURE_TICKS : 0));
     for (struct stream *stream = collector->streams; stream < collector->streams + channel_count;
          stream++) {
         if (stream->has_ended && stream->position == stream->end) {
-            end_stream(collector, stream, now_ns);
+            end_stream(collector, stream);
             if (!is_last)
                 stream->channel->state = WC_CHANNEL_FREE;
         } else if (stream->is_open && stream->channel->tail != stream->position) {

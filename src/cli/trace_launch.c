@@ -16,7 +16,9 @@ static void put_word(struct wc_text *text, const unsigned char *bytes, size_t si
         double twice;
     } as = {bits};
     double real = size_bytes == 4 ? as.single : size_bytes == 8 ? as.twice : 0;
-    if (fabs(real) >= 1e-12 && fabs(real) <= 1e12)
+    /* A double seldom ends in just a few zeros, but a pair of floats does. */
+    bool is_pair = size_bytes == 8 && (uint32_t)bits && !(bits & 0xfff);
+    if (fabs(real) >= 1e-12 && fabs(real) <= 1e12 && !is_pair)
         wc_put_float(text, real, size_bytes);
     else if (integer >= INT32_MIN && integer <= UINT32_MAX)
         wc_put_integer(text, (uint64_t)integer, true);

@@ -16,7 +16,8 @@
 
 enum {
     BUSY_BYTES = 64 * 1024, /* after reading this much, the collector looks again at once */
-    LONGEST_SLEEP_MS = 8,
+    SHORTEST_SLEEP_US = 250,
+    LONGEST_SLEEP_US = 8000,
     /* How long the program's orphans are waited for, unless they have made traced calls. */
     GRACE_MS = 2000,
 };
@@ -63,7 +64,7 @@ static void collect_until_end(wc_collector *collector, struct wc_session *sessio
                               struct family *family, pid_t program)
 {
     uint64_t last_need_ns = wc_now_ns();
-    for (long sleep_ms = 1; reap(family, program);) {
+    for (long sleep_us = SHORTEST_SLEEP_US; reap(family, program);) {
         bool has_live_threads;
         size_t read_bytes = wc_collect(collector, &has_live_threads);
         bool is_front_killed = getppid() != family->front;
@@ -74,10 +75,10 @@ static void collect_until_end(wc_collector *collector, struct wc_session *sessio
         if (family->has_status && (is_front_killed || family->should_stop_waiting ||
                                    wc_now_ns() - last_need_ns > GRACE_MS * 1000000ULL))
             return;
-        sleep_ms = read_bytes ? 1 : MIN(2 * sleep_ms, LONGEST_SLEEP_MS);
+        sleep_us = read_bytes ? SHORTEST_SLEEP_US : MIN(2 * sleep_us, LONGEST_SLEEP_US);
         if (read_bytes < BUSY_BYTES) {
             session->is_collector_asleep = true;
-            wc_sleep_on(&session->is_collector_asleep, true, sleep_ms);
+            wc_sleep_on(&session->is_collector_asleep, true, sleep_us);
             session->is_collector_asleep = false;
         }
     }

@@ -134,16 +134,20 @@ static inline void put_fraction(struct wc_text *text, const char *before, uint64
     wc_put_digits(text, value % unit, 10, decimals);
 }
 
-/* Only an undeclared function's name comes from outside the tables. */
+static bool is_identifier(const char *name)
+{
+    while (g_ascii_isalnum(*name) || *name == '_')
+        name++;
+    return !*name;
+}
+
+/* An undeclared function's name may hold any bytes. */
 static void put_name(struct wc_text *text, const struct wc_traced_call *call)
 {
-    if (call->function)
+    if (call->function || is_identifier(call->name))
         wc_put_word(text, call->name);
-    else if (text->is_json ||
-             call->name[strspn(call->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.$")])
-        wc_put_string(text, call->name, strlen(call->name), false);
     else
-        wc_put(text, call->name);
+        wc_put_string(text, call->name, strlen(call->name), false);
 }
 
 static void put_text(wc_report *report, const struct wc_traced_call *call)
@@ -189,7 +193,7 @@ static void put_jsonl(wc_report *report, const struct wc_traced_call *call)
     put_name(text, call);
     wc_put(text, ",\"args\":{");
     put_values(report, call, "},\"result\":");
-    put_number(text, ",\"start_ns\":", call->start->time_ns);
+    put_number(text, ",\"start_ns\":", call->start_ns);
     put_number(text, ",\"duration_ns\":", call->duration_ns);
     put_number(text, ",\"pid\":", (uint64_t)call->pid);
     put_number(text, ",\"tid\":", (uint64_t)call->tid);
@@ -205,7 +209,7 @@ static void put_perfetto(wc_report *report, const struct wc_traced_call *call)
     wc_put(text, report->has_events ? ",{\"ph\":\"X\",\"name\":" : "{\"ph\":\"X\",\"name\":");
     report->has_events = true;
     put_name(text, call);
-    put_fraction(text, ",\"ts\":", call->start->time_ns, 1000, 3);
+    put_fraction(text, ",\"ts\":", call->start_ns, 1000, 3);
     put_fraction(text, ",\"dur\":", call->duration_ns, 1000, 3);
     put_number(text, ",\"pid\":", (uint64_t)call->pid);
     put_number(text, ",\"tid\":", (uint64_t)call->tid);

@@ -66,6 +66,8 @@ wc_status wc_create_session(struct wc_trace *trace)
     g_strlcpy(session->magic, WC_SESSION_MAGIC, sizeof session->magic);
     session->rings_offset_bytes = head_bytes;
     session->api_count = trace->api_count;
+    wc_start_clock(&trace->clock);
+    session->uses_tsc = trace->clock.uses_tsc;
     session->saves_modules = trace->options->modules;
     memcpy(session->injections, trace->injections, sizeof session->injections);
     size_t used_bytes = sizeof *session;

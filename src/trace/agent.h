@@ -9,8 +9,11 @@
 #include "bindgen/format/probe.h"
 #include "bindgen/format/values.h"
 #include "trace/frame.h"
+#include "trace/thread.h"
 
 #include <link.h>
+
+#pragma GCC visibility push(hidden)
 
 /* audit.c */
 
@@ -20,18 +23,36 @@ extern int *(*wc_program_errno)(void);
 
 /* slots.c: a slot is a wrapped function. Calls reach it through the thunk of the same number. */
 
+/* How quick.c records a function's calls without the tables. */
+struct wc_plan {
+    bool exists;
+    uint8_t data_bytes;  /* of the start's event */
+    uint8_t piece_bytes; /* the same: an undeclared function's name */
+    uint8_t output_count;
+    struct {
+        uint8_t place, size_bytes;
+    } outputs[2];
+};
+
+enum { WC_PLANNED_WORDS = 6 };
+
 struct wc_slot {
+    alignas(64) void *_Atomic real;
+    struct wc_rule rule;
+    struct wc_plan plan;
+    uint32_t function_index; /* or WC_UNDECLARED */
+    uint32_t stack_bytes;    /* how much of its caller's stack it is given */
+    uint8_t api_index;
+    bool is_entry_point; /* found by cuGetProcAddress(), not among the exports */
+
+    uint64_t name_piece[WC_PLANNED_WORDS];
     const struct link_map *library;
-    void *_Atomic real;
     void *(*resolver)(void); /* of an indirect function, which gives `real` at the first call */
     size_t code_bytes;
     const char *symbol;
-    uint32_t symbol_length;
-    uint8_t api_index;
-    bool is_entry_point; /* found by cuGetProcAddress(), not among the exports */
+    size_t symbol_length;
     const struct wc_api *api;
     const struct wc_api_function *function; /* NULL if it is undeclared */
-    struct wc_rule rule;
     atomic_uchar state;
 };
 
@@ -78,8 +99,6 @@ struct wc_writer {
     struct wc_memory memory; /* viewing it records a piece */
     struct wc_readable readable;
     struct wc_lane *lane;
-    struct wc_channel *channel;
-    struct wc_ring *ring;
     struct wc_event *event;
     unsigned char *at;
     bool is_on_own_stack;
@@ -94,10 +113,17 @@ unsigned char *wc_begin_event(struct wc_writer *writer, enum wc_event_kind kind,
 /* Returns the copy, and cuts `*size_bytes` to the room that there was. */
 const unsigned char *wc_add_piece(struct wc_writer *writer, enum wc_piece_kind kind, uint64_t key,
                                   const void *bytes, size_t *size_bytes);
-void wc_commit_event(struct wc_writer *writer, uint64_t time_ns);
-/* Between these, the thread's calls are the agent's own and are not recorded. */
-void wc_mute(bool is_muted);
+void wc_commit_event(struct wc_writer *writer, uint64_t time_ticks);
+/* Whether the thread's calls are to go unrecorded. */
 bool wc_is_muted(void);
+
+/* quick.c and call.c */
+
+/* Sets the slot's plan and stack size. */
+void wc_plan_calls(struct wc_slot *slot);
+/* What wc_enter() and wc_leave() do for a call that is not simple. */
+int wc_enter_in_full(struct wc_frame *frame);
+void wc_leave_in_full(struct wc_frame *frame, uint64_t end_ticks);
 
 /* capture.c */
 
@@ -128,5 +154,7 @@ void wc_send_module(struct wc_writer *writer, const struct wc_slot *slot,
                     const struct wc_frame *frame);
 /* Replaces the address that a cuGetProcAddress() has given with a thunk. */
 void wc_wrap_entry_point(const struct wc_slot *slot, const struct wc_frame *frame);
+
+#pragma GCC visibility pop
 
 #endif

@@ -6,25 +6,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* A signal's handler that interrupts a writer takes the thread's next lane. */
-enum { LANE_COUNT = 4 };
+__thread struct wc_thread wc_thread __attribute__((tls_model("initial-exec")));
 
-struct wc_lane {
-    struct wc_channel *channel;
-    const struct wc_writer *volatile writer;
-};
-
-static __thread __attribute__((tls_model("initial-exec"))) struct thread {
-    pid_t pid; /* of the process in which it got its channels */
-    bool is_muted;
-    /* Its stack is known to be readable from `low` to `top`, and not to reach down to `floor`. */
-    uintptr_t floor, low, top;
-    struct wc_lane lanes[LANE_COUNT];
-} thread;
+static _Atomic pid_t never_known_pid; /* for a kernel that cannot clear a page in a child */
+_Atomic pid_t *wc_known_pid = &never_known_pid;
 
 extern void *stack_end __asm__("__libc_stack_end");
 static pthread_t first_thread;
-static _Atomic pid_t *cached_pid; /* which fork() zeroes; NULL if the kernel cannot */
 static struct wc_ring *_Atomic rings[WC_MAX_CHANNELS];
 static atomic_bool has_collector_ended;
 
@@ -34,26 +22,26 @@ void wc_start_channels(void)
     void *page =
         mmap(NULL, WC_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (page != MAP_FAILED && !madvise(page, WC_PAGE_BYTES, MADV_WIPEONFORK))
-        cached_pid = page;
+        wc_known_pid = page;
 }
 
-static pid_t current_pid(void)
+/* After fork(), the thread's channels are its parent's. */
+static void check_process(void)
 {
-    if (!cached_pid)
-        return getpid();
-    if (!*cached_pid)
-        *cached_pid = getpid();
-    return *cached_pid;
-}
-
-void wc_mute(bool is_muted)
-{
-    thread.is_muted = is_muted;
+    pid_t pid = getpid();
+    if (wc_thread.pid != pid) {
+        for (int i = 0; i < WC_LANE_COUNT; i++)
+            wc_thread.lanes[i] = (struct wc_lane){0};
+        atomic_signal_fence(memory_order_release);
+        wc_thread.pid = pid;
+    }
+    if (wc_known_pid != &never_known_pid)
+        *wc_known_pid = pid;
 }
 
 bool wc_is_muted(void)
 {
-    return thread.is_muted || has_collector_ended;
+    return wc_thread.is_muted || has_collector_ended;
 }
 
 /* Asking glibc for a stack's bounds would allocate. But a thread's descriptor lies at the top of
@@ -61,22 +49,22 @@ bool wc_is_muted(void)
 static bool is_on_own_stack(uintptr_t address)
 {
     enum { MAX_STACK_BYTES = 1 << 28 };
-    if (!thread.top) {
+    if (!wc_thread.top) {
         uintptr_t top = pthread_equal(pthread_self(), first_thread) ? (uintptr_t)stack_end
                                                                     : (uintptr_t)pthread_self();
-        thread.low = top - top % WC_PAGE_BYTES;
-        thread.floor = top > MAX_STACK_BYTES ? top - MAX_STACK_BYTES : 0;
+        wc_thread.low = top - top % WC_PAGE_BYTES;
+        wc_thread.floor = top > MAX_STACK_BYTES ? top - MAX_STACK_BYTES : 0;
         atomic_signal_fence(memory_order_release);
-        thread.top = top;
+        wc_thread.top = top;
     }
-    while (address < thread.low && address >= thread.floor) {
-        uintptr_t below = thread.low - WC_PAGE_BYTES;
+    while (address < wc_thread.low && address >= wc_thread.floor) {
+        uintptr_t below = wc_thread.low - WC_PAGE_BYTES;
         if (wc_page_is_readable(below))
-            thread.low = below;
+            wc_thread.low = below;
         else
-            thread.floor = thread.low;
+            wc_thread.floor = wc_thread.low;
     }
-    return address >= thread.low && address < thread.top;
+    return address >= wc_thread.low && address < wc_thread.top;
 }
 
 /* The program may have closed every descriptor or lost its rights since it started, so the ring is
@@ -94,7 +82,7 @@ static bool map_ring(size_t index)
     return true;
 }
 
-static struct wc_channel *claim_channel(void)
+static bool claim_channel(struct wc_lane *lane)
 {
     for (unsigned i = 0; i < WC_MAX_CHANNELS; i++) {
         struct wc_channel *channel = &wc_session->channels[i];
@@ -104,19 +92,23 @@ static struct wc_channel *claim_channel(void)
             continue;
         if (!map_ring(i)) {
             channel->state = WC_CHANNEL_FREE;
-            return NULL;
+            return false;
         }
         for (unsigned count = wc_session->channel_count; count <= i;)
             atomic_compare_exchange_weak(&wc_session->channel_count, &count, i + 1);
         channel->head = channel->tail = channel->known_tail = 0;
-        channel->pid = thread.pid;
+        channel->pid = wc_thread.pid;
         channel->tid = gettid();
         channel->claim_count++;
         wc_begin_life(&channel->life);
         channel->state = WC_CHANNEL_OPEN;
-        return channel;
+        lane->ring = rings[i];
+        lane->claim_count = channel->claim_count;
+        lane->room_end = 0;
+        lane->channel = channel;
+        return true;
     }
-    return NULL;
+    return false;
 }
 
 static size_t record_memory(struct wc_memory *memory, uint64_t address, size_t size_bytes,
@@ -131,38 +123,32 @@ static size_t record_memory(struct wc_memory *memory, uint64_t address, size_t s
 
 static bool is_free(const struct wc_lane *lane, const struct wc_writer *writer)
 {
-    /* A writer that is no higher in the stack than this one was left by a handler's longjmp(). */
-    uintptr_t other = (uintptr_t)lane->writer;
-    return !other || (writer->is_on_own_stack && other >= thread.low &&
-                      other < (uintptr_t)writer + WC_FRAME_BYTES);
+    /* A user that is not a signal's frame higher in the stack was left by a handler's longjmp(). */
+    enum { SIGNAL_FRAME_BYTES = 1024 };
+    uintptr_t user = (uintptr_t)lane->user;
+    return !user || (writer->is_on_own_stack && user >= wc_thread.low &&
+                     user < (uintptr_t)writer + SIGNAL_FRAME_BYTES);
 }
 
 bool wc_acquire_writer(struct wc_writer *writer)
 {
-    pid_t pid = current_pid();
-    if (thread.pid != pid) {
-        for (int i = 0; i < LANE_COUNT; i++)
-            thread.lanes[i] = (struct wc_lane){NULL, NULL};
-        atomic_signal_fence(memory_order_release);
-        thread.pid = pid;
-    }
+    if (!wc_thread.pid || *wc_known_pid != wc_thread.pid)
+        check_process();
     uintptr_t here = (uintptr_t)writer;
     writer->is_on_own_stack = is_on_own_stack(here);
     writer->readable =
-        (struct wc_readable){here, writer->is_on_own_stack ? thread.top : here + 1, 0};
+        (struct wc_readable){here, writer->is_on_own_stack ? wc_thread.top : here + 1, 0};
     writer->memory.view = record_memory;
-    for (struct wc_lane *lane = thread.lanes; lane < thread.lanes + LANE_COUNT; lane++) {
+    for (struct wc_lane *lane = wc_thread.lanes; lane < wc_thread.lanes + WC_LANE_COUNT; lane++) {
         if (!is_free(lane, writer))
             continue;
-        lane->writer = writer;
+        lane->user = writer;
         atomic_signal_fence(memory_order_seq_cst);
-        if (!lane->channel && !(lane->channel = claim_channel())) {
-            lane->writer = NULL;
+        if (!lane->channel && !claim_channel(lane)) {
+            lane->user = NULL;
             break;
         }
         writer->lane = lane;
-        writer->channel = lane->channel;
-        writer->ring = rings[lane->channel - wc_session->channels];
         return true;
     }
     wc_session->lost_call_count++;
@@ -172,7 +158,7 @@ bool wc_acquire_writer(struct wc_writer *writer)
 void wc_release_writer(struct wc_writer *writer)
 {
     atomic_signal_fence(memory_order_release);
-    writer->lane->writer = NULL;
+    writer->lane->user = NULL;
 }
 
 /* Returns once the ring is free up to `end`, or nobody is left to read it. */
@@ -186,7 +172,7 @@ static void wait_for_room(struct wc_channel *channel, unsigned end)
         if (end - tail <= WC_RING_BYTES || has_collector_ended)
             return;
         channel->is_waiting = true;
-        wc_sleep_on(&channel->tail, tail, 100);
+        wc_sleep_on(&channel->tail, tail, 100000);
         if (channel->tail == tail && !wc_is_alive(&wc_session->collector_life))
             has_collector_ended = true;
     }
@@ -194,7 +180,7 @@ static void wait_for_room(struct wc_channel *channel, unsigned end)
 
 unsigned char *wc_begin_event(struct wc_writer *writer, enum wc_event_kind kind, size_t data_bytes)
 {
-    struct wc_channel *channel = writer->channel;
+    struct wc_channel *channel = writer->lane->channel;
     unsigned head = atomic_load_explicit(&channel->head, memory_order_relaxed);
     unsigned left_bytes = WC_RING_BYTES - head % WC_RING_BYTES;
     unsigned skipped_bytes =
@@ -202,15 +188,16 @@ unsigned char *wc_begin_event(struct wc_writer *writer, enum wc_event_kind kind,
     unsigned end = head + skipped_bytes + WC_MAX_EVENT_BYTES;
     if (end - channel->known_tail > WC_RING_BYTES / 2)
         wait_for_room(channel, end);
-    struct wc_event *event = (void *)(writer->ring->bytes + head % WC_RING_BYTES);
+    struct wc_event *event = (void *)(writer->lane->ring->bytes + head % WC_RING_BYTES);
     if (skipped_bytes) {
         *event = (struct wc_event){.size_bytes = skipped_bytes, .kind = WC_EVENT_WRAP};
         atomic_store_explicit(&channel->head, head + skipped_bytes, memory_order_release);
-        event = (void *)writer->ring->bytes;
+        event = (void *)writer->lane->ring->bytes;
     }
     *event = (struct wc_event){.data_bytes = (uint32_t)data_bytes,
                                .kind = kind,
                                .is_on_own_stack = writer->is_on_own_stack};
+    writer->lane->room_end = end;
     writer->event = event;
     writer->at = (unsigned char *)(event + 1) + wc_padded(data_bytes);
     return (unsigned char *)(event + 1);
@@ -231,11 +218,11 @@ const unsigned char *wc_add_piece(struct wc_writer *writer, enum wc_piece_kind k
     return memcpy(piece + 1, bytes, *size_bytes);
 }
 
-void wc_commit_event(struct wc_writer *writer, uint64_t time_ns)
+void wc_commit_event(struct wc_writer *writer, uint64_t time_ticks)
 {
     unsigned size_bytes = (unsigned)(writer->at - (unsigned char *)writer->event);
     writer->event->size_bytes = size_bytes;
-    writer->event->time_ns = time_ns;
-    unsigned head = atomic_load_explicit(&writer->channel->head, memory_order_relaxed);
-    atomic_store_explicit(&writer->channel->head, head + size_bytes, memory_order_release);
+    writer->event->time_ticks = time_ticks;
+    unsigned head = atomic_load_explicit(&writer->lane->channel->head, memory_order_relaxed);
+    wc_publish(writer->lane, head, size_bytes);
 }

@@ -59,7 +59,7 @@ static void query_driver(struct wc_writer *writer, const struct wc_slot *launch,
                          struct wc_kernel *kernel)
 {
     int *program_errno = wc_program_errno(), saved_errno = *program_errno;
-    wc_mute(true);
+    wc_thread.is_muted = true;
     for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
         name_query *get_name = (name_query *)find_beside(launch, queries[i].name);
         parameter_query *get_parameter =
@@ -73,7 +73,7 @@ static void query_driver(struct wc_writer *writer, const struct wc_slot *launch,
             query_parameters(kernel, get_parameter);
         break;
     }
-    wc_mute(false);
+    wc_thread.is_muted = false;
     *program_errno = saved_errno;
     kernel->is_queried = true;
 }
@@ -81,9 +81,9 @@ static void query_driver(struct wc_writer *writer, const struct wc_slot *launch,
 /* Returns NULL if the handle is not known to be good. */
 static struct wc_kernel *find_kernel(const struct wc_writer *writer, uint64_t handle, bool is_good)
 {
-    uint64_t stamp = (uint64_t)writer->channel->claim_count << 32 | unload_count;
+    uint64_t stamp = (uint64_t)writer->lane->claim_count << 32 | unload_count;
     struct wc_kernel *kernel =
-        &writer->ring->kernels[(handle * 0x9e3779b97f4a7c15 >> 40) % WC_CACHED_KERNELS];
+        &writer->lane->ring->kernels[(handle * 0x9e3779b97f4a7c15 >> 40) % WC_CACHED_KERNELS];
     if (kernel->handle == handle && kernel->stamp == stamp)
         return kernel;
     if (!is_good)

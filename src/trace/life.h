@@ -33,9 +33,9 @@ static inline bool wc_is_alive(pthread_mutex_t *life)
 }
 
 /* Returns at once unless the word holds `expected`. It is no cancellation point. */
-static inline void wc_sleep_on(atomic_uint *word, unsigned expected, long timeout_ms)
+static inline void wc_sleep_on(atomic_uint *word, unsigned expected, long timeout_us)
 {
-    syscall(SYS_futex, word, FUTEX_WAIT, expected, &(struct timespec){0, timeout_ms * 1000000});
+    syscall(SYS_futex, word, FUTEX_WAIT, expected, &(struct timespec){0, timeout_us * 1000});
 }
 
 static inline void wc_wake(atomic_uint *word)
@@ -48,6 +48,12 @@ static inline uint64_t wc_now_ns(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* The time-stamp counter costs a third of what the clock does, and the collector converts it. */
+static inline uint64_t wc_ticks(bool uses_tsc)
+{
+    return uses_tsc ? __builtin_ia32_rdtsc() : wc_now_ns();
 }
 
 #endif

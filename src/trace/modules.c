@@ -93,7 +93,7 @@ static void send_image(struct wc_writer *writer, uint64_t image)
         size_t part_bytes = wc_least(size_bytes - done, PART_BYTES);
         memcpy(wc_begin_event(writer, WC_EVENT_MODULE, part_bytes), (void *)(image + done),
                part_bytes);
-        wc_commit_event(writer, wc_now_ns());
+        wc_commit_event(writer, wc_ticks(wc_session->uses_tsc));
     }
 }
 
@@ -110,7 +110,7 @@ static void send_file(struct wc_writer *writer, uint64_t path)
             break;
         wc_begin_event(writer, WC_EVENT_MODULE,
                        (size_t)part_bytes); /* the same, at its true size */
-        wc_commit_event(writer, wc_now_ns());
+        wc_commit_event(writer, wc_ticks(wc_session->uses_tsc));
         done += (uint64_t)part_bytes;
     }
     syscall(SYS_close, fd);

@@ -46,8 +46,8 @@ struct wc_event {
     uint8_t kind;
     bool is_on_own_stack; /* not a coroutine's or a signal's */
     bool is_injected;
-    uint64_t time_ns;
-    uint64_t frame; /* the call's place on the stack, which pairs its two events */
+    uint64_t time_ticks; /* from wc_ticks() */
+    uint64_t frame;      /* the call's place on the stack, which pairs its two events */
 };
 
 /* A call within another lies at least this much deeper in the stack. */
@@ -127,6 +127,7 @@ struct wc_session {
     uint64_t rings_offset_bytes;
     uint32_t api_count;
     bool saves_modules;
+    bool uses_tsc; /* as its clock */
     struct wc_traced_api apis[WC_MAX_APIS];
     struct wc_injection injections[WC_MAX_INJECTIONS];
 

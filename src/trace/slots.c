@@ -43,12 +43,16 @@ const void *wc_add_slot(const struct wc_slot *wanted)
         if (!atomic_compare_exchange_strong(&slot->state, &(unsigned char){FREE}, FILLING))
             continue;
         memcpy(slot, wanted, offsetof(struct wc_slot, state));
-        slot->symbol_length = (uint32_t)strlen(slot->symbol);
+        slot->symbol_length = strlen(slot->symbol);
         slot->api = wc_tables_of(slot->api_index);
         const struct wc_rule *rules =
             (void *)((char *)wc_session + wc_session->apis[slot->api_index].rules_offset_bytes);
-        if (slot->function)
-            slot->rule = rules[slot->function - wc_api_functions(slot->api)];
+        slot->function_index = WC_UNDECLARED;
+        if (slot->function) {
+            slot->function_index = (uint32_t)(slot->function - wc_api_functions(slot->api));
+            slot->rule = rules[slot->function_index];
+        }
+        wc_plan_calls(slot);
         slot->state = IN_USE;
         return wc_thunk_of(slot);
     }

@@ -79,6 +79,10 @@ function wc_trampoline
     sub %rsi, %rax
     and $-64, %rax
     lea (%rsi, %rax), %rsp
+    cmp $512, %rcx
+    jb 2f
+    mov %rsp, %rdi
+    rep movsb
     jmp 2f
 1:  movups (%rsi, %rcx), %xmm8
     movups %xmm8, (%rsp, %rcx)
@@ -122,29 +126,5 @@ function wc_thunks
     .set slot, slot + 1
     .endr
 end wc_thunks
-
-/* The agent's own, because libc's clear the upper halves of the vector registers. */
-function memcpy
-    mov %rdi, %rax
-    mov %rdx, %rcx
-    cmp $16, %rdx
-    jbe 2f
-    rep movsb
-    ret
-1:  movzbl (%rsi, %rcx), %edx
-    mov %dl, (%rdi, %rcx)
-2:  sub $1, %rcx
-    jae 1b
-    ret
-end memcpy
-
-function memset
-    mov %rdi, %r8
-    mov %esi, %eax
-    mov %rdx, %rcx
-    rep stosb
-    mov %r8, %rax
-    ret
-end memset
 
     .section .note.GNU-stack, "", @progbits

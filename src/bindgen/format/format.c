@@ -25,8 +25,10 @@ static const struct wc_api_type *type_at(const struct wc_formatter *f, uint32_t 
 
 static void put_separator(struct wc_formatter *f, bool *is_first)
 {
-    if (!*is_first)
-        wc_put_bytes(f->text, ", ", f->text->is_json ? 1 : 2);
+    if (!*is_first && f->text->is_json)
+        wc_put(f->text, ",");
+    else if (!*is_first)
+        wc_put(f->text, ", ");
     *is_first = false;
 }
 
@@ -198,10 +200,13 @@ static void put_field(struct wc_formatter *f, struct wc_record record,
                       const struct wc_api_field *field)
 {
     const struct wc_api_type *type = type_at(f, field->type);
+    const unsigned char *bytes = record.bytes + field->offset_bytes;
     if (field->bit_width)
         put_scalar(f, type, wc_load_field(f->api, field, record.bytes));
+    else if (field->fixed_count || field->count_field || field->tag_field)
+        put_value(f, type, bytes, context_of(f, record, field));
     else
-        put_value(f, type, record.bytes + field->offset_bytes, context_of(f, record, field));
+        put_value(f, type, bytes, no_context);
 }
 
 /* The members of an anonymous member stand among their parent's, as they do in C. */

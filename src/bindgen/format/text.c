@@ -17,31 +17,33 @@ bool wc_text_grow(struct wc_text *text, size_t more_bytes)
     return true;
 }
 
-void wc_put_word(struct wc_text *text, const char *word)
+static unsigned count_digits(uint64_t value, unsigned base)
 {
-    wc_put_json_quote(text);
-    wc_put(text, word);
-    wc_put_json_quote(text);
+    if (base == 16)
+        return (67 - (unsigned)__builtin_clzll(value | 1)) / 4;
+    unsigned count = 1;
+    for (; value >= 10000; value /= 10000)
+        count += 4;
+    return count + (value >= 10) + (value >= 100) + (value >= 1000);
 }
 
 void wc_put_digits(struct wc_text *text, uint64_t value, unsigned base, unsigned width)
 {
-    enum { MOST = 24 };
-    char digits[2 * MOST];
-    memset(digits, '0', sizeof digits);
-    char *end = digits + MOST, *at = end;
-    if (base == 16) {
-        for (; value; value >>= 4)
-            *--at = "0123456789abcdef"[value & 15];
-    } else {
-        for (; value; value /= 10)
-            *--at = (char)('0' + value % 10);
+    unsigned count = count_digits(value, base);
+    count = count > width ? count : width;
+    char *start = wc_text_extend(text, count);
+    if (!start)
+        return;
+    char *at = start + count;
+    for (; base == 16 && at > start; value >>= 4)
+        *--at = "0123456789abcdef"[value & 15];
+    for (; at - start >= 2; value /= 100) { /* two at a time halves the chain of divisions */
+        unsigned pair = (unsigned)(value % 100);
+        *--at = (char)('0' + pair % 10);
+        *--at = (char)('0' + pair / 10);
     }
-    size_t count = (size_t)(end - at) > width ? (size_t)(end - at) : width;
-    size_t size_bytes = text->size_bytes;
-    wc_put_bytes(text, end - count, MOST); /* a copy of a fixed size needs no call */
-    if (text->size_bytes > size_bytes)
-        text->size_bytes = size_bytes + count;
+    if (at > start)
+        *start = (char)('0' + value);
 }
 
 void wc_put_integer(struct wc_text *text, uint64_t value, bool is_signed)
@@ -78,18 +80,34 @@ static bool reads_back(const char *digits, long double value, size_t size_bytes)
     return strtold(digits, NULL) == value;
 }
 
+/* Most values in calls have a few decimals, and need no printf(). Dividing two exact numbers rounds
+ * just as reading the digits would. */
+static bool put_short_decimal(struct wc_text *text, double value, size_t size_bytes)
+{
+    double magnitude = signbit(value) ? -value : value;
+    uint64_t unit = 10;
+    for (unsigned decimals = 1; decimals <= 4 && magnitude < 1e6; decimals++, unit *= 10) {
+        uint64_t scaled = (uint64_t)(2 * magnitude * (double)unit + 1) / 2;
+        double read = (double)scaled / (double)unit;
+        if ((size_bytes == sizeof(double) ? read : (float)read) == magnitude) {
+            wc_put(text, signbit(value) ? "-" : "");
+            wc_put_digits(text, scaled / unit, 10, 1);
+            wc_put(text, ".");
+            wc_put_digits(text, scaled % unit, 10, decimals);
+            return true;
+        }
+    }
+    return false;
+}
+
 void wc_put_float(struct wc_text *text, long double value, size_t size_bytes)
 {
     if (isnan(value) || isinf(value)) {
         wc_put_word(text, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
         return;
     }
-    if (value > -1e6 && value < 1e6 && value == (int)value) {
-        wc_put(text, signbit(value) ? "-" : "");
-        wc_put_digits(text, (uint64_t)abs((int)value), 10, 1);
-        wc_put(text, ".0");
+    if (size_bytes <= sizeof(double) && put_short_decimal(text, (double)value, size_bytes))
         return;
-    }
     char digits[64];
     int precision = size_bytes <= sizeof(float) ? 6 : 15;
     do
@@ -103,11 +121,16 @@ void wc_put_float(struct wc_text *text, long double value, size_t size_bytes)
         wc_put(text, ".0");
 }
 
+static bool is_plain(unsigned char byte)
+{
+    return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
+}
+
 /* The length of a UTF-8 sequence that neither controls a terminal nor ends a line, or 0. */
 static size_t printable_length(const unsigned char *bytes, size_t size_bytes)
 {
     if (bytes[0] < 0x80)
-        return bytes[0] >= ' ' && bytes[0] != 0x7f && bytes[0] != '"' && bytes[0] != '\\';
+        return is_plain(bytes[0]);
     size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
     if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || length > size_bytes)
         return 0;
@@ -142,6 +165,8 @@ void wc_put_string(struct wc_text *text, const void *bytes, size_t size_bytes, b
     wc_put(text, "\"");
     while (at < end) {
         const unsigned char *start = at;
+        while (at < end && is_plain(*at))
+            at++;
         for (size_t length = 1; length && at < end; at += length)
             length = printable_length(at, (size_t)(end - at));
         wc_put_bytes(text, start, (size_t)(at - start));

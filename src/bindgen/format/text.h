@@ -23,12 +23,20 @@ struct wc_text {
 
 WC_FORMAT_LINKAGE bool wc_text_grow(struct wc_text *text, size_t more_bytes);
 
-static inline void wc_put_bytes(struct wc_text *text, const void *bytes, size_t size_bytes)
+/* Returns the new bytes, for the caller to fill, or NULL. */
+static inline char *wc_text_extend(struct wc_text *text, size_t size_bytes)
 {
     if (text->capacity_bytes - text->size_bytes <= size_bytes && !wc_text_grow(text, size_bytes))
-        return;
-    memcpy(text->bytes + text->size_bytes, bytes, size_bytes);
+        return NULL;
     text->size_bytes += size_bytes;
+    return text->bytes + text->size_bytes - size_bytes;
+}
+
+static inline void wc_put_bytes(struct wc_text *text, const void *bytes, size_t size_bytes)
+{
+    char *to = wc_text_extend(text, size_bytes);
+    if (to)
+        memcpy(to, bytes, size_bytes);
 }
 
 static inline void wc_put(struct wc_text *text, const char *string)
@@ -43,9 +51,15 @@ static inline void wc_put_json_quote(struct wc_text *text)
         wc_put(text, "\"");
 }
 
-WC_FORMAT_LINKAGE void wc_put_word(struct wc_text *text, const char *word);
+static inline void wc_put_word(struct wc_text *text, const char *word)
+{
+    wc_put_json_quote(text);
+    wc_put(text, word);
+    wc_put_json_quote(text);
+}
+
 WC_FORMAT_LINKAGE void wc_put_integer(struct wc_text *text, uint64_t value, bool is_signed);
-/* `base` is 10 or 16. Zeros in front make at least `width` digits, which is at most 20. */
+/* `base` is 10 or 16. Zeros in front make at least `width` digits. */
 WC_FORMAT_LINKAGE void wc_put_digits(struct wc_text *text, uint64_t value, unsigned base,
                                      unsigned width);
 WC_FORMAT_LINKAGE void wc_put_hex(struct wc_text *text, uint64_t value);
