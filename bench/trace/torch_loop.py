@@ -4,6 +4,7 @@ With the argument `profiler`, it runs under PyTorch's own profiler.
 """
 
 import contextlib
+import os
 import sys
 import time
 
@@ -25,4 +26,5 @@ with torch.profiler.profile() if sys.argv[1:] == ["profiler"] else contextlib.nu
     start = time.perf_counter()
     result = loop(start_value, PAIRS)
     seconds = time.perf_counter() - start
-print(f"measured {seconds / (2 * PAIRS)} {result.sum().item()}")
+    print(f"measured {seconds / (2 * PAIRS)} {result.sum().item()}", flush=True)
+    os._exit(0)  # the profiler would now take long to sort its events

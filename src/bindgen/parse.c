@@ -33,7 +33,8 @@ CXTranslationUnit wc_parse_text(struct wc_parser *parser, const char *text, bool
         else
             wc_command_add(command, *flag, NULL);
     }
-    wc_command_add(command, "-idirafter", folder, NULL);
+    /* A function that clang takes for its own would get types that only clang can spell. */
+    wc_command_add(command, "-fno-builtin", "-idirafter", folder, NULL);
     if (is_probe)
         wc_command_add(command, "-w", "-ferror-limit=0", "-fno-spell-checking", NULL);
     struct CXUnsavedFile file = {MAIN_FILE, text, strlen(text)};
@@ -262,7 +263,9 @@ static void read_function(struct wc_parser *parser, CXCursor cursor, const char 
         read_signature(parser, cursor, function);
     }
     /* A later declaration may add either. */
-    function->symbol = wc_take_string(parser, clang_Cursor_getMangling(cursor));
+    function->symbol = clang_Cursor_hasAttrs(cursor)
+                           ? wc_take_string(parser, clang_Cursor_getMangling(cursor))
+                           : name;
     function->is_deprecated = clang_getCursorAvailability(cursor) == CXAvailability_Deprecated;
 }
 

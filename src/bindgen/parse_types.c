@@ -133,6 +133,8 @@ static struct wc_type *read_declared(struct wc_parser *parser, CXType from)
     if (kind == WC_KIND_TYPEDEF) {
         CXType target = clang_getTypedefDeclUnderlyingType(declaration);
         type->target = wc_read_type(parser, target);
+        type->is_complete &= type->target->is_complete; /* clang gives void a size */
+        type->size_bytes = type->target->size_bytes;
         type->spelling = wc_portable_spelling(parser, clang_getTypeSpelling(target));
     } else if (kind == WC_KIND_ENUM) {
         read_enum(parser, declaration, type);

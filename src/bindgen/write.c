@@ -99,6 +99,9 @@ bool wc_returns_void(const struct wc_function *function)
 void wc_write_api_header(const struct wc_output *output)
 {
     wc_emit_head(output, "Includes the header as it was read.");
-    wc_emit(output, "#ifndef ^_API_INCLUDED\n#define ^_API_INCLUDED\n\n%s\n#endif\n",
+    wc_emit(output,
+            "#ifndef ^_API_INCLUDED\n#define ^_API_INCLUDED\n\n"
+            "#if __INCLUDE_LEVEL__ /* its warnings are not those of the bindings */\n"
+            "#pragma GCC system_header\n#endif\n\n%s\n#endif\n",
             output->model->prelude);
 }

@@ -1,6 +1,6 @@
 """The suites, in the order in which they run. A new one is a module and a row here."""
 
-from . import compile_time, cpu, gpu, startup
+from . import compile_time, cpu, gpu, startup, trace
 
 SUITES = {
     suite.name: suite
@@ -9,5 +9,6 @@ SUITES = {
         cpu.SUITE,
         compile_time.SUITE,
         startup.SUITE,
+        trace.SUITE,
     )
 }

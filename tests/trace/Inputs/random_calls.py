@@ -72,7 +72,9 @@ class Struct:
         lines = []
         for i in range(rng.choice([1, 1, 2, 2, 2, 3, 5])):
             is_bits = rng.random() < 0.15
-            member = Scalar(rng.choice(["int", "unsigned"]), rng.randint(2, 31)) if is_bits else None
+            member = (
+                Scalar(rng.choice(["int", "unsigned"]), rng.randint(2, 31)) if is_bits else None
+            )
             member = member or (Sequence("array") if rng.random() < 0.15 else any_type(depth + 1))
             self.members[f"m{i}"] = member
             lines.append(f"{member.name} m{i}{f' : {member.bits}' if is_bits else ''};")

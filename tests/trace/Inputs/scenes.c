@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -10,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -228,10 +228,10 @@ static void takes(void)
 
 static void memory(void)
 {
-    struct rusage usage;
+    char status[4096] = "";
     count_up(NULL);
-    getrusage(RUSAGE_SELF, &usage);
-    printf("%ld\n", usage.ru_maxrss);
+    if (read(open("/proc/self/status", O_RDONLY), status, sizeof status - 1) > 0)
+        printf("%ld\n", strtol(strstr(status, "VmHWM:") + strlen("VmHWM:"), NULL, 10));
 }
 
 static void identity(void)
