@@ -96,6 +96,15 @@ static wc_status open_outputs(struct wc_trace *trace)
     return WC_OK;
 }
 
+/* So that none of our files takes the number of a closed standard stream. They stay closed for the
+ * program. */
+static void fill_standard_streams(void)
+{
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR | O_CLOEXEC) < 0)
+            return;
+}
+
 static void release(struct wc_trace_options *options, struct wc_trace *trace)
 {
     for (unsigned i = 0; i < trace->api_count; i++) {
@@ -117,6 +126,7 @@ int wc_trace_main(int argc, char **argv)
 {
     struct wc_trace_options options = {0};
     struct wc_trace trace = {.options = &options};
+    fill_standard_streams();
     int status = parse_options(argc, argv, &options);
     if (!status)
         status = check_command(options.command[0]);

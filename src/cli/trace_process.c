@@ -45,6 +45,14 @@ static _Noreturn void run_program(const struct wc_trace *trace, struct family *f
     _exit(error == ENOENT ? 127 : 126);
 }
 
+/* If the program closes its input or output, whoever is at the other end must notice. */
+static void let_go_of_streams(int started_fd)
+{
+    close(STDIN_FILENO);
+    close(STDOUT_FILENO);
+    close(started_fd);
+}
+
 /* Returns whether any child is left. Orphans become children too. */
 static bool reap(struct family *family, pid_t program)
 {
@@ -98,7 +106,7 @@ static wc_status run_collector(struct wc_trace *trace, struct family *family, in
     if (!program)
         run_program(trace, family, environment);
     setpgid(0, 0);
-    close(started_fd);
+    let_go_of_streams(started_fd);
 
     wc_collector *collector = wc_collector_new(trace, program);
     collect_until_end(collector, trace->session, family, program);
@@ -173,6 +181,6 @@ int wc_run_traced(struct wc_trace *trace)
         return wc_fail("cannot start a process: %s", g_strerror(errno));
     if (!collector)
         _exit((int)run_collector(trace, family, started[1]));
-    close(started[1]);
+    let_go_of_streams(started[1]);
     return run_front(family, collector, &passed, started[0]);
 }

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,6 +44,15 @@ static uint64_t share(struct wc_session *session, size_t *used_bytes, const void
     return offset_bytes;
 }
 
+/* The file is mostly a hole, but the limit on file sizes counts all of it. */
+static size_t count_rings(size_t head_bytes)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    size_t room_bytes = limit.rlim_cur - MIN(limit.rlim_cur, head_bytes);
+    return MIN(room_bytes / sizeof(struct wc_ring), WC_MAX_CHANNELS);
+}
+
 wc_status wc_create_session(struct wc_trace *trace)
 {
     g_autofree char *agent = wc_installed_path(AGENT);
@@ -54,7 +64,10 @@ wc_status wc_create_session(struct wc_trace *trace)
     for (unsigned i = 0; i < trace->api_count; i++)
         head_bytes += trace->apis[i].tables->size_bytes + rules_bytes(&trace->apis[i]);
     head_bytes += -head_bytes % alignof(struct wc_ring);
-    size_t size_bytes = head_bytes + WC_MAX_CHANNELS * sizeof(struct wc_ring); /* mostly a hole */
+    size_t ring_count = count_rings(head_bytes);
+    if (!ring_count)
+        return wc_fail("the limit on file sizes (ulimit -f) leaves the tracer too little memory");
+    size_t size_bytes = head_bytes + ring_count * sizeof(struct wc_ring);
 
     int fd = trace->session_fd = memfd_create("warpc-trace", MFD_CLOEXEC);
     struct wc_session *session = MAP_FAILED;
@@ -65,6 +78,7 @@ wc_status wc_create_session(struct wc_trace *trace)
     trace->session = session;
     g_strlcpy(session->magic, WC_SESSION_MAGIC, sizeof session->magic);
     session->rings_offset_bytes = head_bytes;
+    session->ring_count = (uint32_t)ring_count;
     session->api_count = trace->api_count;
     wc_start_clock(&trace->clock);
     session->uses_tsc = trace->clock.uses_tsc;
@@ -103,9 +117,9 @@ void wc_warn_of_gaps(const struct wc_trace *trace)
             wc_warn("%s was never loaded; a library that is linked statically cannot be traced",
                     trace->apis[i].library);
     if (session->lost_call_count)
-        wc_warn("%u calls are missing from the trace: it holds at most %d threads at once, each "
+        wc_warn("%u calls are missing from the trace: it holds at most %u threads at once, each "
                 "with half a megabyte of address space",
-                session->lost_call_count, WC_MAX_CHANNELS);
+                session->lost_call_count, session->ring_count);
     if (session->lost_function_count)
         wc_warn("some functions could not be traced: there were too many, or their library's "
                 "symbols could not be changed");

@@ -84,7 +84,7 @@ static bool map_ring(size_t index)
 
 static bool claim_channel(struct wc_lane *lane)
 {
-    for (unsigned i = 0; i < WC_MAX_CHANNELS; i++) {
+    for (unsigned i = 0; i < wc_least(wc_session->ring_count, WC_MAX_CHANNELS); i++) {
         struct wc_channel *channel = &wc_session->channels[i];
         if (channel->state != WC_CHANNEL_FREE ||
             !atomic_compare_exchange_strong(&channel->state, &(unsigned){WC_CHANNEL_FREE},

@@ -6,7 +6,8 @@
 #include <string.h>
 
 int *(*wc_program_errno)(void);
-static int (*real_dladdr1)(const void *address, Dl_info *info, void **extra, int flags);
+typedef int describer(const void *address, Dl_info *info, void **extra, int flags);
+static describer *real_dladdr1;
 
 static int describe_address_with(const void *address, Dl_info *info, void **extra, int flags)
 {
@@ -42,6 +43,6 @@ const void *wc_hook_libc(const struct link_map *library, const Elf64_Sym *symbol
         return (const void *)describe_address;
     if (strcmp(name, "dladdr1"))
         return NULL;
-    real_dladdr1 = (__typeof__(real_dladdr1))address;
+    real_dladdr1 = (describer *)address;
     return (const void *)describe_address_with;
 }

@@ -100,5 +100,6 @@ bool wc_replace_exports(const struct link_map *library, wc_replacer *replace, vo
             symbol->st_size = 0;
         }
     }
+    /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): it is what the library had */
     return !mprotect(pages, size_bytes, protection);
 }

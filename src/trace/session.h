@@ -125,6 +125,7 @@ struct wc_traced_api {
 struct wc_session {
     char magic[32];
     uint64_t rings_offset_bytes;
+    uint32_t ring_count;
     uint32_t api_count;
     bool saves_modules;
     bool uses_tsc; /* as its clock */

@@ -166,7 +166,7 @@ static bool put_target(struct wc_formatter *f, const struct wc_api_type *pointer
 {
     if (!address || f->pointer_depth >= WC_MAX_POINTER_DEPTH)
         return false;
-    const unsigned char *bytes = (const unsigned char *)"";
+    const unsigned char *bytes = (const unsigned char *)&address; /* until there are any */
     bool is_string = pointer->shape == WC_SHAPE_STRING;
     size_t wanted = wc_target_bytes(f->api, pointer, context.count);
     size_t size_bytes = wanted ? f->memory->view(f->memory, address, wanted, is_string, &bytes) : 0;

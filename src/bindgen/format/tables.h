@@ -73,9 +73,9 @@ enum wc_role { WC_ROLE_NONE, WC_ROLES(WC_ROLE_ID) WC_ROLE_COUNT };
 enum {
     WC_PLACE_VECTOR = 6,
     WC_PLACE_COUNT = 22,
-    WC_PLACE_NOWHERE,
-    WC_PLACE_MEMORY, /* the stack; for a result, the address that is returned */
-    WC_PLACE_X87,
+    WC_PLACE_NOWHERE = 23,
+    WC_PLACE_MEMORY = 24, /* the stack; for a result, where the caller's hidden pointer leads */
+    WC_PLACE_X87 = 25,
 };
 
 struct wc_api_field {

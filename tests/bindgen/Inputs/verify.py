@@ -35,7 +35,8 @@ int main(void)
         static union {{ type value; unsigned char bytes[sizeof(type)]; }} it; \\
         it.value.field -= 1; \\
         for (int bit = 0; bit < 8 * (int)sizeof it; bit++) \\
-            wrong |= (it.bytes[bit / 8] >> bit % 8 & 1) != (bit >= offset && bit < offset + width); }}
+            wrong |= (it.bytes[bit / 8] >> bit % 8 & 1) != \\
+                     (bit >= offset && bit < offset + width); }}
 #define {stem}_DEF_CONSTANT(name, value) wrong |= #name[0] != '_' && _Generic((value), \\
         char *: __builtin_strcmp(TEXT(name), TEXT(value)), default: NUMBER(name) != NUMBER(value));
 #define TEXT(x) _Generic((x), char *: (x), default: "")

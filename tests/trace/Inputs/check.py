@@ -8,6 +8,7 @@ import sys
 import time
 from collections import defaultdict
 from pathlib import Path
+from subprocess import PIPE
 
 
 def read_calls(path):
@@ -47,12 +48,12 @@ def signals(*command):
         (os.kill, signal.SIGKILL),
         (os.killpg, signal.SIGKILL),
     ):
-        with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as warpc:
+        with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, start_new_session=True) as warpc:
             assert warpc.stdout.readline() == b"ready\n"
             kill(warpc.pid, number)
             assert warpc.wait() == -number
             started = time.monotonic()
-            warpc.stdout.read()  # ends when the program and the collector have
+            warpc.stderr.read()  # ends when the program and the collector have
             assert time.monotonic() - started < 30
         first, last = Path("signalled").read_text().splitlines()
         assert first.startswith("demo_add(a=1, b=2) = 3")

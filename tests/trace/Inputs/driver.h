@@ -26,8 +26,11 @@ result cuLaunchKernel(function_handle f, unsigned gridDimX, unsigned gridDimY, u
                       unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
                       unsigned sharedMemBytes, void *hStream, void **kernelParams, void **extra);
 
-typedef __typeof__(cuMemAlloc) *PFN_cuMemAlloc_v2000;
-typedef __typeof__(cuMemAlloc_v2) *PFN_cuMemAlloc_v3020;
-typedef __typeof__(cuStreamQuery) *PFN_cuStreamQuery_v2000, *PFN_cuStreamQuery_v7000_ptsz;
+typedef result (*PFN_cuMemAlloc_v2000)(unsigned *, unsigned);
+typedef result (*PFN_cuMemAlloc_v3020)(void **, size_t);
+typedef result (*PFN_cuStreamQuery_v2000)(void *);
+typedef result (*PFN_cuStreamQuery_v7000_ptsz)(void *);
+typedef result (*PFN_cuLaunchKernel_v4000)(function_handle, unsigned, unsigned, unsigned, unsigned,
+                                           unsigned, unsigned, unsigned, void *, void **, void **);
 
 #endif

@@ -49,7 +49,7 @@ int main(int argc, char **argv)
     size_t size_bytes = sizeof block;
     void *pointers[] = {&block.n, &block.a, &block.x, &block.scale, &block.pair};
     void *extra[] = {(void *)1, &block, (void *)2, &size_bytes, NULL};
-    __typeof__(cuLaunchKernel) *launch = (__typeof__(launch))entry_point("cuLaunchKernel", 0);
+    PFN_cuLaunchKernel_v4000 launch = (PFN_cuLaunchKernel_v4000)entry_point("cuLaunchKernel", 0);
     cuModuleGetFunction(&kernel, module, "saxpy");
     errno = 0;
     launch(kernel, 1, 1, 1, 2048, 1, 1, 0, NULL, pointers, NULL);

@@ -180,9 +180,7 @@ static volatile sig_atomic_t handled_count;
 
 static void handle_alarm(int number)
 {
-    /* NOLINTNEXTLINE(bugprone-signal-handler, cert-sig30-c): it is safe, and so must its trace be
-     */
-    demo_half(number);
+    demo_half(number); /* NOLINT(bugprone-signal-handler, cert-sig30-c): it only divides */
     handled_count++;
 }
 
@@ -195,6 +193,26 @@ static void signals(void)
         demo_add(0, 0);
     signal(SIGALRM, SIG_IGN);
     printf("%ld %d\n", added_count, handled_count);
+}
+
+static sigjmp_buf restart;
+
+static void jump_from_alarm(int number)
+{
+    handled_count++;
+    siglongjmp(restart,
+               number); /* NOLINT(bugprone-signal-handler, cert-sig30-c): POSIX allows it */
+}
+
+static void interruptions(void)
+{
+    signal(SIGALRM, jump_from_alarm);
+    if (!sigsetjmp(restart, 1))
+        setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
+    while (handled_count < 200)
+        demo_name(demo_add(0, 1));
+    signal(SIGALRM, SIG_IGN);
+    demo_half(8);
 }
 
 static void crash(void)
@@ -253,9 +271,10 @@ int main(int argc, char **argv)
         const char *name;
         void (*play)(void);
     } scenes[] = {
-        SCENE(values), SCENE(vectors), SCENE(wild),  SCENE(threads),    SCENE(short_threads),
-        SCENE(family), SCENE(once),    SCENE(jumps), SCENE(coroutines), SCENE(signals),
-        SCENE(crash),  SCENE(hang),    SCENE(takes), SCENE(memory),     SCENE(identity),
+        SCENE(values),        SCENE(vectors), SCENE(wild),          SCENE(threads),
+        SCENE(short_threads), SCENE(family),  SCENE(once),          SCENE(jumps),
+        SCENE(coroutines),    SCENE(signals), SCENE(interruptions), SCENE(crash),
+        SCENE(hang),          SCENE(takes),   SCENE(memory),        SCENE(identity),
     };
     arguments = argv;
     count = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
