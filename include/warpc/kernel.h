@@ -111,39 +111,72 @@ float warpc_fast_tanhf(float x);
 #define warpc_atomic_and(p, v) WARPC_ATOMIC_(__atomic_fetch_and, p, v)
 #define warpc_atomic_or(p, v) WARPC_ATOMIC_(__atomic_fetch_or, p, v)
 #define warpc_atomic_xor(p, v) WARPC_ATOMIC_(__atomic_fetch_xor, p, v)
-#define warpc_atomic_exchange(p, v)                                                            \
-    __extension__({                                                                            \
-        WARPC_VALUE_TYPE_(*(p)) warpc_new_ = (v), warpc_old_;                                  \
-        __atomic_exchange(WARPC_DEVICE_SCOPE_(p), &warpc_new_, &warpc_old_, __ATOMIC_RELAXED); \
-        warpc_old_;                                                                            \
-    })
+#define warpc_atomic_exchange(p, v) WARPC_EXCHANGE_(p, v)
 /* Stores `desired` if *p has the bits of `expected`. */
-#define warpc_atomic_compare_exchange(p, expected, desired)                            \
-    __extension__({                                                                    \
-        WARPC_VALUE_TYPE_(*(p)) warpc_old_ = (expected), warpc_new_ = (desired);       \
-        __atomic_compare_exchange(WARPC_DEVICE_SCOPE_(p), &warpc_old_, &warpc_new_, 0, \
-                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED);                 \
-        warpc_old_;                                                                    \
-    })
+#define warpc_atomic_compare_exchange(p, expected, desired) \
+    WARPC_COMPARE_EXCHANGE_(p, expected, desired)
+
+/* Loads and stores of any type that say how the memory is used. */
+
+/* No thread writes *p while the kernel runs. */
+#define warpc_load_read_only(p) WARPC_LOAD_(p, WARPC_READ_ONLY_)
+/* *p will not be used again soon, so it need not stay in a cache. */
+#define warpc_load_streaming(p) WARPC_LOAD_(p, WARPC_STREAMING_)
+#define warpc_store_streaming(p, v) ((void)(*WARPC_ACCESS_(p, WARPC_STREAMING_) = (v)))
+
+/* Packed arithmetic. C's operators work on both halves of a pair at once. */
+
+#ifdef __FLT16_MAX__
+__extension__ typedef _Float16 warpc_half2 __attribute__((vector_size(4)));
+#endif
+#if defined(__BFLT16_MAX__) || (defined(__clang__) && __clang_major__ >= 17)
+__extension__ typedef __bf16 warpc_bfloat2 __attribute__((vector_size(4)));
+#endif
+
+/* fma(), fmin(), fmax() and fabs() for operands of any one floating type, or vectors of it. */
+#define warpc_fma(x, y, z) WARPC_ELEMENTWISE_(fma, x, x, y, z)
+#define warpc_fmin(x, y) WARPC_ELEMENTWISE_(minnum, x, x, y)
+#define warpc_fmax(x, y) WARPC_ELEMENTWISE_(maxnum, x, x, y)
+#define warpc_fabs(x) WARPC_ELEMENTWISE_(abs, x, x)
+
+/* `sum` plus the products of the four bytes of `a` with those of `b`, modulo 2^32. */
+int32_t warpc_dot4(uint32_t a, uint32_t b, int32_t sum);
+uint32_t warpc_dot4_unsigned(uint32_t a, uint32_t b, uint32_t sum);
+/* Hexadecimal digit i of `selector` picks byte i of the result: 0 to 3 from `low`, 4 to 7 from
+ * `high`. A digit's fourth bit is ignored. */
+uint32_t warpc_byte_permute(uint32_t low, uint32_t high, uint32_t selector);
+
+/* A GPU's own assembly, under a test of warpc_target(). %0 in `text` is the first operand:
+ *
+ *     warpc_asm("add.f32 %0, %0, %1;", WARPC_OUT("+f", sum), WARPC_IN("f", x));
+ */
+void warpc_asm(const char *text, ...);
+#define WARPC_IN(constraint, v) "<" constraint, WARPC_COPY_(v), sizeof(WARPC_VALUE_TYPE_(v))
+#define WARPC_OUT(constraint, variable) ">" constraint, &(variable), sizeof(variable)
 
 /* How the macros above work. A width of 0 stands for the whole warp. */
 
 enum { WARPC_FROM_LANE_, WARPC_FROM_ABOVE_, WARPC_FROM_BELOW_, WARPC_FROM_XOR_ };
 enum { WARPC_REDUCE_, WARPC_SCAN_, WARPC_SCAN_EXCLUSIVE_ };
+enum { WARPC_READ_ONLY_, WARPC_STREAMING_ };
 enum { WARPC_ADD_, WARPC_MIN_, WARPC_MAX_, WARPC_AND_, WARPC_OR_, WARPC_XOR_ };
 
 /* The comma drops qualifiers, _Atomic too, and lets a bit-field through. */
 #define WARPC_VALUE_TYPE_(v) __typeof__(((void)0, (v)))
+#define WARPC_COPY_(v) (__extension__(WARPC_VALUE_TYPE_(v)[1]){(v)})
+
+/* Returns `width`, if it is a power of two or 0. */
+unsigned warpc_width_(unsigned width, const char *file, unsigned line);
+#define WARPC_WIDTH_(width) warpc_width_((unsigned)(width), __FILE__, __LINE__)
 
 void *warpc_shuffle_(void *value, size_t bytes, int from, unsigned source, unsigned width);
-#define WARPC_SHUFFLE_(from, v, source, width, ...)                                          \
-    (__extension__ * (WARPC_VALUE_TYPE_(v) *)warpc_shuffle_(                                 \
-                         (WARPC_VALUE_TYPE_(v)[1]){(v)}, sizeof(WARPC_VALUE_TYPE_(v)), from, \
-                         (unsigned)(source), (unsigned)(width)))
+#define WARPC_SHUFFLE_(from, v, source, width, ...)                                              \
+    (*(WARPC_VALUE_TYPE_(v) *)warpc_shuffle_(WARPC_COPY_(v), sizeof(WARPC_VALUE_TYPE_(v)), from, \
+                                             (unsigned)(source), WARPC_WIDTH_(width)))
 
 uint64_t warpc_ballot_(int predicate, unsigned width);
-#define WARPC_BALLOT_(p, width, ...) warpc_ballot_(!!(p), (unsigned)(width))
-#define WARPC_ALL_(p, width, ...) (warpc_ballot_(!(p), (unsigned)(width)) == 0)
+#define WARPC_BALLOT_(p, width, ...) warpc_ballot_(!!(p), WARPC_WIDTH_(width))
+#define WARPC_ALL_(p, width, ...) (warpc_ballot_(!(p), WARPC_WIDTH_(width)) == 0)
 
 int warpc_combine_int_(int v, int how, int operation, unsigned width);
 unsigned warpc_combine_uint_(unsigned v, int how, int operation, unsigned width);
@@ -162,23 +195,44 @@ double warpc_combine_double_(double v, int how, int operation, unsigned width);
     long long: warpc_combine_llong_, unsigned long long: warpc_combine_ullong_
 #define WARPC_COMBINE_(how, operation, v, width, ...)                                   \
     _Generic(+(v), WARPC_COMBINE_INTEGERS_, float: warpc_combine_float_,                \
-             double: warpc_combine_double_)(v, how, operation, (unsigned)(width))
+             double: warpc_combine_double_)(v, how, operation, WARPC_WIDTH_(width))
 #define WARPC_COMBINE_BITS_(operation, v, width, ...)                                   \
-    _Generic(+(v), WARPC_COMBINE_INTEGERS_)(v, WARPC_REDUCE_, operation, (unsigned)(width))
+    _Generic(+(v), WARPC_COMBINE_INTEGERS_)(v, WARPC_REDUCE_, operation, WARPC_WIDTH_(width))
 /* clang-format on */
 
-/* Returns its argument. The host's IR has no memory scopes, so this call carries the scope. */
-void *warpc_device_scope_(volatile void *pointer);
+/* These return `pointer`, and carry what the host's IR cannot say of the access through it. */
+void *warpc_device_scope_(volatile void *pointer) __attribute__((nothrow));
+void *warpc_access_(const volatile void *pointer, int how) __attribute__((nothrow));
 #define WARPC_DEVICE_SCOPE_(p) ((WARPC_VALUE_TYPE_(*(p)) *)warpc_device_scope_(p))
+#define WARPC_ACCESS_(p, how) ((__typeof__(&*(p)))warpc_access_(p, how))
+#define WARPC_LOAD_(p, how) (*WARPC_COPY_(*WARPC_ACCESS_(p, how)))
 
-#ifdef __clang__
+#if defined(__clang__) && __clang_major__ >= 21
+#define WARPC_ELEMENTWISE_(name, first, ...) __builtin_elementwise_##name(__VA_ARGS__)
 #define WARPC_ATOMIC_(builtin, p, v) builtin(WARPC_DEVICE_SCOPE_(p), v, __ATOMIC_RELAXED)
 #else
-/* gcc has no floating-point, minimum or maximum atomics, and only has to read the code. */
+/* Other compilers lack some of these built-in functions, and only have to read the code. */
 void *warpc_kernel_only_(const char *name, ...);
-#define WARPC_ATOMIC_(builtin, p, v) \
-    __extension__({ *(WARPC_VALUE_TYPE_(*(p)) *)warpc_kernel_only_("warpc_atomic_*", p, v); })
+#define WARPC_STAND_IN_(name, like, ...) \
+    __extension__({ *(WARPC_VALUE_TYPE_(like) *)warpc_kernel_only_(name, __VA_ARGS__); })
+#define WARPC_ELEMENTWISE_(name, first, ...) WARPC_STAND_IN_("warpc_f*", first, __VA_ARGS__)
+#define WARPC_ATOMIC_(builtin, p, v) WARPC_STAND_IN_("warpc_atomic_*", *(p), p, v)
 #endif
+
+/* Each has names of its own, so that one may be in an argument of the other. */
+#define WARPC_EXCHANGE_(p, v)                                                                  \
+    __extension__({                                                                            \
+        WARPC_VALUE_TYPE_(*(p)) warpc_new_ = (v), warpc_old_;                                  \
+        __atomic_exchange(WARPC_DEVICE_SCOPE_(p), &warpc_new_, &warpc_old_, __ATOMIC_RELAXED); \
+        warpc_old_;                                                                            \
+    })
+#define WARPC_COMPARE_EXCHANGE_(p, expected, desired)                                       \
+    __extension__({                                                                         \
+        WARPC_VALUE_TYPE_(*(p)) warpc_seen_ = (expected), warpc_desired_ = (desired);       \
+        __atomic_compare_exchange(WARPC_DEVICE_SCOPE_(p), &warpc_seen_, &warpc_desired_, 0, \
+                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED);                      \
+        warpc_seen_;                                                                        \
+    })
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 
 #include "bundle/bundle.h"
 #include "compiler/amd/amd.h"
+#include "compiler/ir/assembly.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/passes.h"
@@ -97,31 +98,32 @@ static wc_status check_constant_memory(LLVMModuleRef module)
     return WC_OK;
 }
 
-static wc_status check(LLVMModuleRef module, wc_program *program)
+static wc_status prepare(LLVMModuleRef module, wc_program *program, const struct wc_target *target)
 {
-    wc_status status = wc_check_device_code(module) | check_constant_memory(module);
+    warpc_target_kind kind = target->backend->kind;
+    wc_specialise(module, kind, target->arch);
+    wc_status status = wc_check_device_code(module, kind) | check_constant_memory(module);
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     WC_EACH_ITEM(struct wc_kernel *, kernel, program->kernels)
         status |= measure_kernel(graph, LLVMGetNamedFunction(module, kernel->symbol), kernel);
-    return status;
+    WC_TRY(status);
+    wc_limit_restrict(module);
+    wc_lower_assembly(module, kind);
+    return WC_OK;
 }
 
 wc_status wc_check_build(wc_build *build)
 {
     LLVMModuleRef neutral = build->program->module, previous = NULL;
-    bool asks_for_target = LLVMGetNamedFunction(neutral, wc_op_name(WC_OP_TARGET)) ||
-                           LLVMGetNamedFunction(neutral, wc_op_name(WC_OP_ARCH));
+    bool depends_on_target = wc_depends_on_target(neutral);
     wc_status status = WC_OK;
     WC_EACH_ITEM(const struct wc_target *, target, build->options->targets) {
-        bool is_as_before = previous && !asks_for_target;
+        bool is_as_before = previous && !depends_on_target;
         LLVMModuleRef module = LLVMCloneModule(is_as_before ? previous : neutral);
         struct wc_compilation compilation = {build->options, build->program, target, module};
         g_ptr_array_add(build->compilations, g_memdup2(&compilation, sizeof compilation));
-        if (!is_as_before) {
-            wc_specialise(module, target->backend->kind, target->arch);
-            status |= check(module, build->program);
-            wc_limit_restrict(module);
-        }
+        if (!is_as_before)
+            status |= prepare(module, build->program, target);
         previous = module;
     }
     return status;

@@ -1,4 +1,5 @@
 /* The functions of <warpc/kernel.h>, in terms of the vocabulary. */
+#include "devicelib/bytes.h"
 #include "devicelib/library.h"
 #include "devicelib/vocabulary.h"
 
@@ -59,13 +60,31 @@ WC_DEFINE(void, warpc_fence_system, void)
     wc_fence(WC_SCOPE_SYSTEM);
 }
 
+#define DEFINE_ON_BYTES(type, name)                               \
+    type wc_default_##name(uint32_t a, uint32_t b, type c)        \
+    {                                                             \
+        return wc_##name(a, b, c);                                \
+    }                                                             \
+    WC_DEFINE(type, warpc_##name, uint32_t a, uint32_t b, type c) \
+    {                                                             \
+        return wc_default_##name(a, b, c);                        \
+    }
+DEFINE_ON_BYTES(int32_t, dot4)
+DEFINE_ON_BYTES(uint32_t, dot4_unsigned)
+DEFINE_ON_BYTES(uint32_t, byte_permute)
+
 #define INLINE static inline __attribute__((always_inline))
+
+WC_DEFINE(unsigned, warpc_width_, unsigned width, const char *file, unsigned line)
+{
+    if (width & (width - 1))
+        wc_assert_fail("the width of a group of lanes is a power of two", file, line,
+                       "a warp operation");
+    return width;
+}
 
 INLINE unsigned group_width(unsigned width)
 {
-    if (width & (width - 1))
-        wc_assert_fail("the width of a group of lanes is a power of two", "warpc/kernel.h", 0,
-                       "a warp operation");
     return width && width < wc_warp_size() ? width : wc_warp_size();
 }
 
@@ -115,9 +134,8 @@ WC_DEFINE(uint64_t, warpc_ballot_, int predicate, unsigned width)
 
 /* A whole group combines as a tree. One that has lost lanes goes through the rest in turn. */
 #define DEFINE_COMBINE(name, type, APPLY, unsigned_type)                                         \
-    WC_DEFINE(type, warpc_combine_##name##_, type v, int how, int operation, unsigned width)     \
+    INLINE type combine_##name(type v, int how, int operation, unsigned width)                   \
     {                                                                                            \
-        width = group_width(width);                                                              \
         unsigned own = wc_lane_id() & (width - 1);                                               \
         uint64_t present = wc_ballot(true, width);                                               \
         if (__builtin_expect(present != UINT64_MAX >> (64 - width), 0)) {                        \
@@ -145,11 +163,33 @@ WC_DEFINE(uint64_t, warpc_ballot_, int predicate, unsigned width)
         return own ? v : 0;                                                                      \
     }
 
-DEFINE_COMBINE(int, int, APPLY_INTEGER, unsigned)
-DEFINE_COMBINE(uint, unsigned, APPLY_INTEGER, unsigned)
-DEFINE_COMBINE(long, long, APPLY_INTEGER, unsigned long)
-DEFINE_COMBINE(ulong, unsigned long, APPLY_INTEGER, unsigned long)
-DEFINE_COMBINE(llong, long long, APPLY_INTEGER, unsigned long long)
-DEFINE_COMBINE(ullong, unsigned long long, APPLY_INTEGER, unsigned long long)
-DEFINE_COMBINE(float, float, APPLY_FLOAT, void)
-DEFINE_COMBINE(double, double, APPLY_FLOAT, void)
+#define DEFINE_WIDE(name, type, ...)                                                         \
+    DEFINE_COMBINE(name, type, __VA_ARGS__)                                                  \
+    WC_DEFINE(type, warpc_combine_##name##_, type v, int how, int operation, unsigned width) \
+    {                                                                                        \
+        return combine_##name(v, how, operation, group_width(width));                        \
+    }
+
+/* A GPU may reduce a whole warp's words in one instruction. */
+#define DEFINE_WORD(name, type)                                                              \
+    DEFINE_COMBINE(name, type, APPLY_INTEGER, unsigned)                                      \
+    type wc_default_reduce_##name(type v, int operation)                                     \
+    {                                                                                        \
+        return combine_##name(v, WARPC_REDUCE_, operation, wc_warp_size());                  \
+    }                                                                                        \
+    WC_DEFINE(type, warpc_combine_##name##_, type v, int how, int operation, unsigned width) \
+    {                                                                                        \
+        width = group_width(width);                                                          \
+        if (how == WARPC_REDUCE_ && width == wc_warp_size())                                 \
+            return wc_default_reduce_##name(v, operation);                                   \
+        return combine_##name(v, how, operation, width);                                     \
+    }
+
+DEFINE_WORD(int, int)
+DEFINE_WORD(uint, unsigned)
+DEFINE_WIDE(long, long, APPLY_INTEGER, unsigned long)
+DEFINE_WIDE(ulong, unsigned long, APPLY_INTEGER, unsigned long)
+DEFINE_WIDE(llong, long long, APPLY_INTEGER, unsigned long long)
+DEFINE_WIDE(ullong, unsigned long long, APPLY_INTEGER, unsigned long long)
+DEFINE_WIDE(float, float, APPLY_FLOAT, void)
+DEFINE_WIDE(double, double, APPLY_FLOAT, void)

@@ -30,6 +30,9 @@ uint32_t shfl_idx(uint32_t members, uint32_t a, uint32_t b, uint32_t c) NVVM("sh
 uint32_t shfl_down(uint32_t members, uint32_t a, uint32_t b, uint32_t c) NVVM("shfl.sync.down.i32");
 uint32_t shfl_up(uint32_t members, uint32_t a, uint32_t b, uint32_t c) NVVM("shfl.sync.up.i32");
 uint32_t shfl_bfly(uint32_t members, uint32_t a, uint32_t b, uint32_t c) NVVM("shfl.sync.bfly.i32");
+int32_t dp4a_signed(uint32_t a, uint32_t b, int32_t c) NVVM("idp4a.s.s");
+uint32_t dp4a_unsigned(uint32_t a, uint32_t b, uint32_t c) NVVM("idp4a.u.u");
+uint32_t prmt(uint32_t a, uint32_t b, uint32_t c) NVVM("prmt");
 _Noreturn void assertfail(const char *message, const char *file, unsigned line,
                           const char *function, size_t character_bytes) __asm__("__assertfail");
 
@@ -103,6 +106,22 @@ INLINE uint64_t wc_ballot(bool predicate, unsigned width)
 {
     uint32_t members = group_members(width);
     return (vote_ballot(members, predicate) & members) >> group_start(width);
+}
+
+INLINE int32_t wc_native_dot4(uint32_t a, uint32_t b, int32_t sum)
+{
+    return dp4a_signed(a, b, sum);
+}
+
+INLINE uint32_t wc_native_dot4_unsigned(uint32_t a, uint32_t b, uint32_t sum)
+{
+    return dp4a_unsigned(a, b, sum);
+}
+
+/* To prmt, a digit's fourth bit asks for the byte's sign. */
+INLINE uint32_t wc_native_byte_permute(uint32_t low, uint32_t high, uint32_t selector)
+{
+    return prmt(low, high, selector & 0x7777);
 }
 
 INLINE void wc_assert_fail(const char *message, const char *file, unsigned line,

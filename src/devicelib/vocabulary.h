@@ -33,6 +33,18 @@ uint32_t wc_shuffle(uint32_t value, int from, unsigned source,
 /* Bit 0 is the first lane of the caller's group. */
 uint64_t wc_ballot(bool predicate, unsigned width) __asm__("warpc.ballot");
 
+/* Device IR carries a portable body for each of these, as warpc.default.NAME. A back end's library
+ * takes its place by defining warpc.native.NAME. */
+#define WC_REPLACEABLE(result, name, ...)                                  \
+    result wc_default_##name(__VA_ARGS__) __asm__("warpc.default." #name); \
+    result wc_native_##name(__VA_ARGS__) __asm__("warpc.native." #name)
+WC_REPLACEABLE(int32_t, dot4, uint32_t a, uint32_t b, int32_t sum);
+WC_REPLACEABLE(uint32_t, dot4_unsigned, uint32_t a, uint32_t b, uint32_t sum);
+WC_REPLACEABLE(uint32_t, byte_permute, uint32_t low, uint32_t high, uint32_t selector);
+/* Over the whole warp's lanes that have not returned. `operation` is WARPC_ADD_ or its kin. */
+WC_REPLACEABLE(int, reduce_int, int v, int operation);
+WC_REPLACEABLE(unsigned, reduce_uint, unsigned v, int operation);
+
 int wc_printf(const char *format, ...) __asm__("warpc.printf");
 
 /* Ends the launch with an error. */

@@ -1,5 +1,6 @@
 /* What warpc/kernel.h's functions do on the host, which links the helpers that it shares with
  * kernels. Each function has one row below. */
+#include "devicelib/bytes.h"
 #include "runtime/thread.h"
 
 #include <math.h>
@@ -15,6 +16,13 @@
     X(warpc_target_kind, warpc_target,        (void),               WARPC_TARGET_HOST)        \
     X(unsigned,          warpc_arch,          (void),               0)                        \
     X(void *,            warpc_device_scope_, (volatile void *pointer), (void *)pointer)      \
+    X(void *,            warpc_access_,       (const volatile void *pointer, int how), (void *)pointer) \
+    X(unsigned,          warpc_width_,        (unsigned width, const char *file, unsigned line), width) \
+    X(int32_t,           warpc_dot4,          (uint32_t a, uint32_t b, int32_t sum), wc_dot4(a, b, sum)) \
+    X(uint32_t,          warpc_dot4_unsigned, (uint32_t a, uint32_t b, uint32_t sum),         \
+      wc_dot4_unsigned(a, b, sum))                                                            \
+    X(uint32_t,          warpc_byte_permute,  (uint32_t low, uint32_t high, uint32_t selector), \
+      wc_byte_permute(low, high, selector))                                                   \
     X(float,             warpc_rsqrtf,        (float x),            (float)(1 / sqrt((double)x))) \
     X(double,            warpc_rsqrt,         (double x),           1 / sqrt(x))              \
     X(float,             warpc_fast_sqrtf,    (float x),            sqrtf(x))                 \
@@ -56,6 +64,7 @@
     X(unsigned long long, warpc_combine_ullong_, COMBINE(unsigned long long), combines[how])  \
     X(float,              warpc_combine_float_,  COMBINE(float),              combines[how])  \
     X(double,             warpc_combine_double_, COMBINE(double),             combines[how])  \
+    X(void,               warpc_asm,             (const char *text, ...),     __func__)       \
     X(void *,             warpc_kernel_only_,    (const char *name, ...),     name)
 /* clang-format on */
 

@@ -191,3 +191,20 @@ TEST(a_store_touches_no_neighbour)
     const uint8_t *got = FETCH(bytes, 200);
     CHECK_EACH(i, 200, got[i], i >= 1 && i <= 77 && (i - 1) % 3 ? 1 : 9);
 }
+
+WARPC_KERNEL static void look_round(const int *middle, int *out)
+{
+    const unsigned t = warpc_thread_id(0);
+    out[t] = middle[(int8_t)(t * 8 + 107)] + 1000 * middle[(uint8_t)((t & 127) + 200) - 128];
+}
+
+TEST(a_narrow_index_wraps_before_it_is_used)
+{
+    int table[256], *out = NEW(int, 100);
+    for (int i = 0; i < 256; i++)
+        table[i] = i - 128;
+    LAUNCH(look_round, WARPC_CONFIG(.grid = {1}, .block = {100}),
+           (const int *)to_device(table, sizeof table) + 128, out);
+    const int *got = FETCH(out, 100);
+    CHECK_EACH(t, 100, got[t], (int8_t)(t * 8 + 107) + 1000 * ((uint8_t)(t + 200) - 128));
+}

@@ -147,3 +147,25 @@ SAME_AS_HOST(complex_infinities)
     return FOLD(isinf(creal(product)) || isinf(cimag(product)), !isinf(crealf(quotient)),
                 lround(creal(large) * 1000), lround(cimag(conj(large)) * 1000));
 }
+
+/* Each store takes only part of the register that the sum is in. */
+WARPC_KERNEL static void store_low_bits(uint8_t *bytes, uint16_t *shorts, uint32_t *words, float x)
+{
+    bytes[0] = (uint8_t)BITS(x + 1);
+    bytes[2] = (uint8_t)BITS((_Float16)((_Float16)x + 1));
+    *shorts = (uint16_t)BITS(x + 2);
+    *words = (uint32_t)BITS(x / 3.0);
+}
+
+TEST(the_low_bits_of_a_number_are_stored_as_bits)
+{
+    const float x = 7.3F;
+    uint8_t *bytes = NEW(uint8_t, 3);
+    uint16_t *shorts = NEW(uint16_t, 1);
+    uint32_t *words = NEW(uint32_t, 1);
+    LAUNCH(store_low_bits, warpc_cover(1), bytes, shorts, words, x);
+    CHECK_EQUAL(FETCH(bytes, 3)[0], (uint8_t)BITS(x + 1));
+    CHECK_EQUAL(FETCH(bytes, 3)[2], (uint8_t)BITS((_Float16)((_Float16)x + 1)));
+    CHECK_EQUAL(*FETCH(shorts, 1), (uint16_t)BITS(x + 2));
+    CHECK_EQUAL(*FETCH(words, 1), (uint32_t)BITS(x / 3.0));
+}

@@ -118,6 +118,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
         struct wc_mark *mark =
             wc_mark_named(search->source, intern(clang_Cursor_getMangling(cursor)));
         mark->kind = kind;
+        if (!mark->location.line || mark->location.line == location_of(cursor).line)
+            mark->location = location_of(cursor);
         g_hash_table_insert(search->kernels, mark, g_memdup2(&cursor, sizeof cursor));
     }
     return CXChildVisit_Continue;

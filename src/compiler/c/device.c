@@ -9,27 +9,6 @@
 
 #include <string.h>
 
-#define LIBRARY_PREFIX "warpc.lib."
-
-static void remove_host_structure(LLVMModuleRef module)
-{
-    LLVMSetModuleInlineAsm2(module, "", 0);
-    WC_EACH_GLOBAL(global, module)
-        if (LLVMGetLinkage(global) == LLVMAppendingLinkage)
-            LLVMDeleteGlobal(global);
-    WC_EACH_(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias)
-    {
-        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
-        LLVMSetLinkage(alias, LLVMInternalLinkage);
-    }
-    WC_EACH_(LLVMValueRef, ifunc, LLVMGetFirstGlobalIFunc(module), LLVMGetNextGlobalIFunc)
-    {
-        g_autofree char *name = g_strconcat(WC_HOST_PREFIX, wc_name(ifunc), NULL);
-        LLVMReplaceAllUsesWith(ifunc, LLVMAddFunction(module, name, LLVMGlobalGetValueType(ifunc)));
-        LLVMEraseGlobalIFunc(ifunc);
-    }
-}
-
 static bool is_maths_function(const char *name)
 {
 #define X(name, ...) #name,
@@ -51,9 +30,13 @@ static bool bind_to_library(LLVMValueRef function, LLVMModuleRef library)
     if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage)
         return false;
     const char *name = wc_name(function);
-    g_autofree char *in_library = g_strconcat(LIBRARY_PREFIX, name, NULL);
+    g_autofree char *in_library = g_strconcat(WC_LIBRARY_PREFIX, name, NULL);
     if (strcmp(name, "printf") == 0)
         wc_rename(function, "%s", wc_op_name(WC_OP_PRINTF));
+    else if (strcmp(name, "warpc_asm") == 0)
+        wc_rename(function, "%s", wc_op_name(WC_OP_ASSEMBLY));
+    else if (g_str_has_prefix(name, "__ubsan_handle_"))
+        wc_rename(function, WC_SANITIZER_PREFIX "%s", name);
     else if (LLVMGetNamedFunction(library, in_library))
         wc_rename(function, "%s", in_library);
     else if (is_maths_function(name))
@@ -89,19 +72,27 @@ static void classify_function(const wc_source *source, LLVMValueRef function, LL
         wc_make_local(function);
 }
 
-static void classify_variable(const wc_source *source, LLVMValueRef global)
+/* What a handler reports. The handler marks it, so as to report only once. */
+static bool is_sanitizer_data(LLVMValueRef global)
+{
+    return LLVMGetLinkage(global) == LLVMPrivateLinkage && !*wc_name(global);
+}
+
+static void classify_variable(wc_source *source, LLVMValueRef global)
 {
     enum wc_mark_kind mark = wc_mark_of(source, global);
     LLVMSetSection(global, mark == WC_MARK_SHARED     ? WC_SECTION_SHARED
                            : mark == WC_MARK_CONSTANT ? WC_SECTION_CONSTANT
                            : mark == WC_MARK_DEVICE   ? WC_SECTION_DEVICE
                                                       : "");
+    if (mark)
+        wc_set_location(global, wc_mark_named(source, wc_name(global))->location);
     if (wc_is_device_variable(global)) {
         bool is_static = wc_is_local(global);
         keep_linkage_simple(global);
         LLVMSetVisibility(global, is_static ? LLVMHiddenVisibility : LLVMDefaultVisibility);
         LLVMSetExternallyInitialized(global, !LLVMIsGlobalConstant(global));
-    } else if (mark == WC_MARK_SHARED ||
+    } else if (mark == WC_MARK_SHARED || is_sanitizer_data(global) ||
                (LLVMIsGlobalConstant(global) && !LLVMIsDeclaration(global))) {
         LLVMSetThreadLocal(global, false);
         wc_make_local(global);
@@ -125,11 +116,36 @@ static const char *name_symbol(LLVMValueRef global, const char *name)
     return g_intern_string(wc_name(global));
 }
 
+/* Code that is inlined into a function without debug information loses its lines. */
+static void add_debug_info(LLVMValueRef entry, LLVMValueRef body)
+{
+    enum { UNIT_OPERAND = 5 }; /* LLVM-C gives a new function only a new compile unit */
+    LLVMMetadataRef original = LLVMGetSubprogram(body), file = LLVMDIScopeGetFile(original);
+    unsigned line = LLVMDISubprogramGetLine(original);
+    g_autofree char *name = g_strconcat(wc_name(body), ".entry", NULL);
+    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(LLVMGetGlobalParent(entry));
+    LLVMMetadataRef scope = LLVMDIBuilderCreateFunction(
+        builder, file, name, strlen(name), "", 0, file, line,
+        LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero), true, true, line,
+        LLVMDIFlagArtificial, true);
+    LLVMDIBuilderFinalizeSubprogram(builder, scope);
+    LLVMDisposeDIBuilder(builder);
+    LLVMValueRef unit = LLVMGetOperand(LLVMMetadataAsValue(wc_context(), original), UNIT_OPERAND);
+    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(wc_context(), scope), UNIT_OPERAND,
+                                 LLVMValueAsMetadata(unit));
+    LLVMSetSubprogram(entry, scope);
+    WC_EACH_INSTRUCTION(instruction, entry)
+        LLVMInstructionSetDebugLoc(
+            instruction, LLVMDIBuilderCreateDebugLocation(wc_context(), line, 0, scope, NULL));
+}
+
 static void add_entries(wc_source *source, LLVMModuleRef module)
 {
     WC_EACH_ITEM(struct wc_mark *, mark, source->kernels) {
         LLVMValueRef body = LLVMGetNamedFunction(module, mark->ir_name);
         LLVMValueRef entry = wc_add_entry_function(body, mark);
+        if (source->options->has_debug_info && LLVMGetSubprogram(body))
+            add_debug_info(entry, body);
         if (wc_is_local(LLVMGetNamedFunction(source->host, mark->ir_name)))
             LLVMSetVisibility(entry, LLVMHiddenVisibility);
         wc_remove_attribute(body, WC_FUNCTION_INDEX, "noinline");
@@ -150,39 +166,18 @@ static void name_variables(wc_source *source, LLVMModuleRef module)
             name_symbol(global, g_intern_string(wc_name(global)));
 }
 
-/* _FORTIFY_SOURCE gives printf a first argument. */
-static void unfortify_printf(LLVMModuleRef module)
+/* Other flags can be taken off, but these have already changed how clang read the source. */
+static wc_status refuse_fast_math(LLVMModuleRef module)
 {
-    LLVMTypeRef type = LLVMFunctionType(wc_int_type(32), WC_TYPES(wc_pointer_type()), true);
-    g_autoptr(GPtrArray) calls = wc_calls_of(module, "__printf_chk");
-    WC_EACH_ITEM(LLVMValueRef, call, calls) {
-        unsigned count = LLVMGetNumArgOperands(call) - 1;
-        g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count);
-        for (unsigned i = 0; i < count; i++)
-            arguments[i] = LLVMGetOperand(call, i + 1);
-        g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
-        wc_replace(call,
-                   wc_build_call(builder,
-                                 LLVMGetOrInsertFunction(module, "printf", strlen("printf"), type),
-                                 arguments, count));
-    }
-}
-
-/* Drops hints to the host's compiler that mean nothing elsewhere. */
-static void drop_hint(LLVMValueRef call)
-{
-    LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
-    size_t length = 1;
-    if (assembly)
-        LLVMGetInlineAsmAsmString(assembly, &length);
-    if (!length && LLVMGetNumArgOperands(call) == 0 &&
-        wc_is_kind(LLVMTypeOf(call), LLVMVoidTypeKind)) {
-        g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
-        LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
-        LLVMInstructionEraseFromParent(call);
-    } else if (wc_calls_intrinsic(call, "llvm.prefetch")) {
-        LLVMInstructionEraseFromParent(call);
-    }
+    const unsigned assumptions = LLVMFastMathNoNaNs | LLVMFastMathNoInfs |
+                                 LLVMFastMathNoSignedZeros | LLVMFastMathApproxFunc;
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (LLVMCanValueUseFastMathFlags(instruction) &&
+                LLVMGetFastMathFlags(instruction) & assumptions)
+                return wc_error_at(wc_location_of(instruction),
+                                   "--math=portable cannot go with -ffast-math or a part of it");
+    return WC_OK;
 }
 
 wc_status wc_extract_device_code(wc_source *source)
@@ -191,8 +186,8 @@ wc_status wc_extract_device_code(wc_source *source)
     LLVMModuleRef library;
     WC_TRY(wc_open_library(library_path, &library));
     LLVMModuleRef module = source->program->module = LLVMCloneModule(source->host);
-    remove_host_structure(module);
-    unfortify_printf(module);
+    wc_remove_baggage(module);
+    wc_describe_accesses(module);
     WC_EACH_FUNCTION(function, module)
         classify_function(source, function, library);
     WC_EACH_GLOBAL(global, module)
@@ -201,11 +196,9 @@ wc_status wc_extract_device_code(wc_source *source)
     name_variables(source, module);
     wc_optimise(module, NULL, "globaldce");
     WC_TRY(wc_link_library(module, library));
+    if (source->options->math == WC_MATH_PORTABLE)
+        WC_TRY(refuse_fast_math(module));
 
-    WC_EACH_FUNCTION(function, module)
-        WC_EACH_INSTRUCTION(instruction, function)
-            if (LLVMIsACallInst(instruction))
-                drop_hint(instruction);
     wc_freeze_layout(module);
     wc_lower_variadics(module);
     wc_reset_attributes(module);

@@ -19,20 +19,24 @@ static bool has_flag_with_prefix(const struct wc_options *options, const char *p
 
 static void add_device_flags(GPtrArray *command, const struct wc_options *options)
 {
+    wc_command_add(command, "--start-no-unused-arguments", NULL);
     /* IR before any optimiser has seen it, with source lines even without -g. */
     wc_command_add(command, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-Rpass=^$", NULL);
     if (!options->has_debug_info)
         wc_command_add(command, "-fdebug-compilation-dir=.", NULL);
-    /* Device code is optimised regardless, and needs `inline` bodies and aliasing information. The
-     * preprocessor must not notice. */
+    /* Device code is optimised regardless, and needs `inline` bodies. Neither the preprocessor nor
+     * code that puns types must notice. */
     if (!options->host_is_optimised)
-        wc_command_add(command, "-Xclang", "-O1", "-U__OPTIMIZE__", "-D__NO_INLINE__", NULL);
+        wc_command_add(command, "-Xclang", "-O1", "-U__OPTIMIZE__", "-D__NO_INLINE__",
+                       "-fno-strict-aliasing", NULL);
     wc_command_add(command, "-Xclang", "-ffloat16-excess-precision=none", "-Xclang",
                    "-fbfloat16-excess-precision=none", NULL);
     /* As nvcc and gcc do, fuse a multiply and an add across statements. */
     if (!has_flag_with_prefix(options, "-ffp-contract") &&
         !has_flag_with_prefix(options, "-ffp-model"))
         wc_command_add(command, "-Xclang", "-ffp-contract=fast-honor-pragmas", NULL);
+    /* This check reads the bytes before a function, which a GPU cannot. */
+    wc_command_add(command, "-fno-sanitize=function", "--end-no-unused-arguments", NULL);
 }
 
 static wc_status run_clang(wc_source *source)
@@ -46,19 +50,6 @@ static wc_status run_clang(wc_source *source)
     wc_command_add(command, "-c", "-o", bitcode, source->path, NULL);
     WC_TRY(wc_run(command));
     return wc_read_module(bitcode, &source->host);
-}
-
-/* warpc_device_scope_() wraps the address of each warpc_atomic_*(). */
-static void apply_atomic_scopes(LLVMModuleRef module)
-{
-    unsigned device_scope = LLVMGetSyncScopeID(wc_context(), "device", strlen("device"));
-    g_autoptr(GPtrArray) calls = wc_calls_of(module, "warpc_device_scope_");
-    WC_EACH_ITEM(LLVMValueRef, call, calls) {
-        WC_EACH_USE(use, call)
-            if (LLVMIsAtomic(LLVMGetUser(use)))
-                LLVMSetAtomicSyncScopeID(LLVMGetUser(use), device_scope);
-        wc_replace(call, LLVMGetOperand(call, 0));
-    }
 }
 
 /* A unit's id is a hash: equal inputs give equal bytes, and only equal objects give equal ids. */
@@ -101,8 +92,9 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
     wc_status status = WC_OK;
     WC_EACH_ITEM(struct wc_mark *, mark, source->kernels)
         status |= wc_match_parameters(source, mark);
-    apply_atomic_scopes(source->host);
-    WC_TRY(status || wc_extract_device_code(source) || wc_check_host_uses(source));
+    WC_TRY(status || wc_extract_device_code(source));
+    wc_unwrap_accesses(source->host);
+    WC_TRY(wc_check_host_uses(source));
     add_unit(source);
     return WC_OK;
 }
@@ -145,6 +137,8 @@ wc_status wc_compile_ordinary(const wc_source *source, const char *output)
 {
     g_autoptr(GPtrArray) command = wc_command(CLANG, NULL);
     wc_command_add_all(command, source->options->clang_flags);
-    wc_command_add(command, "-w", "-c", "-o", output, source->path, NULL);
+    /* The parse has given all warnings but the code generator's. */
+    wc_command_add(command, "-Wno-everything", "-Wattribute-warning", "-Xclang",
+                   "-Wframe-larger-than", "-Winline-asm", "-c", "-o", output, source->path, NULL);
     return wc_run(command);
 }

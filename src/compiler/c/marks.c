@@ -92,6 +92,11 @@ static wc_status read_annotation(wc_source *source, LLVMValueRef annotation)
     if (!is_function && LLVMIsThreadLocal(subject))
         return wc_error_at(location, "'%s' cannot be both thread-local and %s", name,
                            kinds[kind].macro);
+    /* The host's linker would merge such definitions, and each file's kernels keep their own. */
+    if (LLVMGetLinkage(subject) == LLVMWeakAnyLinkage && kind != WC_MARK_KERNEL)
+        return wc_error_at(location, "'%s' cannot be both weak and %s", name, kinds[kind].macro);
+    if (LLVMGetLinkage(subject) == LLVMCommonLinkage)
+        LLVMSetLinkage(subject, LLVMExternalLinkage);
     struct wc_mark *mark = wc_mark_named(source, wc_name(subject));
     if (mark->kind && mark->kind != kind)
         return wc_error_at(location, "'%s' cannot be both %s and %s", name, kinds[mark->kind].macro,

@@ -46,6 +46,11 @@ wc_status wc_match_parameters(wc_source *source, struct wc_mark *mark);
 wc_status wc_check_host_uses(wc_source *source);
 /* device.c: makes source->program->module. */
 wc_status wc_extract_device_code(wc_source *source);
+/* remove_baggage.c and describe_accesses.c: its first steps, on a copy of the host's IR. */
+void wc_remove_baggage(LLVMModuleRef module);
+void wc_describe_accesses(LLVMModuleRef module);
+/* For the host, whose accesses stay plain. */
+void wc_unwrap_accesses(LLVMModuleRef module);
 /* stubs.c: turns kernels into launch stubs, and has the unit register itself. */
 void wc_make_stubs(wc_source *source);
 

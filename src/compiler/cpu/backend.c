@@ -126,11 +126,21 @@ static void share_between_objects(LLVMValueRef global, unsigned number)
     LLVMSetVisibility(global, LLVMHiddenVisibility);
 }
 
+/* x86's streaming stores are slow one at a time, and not ordered with other stores. */
+static void drop_streaming_hints(LLVMModuleRef module)
+{
+    unsigned streaming = wc_metadata_kind("nontemporal");
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function)
+            LLVMSetMetadata(instruction, streaming, NULL);
+}
+
 /* The variables, and the functions that cannot be inlined, exist once: in the reference tier. */
 static void prepare_module(struct wc_cpu_plan *plan)
 {
     LLVMModuleRef module = plan->compilation->module;
     wc_keep_only_entries(module);
+    drop_streaming_hints(module);
     wc_place_shared(module, NULL, NULL);
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     lay_out_shared(plan, graph);

@@ -97,6 +97,19 @@ static void add_code(const struct wc_cpu_plan *plan)
     LLVMSetVisibility(code, LLVMProtectedVisibility);
 }
 
+/* A sanitizer's calls go to the library that the host's code links. */
+static void apply_sanitizers(LLVMModuleRef module, LLVMTargetMachineRef machine)
+{
+    bool checks_addresses = false;
+    WC_EACH_FUNCTION(function, module) {
+        checks_addresses |= wc_attribute(function, WC_FUNCTION_INDEX, "sanitize_address") != NULL;
+        if (g_str_has_prefix(wc_name(function), WC_SANITIZER_PREFIX))
+            wc_rename(function, "%s", wc_name(function) + strlen(WC_SANITIZER_PREFIX));
+    }
+    if (checks_addresses)
+        wc_optimise(module, machine, "asan");
+}
+
 wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *output)
 {
     LLVMModuleRef module = plan->compilation->module;
@@ -115,6 +128,7 @@ wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *
         wc_cpu_machine(WC_CPU_X86_64, is_debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess);
     wc_use_cpu_machine(module, WC_CPU_X86_64, machine);
     WC_TRY(wc_verify(module, "reference"));
+    apply_sanitizers(module, machine);
     wc_optimise(module, machine,
                 is_debug ? "globaldce"
                          : "cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce");

@@ -1,5 +1,6 @@
 /* In: specialised device IR, not yet inlined. Reports each thing that a device cannot do, with the
  * calls that lead to it. What passes is safe to hand to any back end. */
+#include "compiler/ir/assembly.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/passes.h"
 #include "compiler/ir/vocabulary.h"
@@ -156,8 +157,9 @@ static wc_status check_constant(const wc_reach *reach, LLVMValueRef user, LLVMVa
         if (wc_is_shared(value) && wc_is_device_variable(user))
             return wc_error_reached(reach, user, "'%s' cannot start as the address of shared '%s'",
                                     wc_source_name(user), wc_source_name(value));
-        if (wc_op_of(value) == WC_OP_PRINTF && wc_callee(user) != value)
-            return wc_error_reached(reach, user, "device code cannot take the address of 'printf'");
+        if (wc_op_of(value) && wc_callee(user) != value)
+            return wc_error_reached(reach, user, "device code cannot take the address of '%s'",
+                                    wc_op_of(value) == WC_OP_PRINTF ? "printf" : "warpc_asm");
         return WC_OK;
     }
     wc_status status = WC_OK;
@@ -195,10 +197,22 @@ static const char *unsupported_type_in(LLVMValueRef instruction)
 static wc_status check_call(const wc_reach *reach, LLVMValueRef call)
 {
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
-        return wc_error_reached(reach, call, "device code cannot hold host assembly ('asm')");
+        return wc_error_reached(
+            reach, call,
+            "device code cannot hold host assembly ('asm'); a GPU's goes in warpc_asm()");
     LLVMValueRef callee = wc_callee(call);
     if (!callee || g_str_has_prefix(wc_name(callee), WC_HOST_PREFIX))
         return WC_OK;
+    if (wc_calls_intrinsic(call, "llvm.experimental.constrained"))
+        return wc_error_reached(reach, call,
+                                "device code has no floating-point environment, which FENV_ACCESS, "
+                                "-frounding-math and -ftrapping-math ask for");
+    int64_t width;
+    if (g_str_has_prefix(wc_name(callee), WC_LIBRARY_PREFIX "warpc_width_") &&
+        wc_is_int(LLVMGetOperand(call, 0), &width) && width & (width - 1))
+        return wc_error_reached(reach, call,
+                                "the width of a group of lanes must be a power of two, not %d",
+                                (int)width);
     if (LLVMGetIntrinsicID(callee) && !is_device_intrinsic(callee))
         return wc_error_reached(reach, call, "device code cannot use the host intrinsic '%s'",
                                 wc_name(callee) + strlen("llvm."));
@@ -249,20 +263,20 @@ static wc_status check_instruction(const wc_reach *reach, LLVMValueRef instructi
                                 "device code cannot hold host assembly ('asm')");
     case LLVMIndirectBr:
         return wc_error_reached(reach, instruction, "device code cannot use a computed goto");
-    case LLVMInvoke:
-        return wc_error_reached(reach, instruction,
-                                "device code cannot run clean-ups under -fexceptions");
     default:
         return status;
     }
 }
 
-static wc_status check_function(const wc_reach *reach, LLVMValueRef function)
+static wc_status check_function(const wc_reach *reach, LLVMValueRef function,
+                                warpc_target_kind target)
 {
     wc_status status = WC_OK;
     LLVMValueRef wide_float = NULL; /* one error a function is enough */
     WC_EACH_INSTRUCTION(instruction, function) {
         status |= check_instruction(reach, instruction);
+        if (wc_op_of(instruction) == WC_OP_ASSEMBLY)
+            status |= wc_check_assembly(reach, instruction, target);
         if (unsupported_type_in(instruction) && (!wide_float || !LLVMGetDebugLocLine(wide_float)))
             wide_float = instruction;
     }
@@ -274,7 +288,7 @@ static wc_status check_function(const wc_reach *reach, LLVMValueRef function)
     return status;
 }
 
-wc_status wc_check_device_code(LLVMModuleRef module)
+wc_status wc_check_device_code(LLVMModuleRef module, unsigned target)
 {
     g_autoptr(GPtrArray) roots = g_ptr_array_new();
     WC_EACH_FUNCTION(function, module)
@@ -294,7 +308,7 @@ wc_status wc_check_device_code(LLVMModuleRef module)
     wc_status status = WC_OK;
     WC_EACH_ITEM(LLVMValueRef, global, reach->globals)
         if (LLVMIsAFunction(global))
-            status |= check_function(reach, global);
+            status |= check_function(reach, global, target);
         else if (!LLVMIsDeclaration(global))
             status |= check_constant(reach, global, LLVMGetInitializer(global));
     return status;

@@ -20,8 +20,42 @@ static const char *file_of(LLVMValueRef value)
     return g_intern_string(path);
 }
 
+#define LOCATION_METADATA "warpc.location"
+
+void wc_set_location(LLVMValueRef variable, struct wc_location location)
+{
+    LLVMMetadataRef file =
+        LLVMMDStringInContext2(wc_context(), location.file, strlen(location.file));
+    wc_set_metadata(variable, LOCATION_METADATA,
+                    WC_VALUES(LLVMMetadataAsValue(wc_context(), file), wc_int(32, location.line),
+                              wc_int(32, location.column)));
+}
+
+static struct wc_location location_set_on(LLVMValueRef variable)
+{
+    struct wc_location location = {0};
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != wc_metadata_kind(LOCATION_METADATA))
+            continue;
+        LLVMValueRef node =
+            LLVMMetadataAsValue(wc_context(), LLVMValueMetadataEntriesGetMetadata(entries, i));
+        unsigned length;
+        const char *text = LLVMGetMDString(LLVMGetOperand(node, 0), &length);
+        g_autofree char *file = g_strndup(text, length);
+        location = (struct wc_location){g_intern_string(file),
+                                        LLVMConstIntGetZExtValue(LLVMGetOperand(node, 1)),
+                                        LLVMConstIntGetZExtValue(LLVMGetOperand(node, 2))};
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return location;
+}
+
 struct wc_location wc_location_of(LLVMValueRef value)
 {
+    if (LLVMIsAGlobalVariable(value) && location_set_on(value).line)
+        return location_set_on(value);
     bool is_instruction = LLVMIsAInstruction(value);
     unsigned line = LLVMGetDebugLocLine(value);
     if (line)

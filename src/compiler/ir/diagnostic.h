@@ -13,6 +13,8 @@ struct wc_location {
 
 /* Of an instruction, a function or a variable. Its line is 0 if the IR does not say. */
 struct wc_location wc_location_of(LLVMValueRef value);
+/* For a variable, whose place the IR has only with -g. */
+void wc_set_location(LLVMValueRef variable, struct wc_location location);
 /* A function's or variable's name as the user wrote it. It is interned. */
 const char *wc_source_name(LLVMValueRef global);
 

@@ -88,9 +88,11 @@ static unsigned alignment_of(LLVMValueRef call, unsigned argument)
     return stated ? MIN(LLVMGetEnumAttributeValue(stated), MAX_WORD_BYTES) : 1;
 }
 
-static void expand(LLVMValueRef call)
+void wc_expand_copy(LLVMValueRef call)
 {
     enum { TO, FROM, SIZE, IS_VOLATILE };
+    if (!wc_calls_intrinsic(call, "llvm.memcpy") && !wc_calls_intrinsic(call, "llvm.memset"))
+        return;
     int64_t size_bytes;
     if (!wc_is_int(LLVMGetOperand(call, SIZE), &size_bytes) ||
         !LLVMIsNull(LLVMGetOperand(call, IS_VOLATILE)))
@@ -113,7 +115,5 @@ void wc_expand_copies(LLVMModuleRef module)
 {
     WC_EACH_FUNCTION(function, module)
         WC_EACH_INSTRUCTION(instruction, function)
-            if (wc_calls_intrinsic(instruction, "llvm.memcpy") ||
-                wc_calls_intrinsic(instruction, "llvm.memset"))
-                expand(instruction);
+            wc_expand_copy(instruction);
 }

@@ -155,6 +155,7 @@ static void erase_body(LLVMValueRef function)
                    LLVMGetFirstUse(instruction) ? LLVMGetPoison(LLVMTypeOf(instruction)) : NULL);
     WC_EACH_BLOCK(block, function)
         LLVMDeleteBasicBlock(block);
+    LLVMSetPersonalityFn(function, NULL);
 }
 
 void wc_make_declaration(LLVMValueRef global)
@@ -213,6 +214,21 @@ LLVMValueRef wc_replace_global(LLVMValueRef global, LLVMTypeRef type, LLVMValueR
     LLVMReplaceAllUsesWith(global, LLVMConstPointerCast(new, LLVMTypeOf(global)));
     LLVMDeleteGlobal(global);
     return new;
+}
+
+const char *wc_constant_text(LLVMValueRef pointer)
+{
+    LLVMValueRef value = LLVMIsAGlobalVariable(pointer) && LLVMIsGlobalConstant(pointer)
+                             ? LLVMGetInitializer(pointer)
+                             : NULL;
+    if (value && LLVMIsNull(value))
+        return "";
+    if (!LLVMIsAConstantDataArray(value) || !LLVMIsConstantString(value))
+        return NULL;
+    size_t length;
+    const char *bytes = LLVMGetAsString(value, &length);
+    g_autofree char *text = g_strndup(bytes, length);
+    return g_intern_string(text);
 }
 
 LLVMValueRef wc_base_object(LLVMValueRef pointer)
@@ -297,6 +313,18 @@ bool wc_has_text_attribute(LLVMValueRef function, const char *key)
 unsigned wc_metadata_kind(const char *name)
 {
     return LLVMGetMDKindIDInContext(wc_context(), name, strlen(name));
+}
+
+void wc_set_metadata(LLVMValueRef holder, const char *name, LLVMValueRef *values, size_t count)
+{
+    g_autofree LLVMMetadataRef *operands = g_new(LLVMMetadataRef, count);
+    for (size_t i = 0; i < count; i++)
+        operands[i] = LLVMValueAsMetadata(values[i]);
+    LLVMMetadataRef node = LLVMMDNodeInContext2(wc_context(), operands, count);
+    if (LLVMIsAInstruction(holder))
+        LLVMSetMetadata(holder, wc_metadata_kind(name), LLVMMetadataAsValue(wc_context(), node));
+    else
+        LLVMGlobalSetMetadata(holder, wc_metadata_kind(name), node);
 }
 
 LLVMBuilderRef wc_builder_before(LLVMValueRef instruction)

@@ -83,6 +83,8 @@ LLVMValueRef wc_add_array(LLVMModuleRef module, const char *name, LLVMTypeRef el
 /* Puts a new variable with this value and address space in the place of `global`. */
 LLVMValueRef wc_replace_global(LLVMValueRef global, LLVMTypeRef type, LLVMValueRef value,
                                unsigned address_space);
+/* The C string at a constant address, interned; else NULL. */
+const char *wc_constant_text(LLVMValueRef pointer);
 /* The object that a pointer is an offset from, as far as its own operands show. */
 LLVMValueRef wc_base_object(LLVMValueRef pointer);
 
@@ -102,6 +104,8 @@ LLVMTypeRef wc_byval_type(LLVMValueRef holder, unsigned parameter);
 void wc_set_text_attribute(LLVMValueRef function, const char *key, const char *value);
 bool wc_has_text_attribute(LLVMValueRef function, const char *key);
 unsigned wc_metadata_kind(const char *name);
+/* On an instruction or a global. Each value is a constant, or metadata. */
+void wc_set_metadata(LLVMValueRef holder, const char *name, LLVMValueRef *values, size_t count);
 
 /* Building */
 

@@ -1,5 +1,7 @@
 #include "compiler/ir/module.h"
 
+#include "compiler/ir/assembly.h"
+#include "compiler/ir/vocabulary.h"
 #include "support/files.h"
 
 #include <llvm-c/Analysis.h>
@@ -34,7 +36,10 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused G_GNUC_
 {
     if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
         return;
-    fail_with("in device code", LLVMGetDiagInfoDescription(diagnostic));
+    char *description = LLVMGetDiagInfoDescription(diagnostic);
+    if (!wc_blame_assembly(description, description))
+        wc_fail("in device code: %s", g_strchomp(description));
+    LLVMDisposeMessage(description);
     llvm_has_failed = true;
 }
 
@@ -119,8 +124,26 @@ static void each_global_value(LLVMModuleRef module, void (*visit)(LLVMValueRef))
         visit(global);
 }
 
+/* A device link leaves a numbered copy of the function for each file. */
+static void prefer_native(LLVMValueRef function, LLVMModuleRef library)
+{
+    if (!g_str_has_prefix(wc_name(function), WC_DEFAULT_PREFIX))
+        return;
+    const char *operation = wc_name(function) + strlen(WC_DEFAULT_PREFIX);
+    g_autofree char *name =
+        g_strdup_printf(WC_NATIVE_PREFIX "%.*s", (int)strcspn(operation, "."), operation);
+    if (!LLVMGetNamedFunction(library, name))
+        return;
+    LLVMReplaceAllUsesWith(function,
+                           LLVMGetOrInsertFunction(LLVMGetGlobalParent(function), name,
+                                                   strlen(name), LLVMGlobalGetValueType(function)));
+    LLVMDeleteFunction(function);
+}
+
 wc_status wc_link_library(LLVMModuleRef module, LLVMModuleRef library)
 {
+    WC_EACH_FUNCTION(function, module)
+        prefer_native(function, library);
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
     each_global_value(library, offer);

@@ -22,8 +22,13 @@ void wc_limit_restrict(LLVMModuleRef module);
 /* Folds warpc_target() and warpc_arch(), and drops what is then unreachable. */
 void wc_specialise(LLVMModuleRef module, unsigned target_kind, unsigned arch);
 
-/* Reports all that no device can do. */
-wc_status wc_check_device_code(LLVMModuleRef module);
+/* Whether -fsanitize=address or -fsanitize=undefined covers the module. */
+bool wc_is_sanitized(LLVMModuleRef module);
+/* Whether wc_specialise(), or the check that follows it, may differ between targets. */
+bool wc_depends_on_target(LLVMModuleRef module);
+
+/* Reports all that the kind of target cannot do. */
+wc_status wc_check_device_code(LLVMModuleRef module, unsigned target);
 
 /* Makes WARPC_DEVICE functions local, as each back end does first. */
 void wc_keep_only_entries(LLVMModuleRef module);
@@ -55,6 +60,8 @@ void wc_copy_arguments(LLVMModuleRef module);
 /* For GPUs: turns copies and fills of a known size into the widest accesses that their alignment
  * allows. It runs after the optimiser, and leaves always-inline functions. */
 void wc_expand_copies(LLVMModuleRef module);
+/* The same for one instruction, if it is such a call. */
+void wc_expand_copy(LLVMValueRef call);
 
 /* For GPUs, which have no run-time library: expands conversions between floating point and integers
  * of more than 64 bits. */

@@ -16,6 +16,14 @@
 /* Prefixes of declarations: what only the host has, and what a maths library defines. */
 #define WC_HOST_PREFIX "warpc.host."
 #define WC_MATHS_PREFIX "warpc.maths."
+/* Of a function of <warpc/kernel.h> or the C library, which the front end defines. */
+#define WC_LIBRARY_PREFIX "warpc.lib."
+/* A handler of the host's, for a check that -fsanitize added. Only the CPU keeps its calls. */
+#define WC_SANITIZER_PREFIX "warpc.sanitizer."
+
+/* Prefixes of definitions: a portable body, and a back end's own that takes its place. */
+#define WC_DEFAULT_PREFIX "warpc.default."
+#define WC_NATIVE_PREFIX "warpc.native."
 
 enum wc_op_trait {
     WC_PURE = 1 << 0,          /* its value is fixed for a thread's life */
@@ -41,6 +49,7 @@ enum wc_op_trait {
     X(FENCE, "warpc.fence", WC_ORDERS_MEMORY)                               \
     X(SHUFFLE, "warpc.shuffle", WC_COOPERATES)                              \
     X(BALLOT, "warpc.ballot", WC_COOPERATES)                                \
+    X(ASSEMBLY, "warpc.asm", WC_COOPERATES | WC_ORDERS_MEMORY)              \
     X(PRINTF, "warpc.printf", 0)                                            \
     X(ASSERT_FAIL, "warpc.assert.fail", 0)
 

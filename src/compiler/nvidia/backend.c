@@ -1,13 +1,8 @@
 #include "compiler/jobs.h"
 #include "compiler/nvidia/nvidia.h"
-#include "support/cuda_toolkit.h"
 #include "support/files.h"
-#include "support/process.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* With the oldest PTX ISA version that has each, times ten: drivers refuse PTX newer than they are.
  * Code for a name with a suffix runs only on that chip (a) or its family (f). */
@@ -62,39 +57,11 @@ static char *path_of(const struct wc_compilation *compilation, const char *suffi
     return wc_scratch_path(compilation->options, "%s.%s", compilation->target->name, suffix);
 }
 
-/* A ptxas that does not know the chip is no failure, since the driver can compile the PTX. */
-static wc_status assemble(const struct wc_compilation *compilation, const char *ptxas,
-                          const char *ptx)
-{
-    const char *chip = compilation->target->name;
-    g_autofree char *cubin = path_of(compilation, "cubin"), *log_path = path_of(compilation, "log");
-    g_autoptr(GPtrArray) command = wc_command(ptxas, "--gpu-name", chip, "-o", cubin, ptx, NULL);
-    if (compilation->options->has_debug_info)
-        wc_command_add(command, "--generate-line-info", NULL);
-    int log_fd = open(log_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    GPid pid;
-    wc_status status = wc_start_redirected(command, log_fd, log_fd, &pid) || wc_wait(command, pid)
-                           ? WC_FAILED
-                           : WC_OK;
-    close(log_fd);
-    if (!status)
-        return WC_OK;
-
-    unlink(cubin);
-    g_autoptr(GBytes) log = NULL;
-    WC_TRY(wc_read_file(log_path, &log));
-    const char *text = g_bytes_get_data(log, NULL);
-    if (!strstr(text, "option 'gpu-name'") && !strstr(text, "Unsupported .version"))
-        return wc_fail("ptxas refused the code for %s:\n%s", chip, text);
-    wc_warn("%s does not know %s, so the driver will compile its PTX at run time", ptxas, chip);
-    return WC_OK;
-}
-
 static wc_status compile(void *data)
 {
-    g_autofree char *ptx = path_of(data, "ptx"), *ptxas = wc_find_ptxas();
+    g_autofree char *ptx = path_of(data, "ptx"), *cubin = path_of(data, "cubin");
     WC_TRY(wc_emit_ptx(data, ptx));
-    return ptxas ? assemble(data, ptxas, ptx) : WC_OK;
+    return wc_assemble_ptx(data, ptx, cubin);
 }
 
 static void start(struct wc_compilation *compilation)

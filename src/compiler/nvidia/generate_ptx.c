@@ -1,4 +1,5 @@
 /* In: checked device IR. Out: its PTX. */
+#include "compiler/ir/assembly.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/passes.h"
 #include "compiler/nvidia/nvidia.h"
@@ -31,6 +32,9 @@ static unsigned ptx_version(const struct wc_compilation *compilation)
         if (g_str_has_prefix(wc_name(function), "llvm.tanh") ||
             g_str_has_prefix(wc_name(function), "llvm.nvvm.tanh"))
             version = MAX(version, 70);
+    /* Assembly may use any instruction, and this version has all of those before Blackwell's. */
+    if (wc_has_assembly(compilation->module))
+        version = MAX(version, 83);
     /* An address at an odd offset in a variable's value needs mask(). */
     WC_EACH_GLOBAL(global, compilation->module)
         if (holds_address(global))
@@ -105,6 +109,8 @@ static wc_status link_libraries(const struct wc_compilation *compilation)
 {
     LLVMModuleRef module = compilation->module;
     wc_keep_only_entries(module);
+    if (compilation->target->arch >= 80)
+        WC_TRY(wc_link_device_library(module, "nvidia-80"));
     WC_TRY(wc_nvidia_lower_printf(module) || link_maths(module, compilation->options) ||
            wc_link_device_library(module, "nvidia"));
     if (compilation->options->has_debug_info)
@@ -124,6 +130,7 @@ static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine)
     wc_expand_wide_conversions(module);
     wc_nvidia_guard_private_atomics(module);
     wc_optimise(module, machine, "always-inline,function(infer-address-spaces,adce),globaldce");
+    wc_nvidia_lower_streaming(module);
     wc_keep_index_wraps(module);
 }
 

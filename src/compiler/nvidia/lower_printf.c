@@ -36,14 +36,9 @@ static const char *rewrite_conversion(LLVMBuilderRef builder, GString *out, cons
 static LLVMValueRef rewrite_format(LLVMBuilderRef builder, LLVMValueRef format,
                                    GPtrArray *arguments)
 {
-    LLVMValueRef value = LLVMIsAGlobalVariable(format) && LLVMIsGlobalConstant(format)
-                             ? LLVMGetInitializer(format)
-                             : NULL;
-    if (!LLVMIsAConstantDataArray(value) || !LLVMIsConstantString(value))
+    const char *original = wc_constant_text(format);
+    if (!original)
         return format;
-    size_t length;
-    const char *bytes = LLVMGetAsString(value, &length);
-    g_autofree char *original = g_strndup(bytes, length);
     g_autoptr(GString) out = g_string_new(NULL);
     guint next = 0;
     for (const char *text = original; *text;) {

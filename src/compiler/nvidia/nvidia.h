@@ -7,6 +7,9 @@
 /* Changes compilation->module, and LLVM's options for the whole process. */
 wc_status wc_emit_ptx(struct wc_compilation *compilation, const char *output);
 wc_status wc_generate_ptx(struct wc_compilation *compilation, GString *ptx);
+/* Leaves no cubin, and does not fail, if there is no ptxas that knows the chip. */
+wc_status wc_assemble_ptx(const struct wc_compilation *compilation, const char *ptx_path,
+                          const char *cubin_path);
 
 /* Times ten. */
 unsigned wc_oldest_ptx_version(const struct wc_target *target);
@@ -14,6 +17,7 @@ unsigned wc_oldest_ptx_version(const struct wc_target *target);
 /* The steps that have a file of their own. */
 /* Runs after the optimiser, and leaves always-inline functions. */
 void wc_nvidia_guard_private_atomics(LLVMModuleRef module);
+void wc_nvidia_lower_streaming(LLVMModuleRef module);
 /* Returns the names that wc_nvidia_declare_ahead() must be given with the module's PTX. */
 GPtrArray *wc_nvidia_break_cycles(LLVMModuleRef module);
 void wc_nvidia_declare_ahead(GString *ptx, const GPtrArray *names);

@@ -25,6 +25,16 @@ WARPC_KERNEL WARPC_LAUNCH_BOUNDS(64) static void everything(float *x, unsigned n
     warpc_atomic_compare_exchange(&total, n, 1);
 }
 
+WARPC_KERNEL static void tuned(warpc_half2 *pairs, uint32_t *words)
+{
+    const warpc_half2 pair = warpc_load_read_only(pairs + 1);
+    warpc_store_streaming(pairs, warpc_fma(pair, warpc_fmin(pair, pair), warpc_fabs(pair)));
+    pairs[2] = warpc_fmax(pair, warpc_load_streaming(pairs));
+    *words = warpc_byte_permute(warpc_dot4(1, 2, 3), warpc_dot4_unsigned(1, 2, 3), *words);
+    if (warpc_target() == WARPC_TARGET_NVIDIA)
+        warpc_asm("add.u32 %0, %0, %1;", WARPC_OUT("+r", *words), WARPC_IN("n", 1));
+}
+
 WARPC_KERNEL static void nothing(void)
 {
 }
