@@ -37,4 +37,6 @@ device_library(cpu cpu.c)
 set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
                  -fvisibility=default)
 device_library(amd amd.c amd_log.c)
+list(APPEND target_flags -mcpu=gfx906)
+device_library(amd-dot amd_dot.c)
 add_custom_target(warpc_devicelib ALL DEPENDS ${libraries})

@@ -104,3 +104,10 @@ INLINE uint64_t wc_ballot(bool predicate, unsigned width)
         return votes;
     return (votes >> (wc_lane_id() & -width)) & (UINT64_MAX >> (64 - width));
 }
+
+/* v_perm_b32 takes a byte, not a digit, for each choice, and its high word first. */
+INLINE uint32_t wc_native_byte_permute(uint32_t low, uint32_t high, uint32_t selector)
+{
+    uint32_t pairs = (selector & 0x77) | (selector & 0x7700) << 8;
+    return __builtin_amdgcn_perm(high, low, (pairs | pairs << 4) & 0x07070707);
+}

@@ -99,6 +99,19 @@ INTRINSIC(uint64_t, ballot, "ballot.i64", unsigned char predicate)
     return mask;
 }
 
+INTRINSIC(uint32_t, pick_bytes, "perm", uint32_t high, uint32_t low, uint32_t choices)
+{
+    uint64_t bytes = (uint64_t)high << 32 | low;
+    uint32_t result = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        uint8_t choice = choices >> shift;
+        if (choice > 7) /* these give signs and constants */
+            abort();
+        result |= (uint32_t)(uint8_t)(bytes >> (8 * choice)) << shift;
+    }
+    return result;
+}
+
 INTRINSIC(void, end_program, "endpgm", void)
 {
     longjmp(program_end, 1);

@@ -11,6 +11,7 @@ wc_status wc_emit_amdgcn(struct wc_compilation *compilation, const char *output)
 void wc_amd_list(GPtrArray *names);
 bool wc_amd_recognise(struct wc_target *target);
 unsigned wc_amd_warp_size(const struct wc_target *target);
+bool wc_amd_has_dot_products(const struct wc_target *target);
 /* As LLVM spells them. The caller frees both. */
 void wc_amd_split_name(const struct wc_target *target, char **processor, char **features);
 

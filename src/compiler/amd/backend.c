@@ -50,16 +50,6 @@ static wc_status link_maths(LLVMModuleRef module, enum wc_math math)
                                   math == WC_MATH_PORTABLE ? "maths-portable" : "maths-amd");
 }
 
-static void keep_only_lines(LLVMModuleRef module, const struct wc_options *options)
-{
-    if (options->has_debug_info) {
-        wc_optimise(module, NULL, "strip-nonlinetable-debuginfo");
-        wc_describe_entries(module);
-    } else {
-        LLVMStripModuleDebugInfo(module);
-    }
-}
-
 static void describe_to_llvm(const struct wc_compilation *compilation)
 {
     /* Past an indirect call LLVM would assume these, and HIP would have to set them up. */
@@ -103,7 +93,10 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     LLVMModuleRef module = compilation->module;
     wc_keep_only_entries(module);
     WC_TRY(wc_amd_lower_log_calls(module) || link_maths(module, compilation->options->math));
-    keep_only_lines(module, compilation->options);
+    if (compilation->options->has_debug_info)
+        wc_optimise(module, NULL, "strip-nonlinetable-debuginfo");
+    else
+        LLVMStripModuleDebugInfo(module);
     wc_copy_arguments(module);
     wc_place_variables(module);
     translate_scopes(module);
@@ -112,6 +105,8 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     wc_set_target(module, machine);
     /* The library's module flag sets the version of the code object. */
     WC_TRY(wc_link_device_library(module, "amd"));
+    if (wc_amd_has_dot_products(compilation->target))
+        WC_TRY(wc_link_device_library(module, "amd-dot"));
     wc_fold_op(module, WC_OP_WARP_SIZE, wc_amd_warp_size(compilation->target));
     wc_reset_attributes(module);
     wc_amd_adapt_entries(compilation);

@@ -97,6 +97,15 @@ unsigned wc_amd_warp_size(const struct wc_target *target)
     return target->arch < 0x1000 ? 64 : 32;
 }
 
+bool wc_amd_has_dot_products(const struct wc_target *target)
+{
+    static const unsigned without[] = {0x900, 0x902, 0x904, 0x909, 0x90c, 0x1010, 0x1013};
+    for (size_t i = 0; i < G_N_ELEMENTS(without); i++)
+        if (target->arch == without[i])
+            return false;
+    return true;
+}
+
 void wc_amd_split_name(const struct wc_target *target, char **processor, char **features)
 {
     g_auto(GStrv) parts = g_strsplit(target->name, ":", -1);

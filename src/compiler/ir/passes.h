@@ -51,9 +51,6 @@ void wc_place_variables(LLVMModuleRef module);
  */
 void wc_make_parameters_global(LLVMModuleRef module, unsigned aggregate_space);
 
-/* For -g: lets the code that is inlined into a kernel's entry keep its lines. */
-void wc_describe_entries(LLVMModuleRef module);
-
 /* For GPUs: leaves no `byval` parameter but a kernel's. */
 void wc_copy_arguments(LLVMModuleRef module);
 
