@@ -39,8 +39,7 @@ struct wc_amd_record {
 
 enum wc_amd_record_kind {
     /* The format as a text, then a field for each argument that it takes, `*` included: a text for
-     * %s, a double's bits for a floating conversion, else a number whose low bytes hold the value.
-     */
+     * %s, a double's bits for a floating conversion, else a number (in its low bytes). */
     WC_AMD_RECORD_PRINTF,
     /* Numbers for the block's x, y, z and the thread's x, y, z, then the message as a text. */
     WC_AMD_RECORD_FAILURE,

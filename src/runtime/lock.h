@@ -6,8 +6,7 @@
 #include <pthread.h>
 
 /* No other lock is taken while such a one is held, so they need no order. `in_child` is a statement
- * that the child runs before it lets go. They spin a little first, as they are held only briefly.
- */
+ * that the child runs before it lets go. They spin a little first, being held only briefly. */
 #define WC_DEFINE_LOCK(name, in_child)                                         \
     static pthread_mutex_t name = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;       \
     static void name##_before_fork(void)                                       \

@@ -41,7 +41,7 @@ static void require(bool holds, int line)
 static void run_round(int round, bool runs_kernels)
 {
     warpc_stream stream = NULL;
-    warpc_event event;
+    warpc_event event = NULL;
     int host[ITEMS], calls = 0, *device = warpc_alloc(sizeof host);
     REQUIRE(device && !warpc_event_create(&event));
     REQUIRE(round % 2 || !warpc_stream_create(&stream));

@@ -1,5 +1,4 @@
-/* A fault in a kernel ends its launch. Any other signal goes where it would have gone without us.
- */
+/* A fault in a kernel ends its launch. Any other signal goes where it would without us. */
 #include "runtime/cpu/faults.h"
 
 #include "runtime/cpu/queue.h"

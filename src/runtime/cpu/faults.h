@@ -1,5 +1,4 @@
-/* Catches the signals that a kernel's faults raise, and keeps failures until a wait reports them.
- */
+/* Catches the signals of a kernel's faults, and keeps failures until a wait reports them. */
 #ifndef WC_RUNTIME_CPU_FAULTS_H
 #define WC_RUNTIME_CPU_FAULTS_H
 

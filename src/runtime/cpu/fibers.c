@@ -1,6 +1,5 @@
 /* Runs a block's threads in turn, each until it must wait for others. Whoever completes a barrier
- * or a warp operation, by arriving or by returning, works out the results and makes the rest ready.
- */
+ * or a warp operation, by arriving or by returning, gives out the results and wakes the rest. */
 #include "runtime/cpu/fibers.h"
 
 #include "runtime/cpu/runner.h"

@@ -1,5 +1,4 @@
-/* All that the CPU back end knows of the instruction set. x86_64.c and x86_64_stacks.S define it.
- */
+/* All that the CPU back end knows of the instruction set. The x86_64* files define it. */
 #ifndef WC_RUNTIME_CPU_MACHINE_H
 #define WC_RUNTIME_CPU_MACHINE_H
 

@@ -1,6 +1,5 @@
 /* Loads the bundle entry that suits a GPU best, and launches its kernels. An entry that the driver
- * refuses gives way to the next best, and if none is left, the device IR is compiled for the GPU.
- */
+ * refuses gives way to the next best, and if none is left, the device IR is compiled. */
 #include "runtime/gpu/driver.h"
 
 #include "runtime/gpu/retarget.h"

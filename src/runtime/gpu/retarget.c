@@ -1,6 +1,5 @@
 /* Runs `warpc retarget --targets=TARGET -o OUT IN` in a private temporary folder. Success is judged
- * by OUT alone, which appears whole or not at all: the program may be reaping its children itself.
- */
+ * by OUT alone, which appears whole or not at all: the program may reap its own children. */
 #include "runtime/gpu/retarget.h"
 
 #include "abi/manifest.h"

@@ -2,6 +2,7 @@
 #include "api.h"
 
 WARPC_DEVICE static int totals[4] = {1, 2, 3, 4};
+WARPC_DEVICE static int left[16], right[16];
 WARPC_CONSTANT static int weights[2] = {10, 20};
 WARPC_DEVICE static const int fixed[2] = {7, 8};
 
@@ -53,6 +54,17 @@ static void a_pointer_argument_reaches_the_device_copy(void)
     assert_int_equal(read_int(totals), 3);
 }
 
+static void the_end_of_one_variable_is_not_the_start_of_the_next(void)
+{
+    for (size_t i = 0; i < 2; i++) {
+        const int *begin = i ? left : right;
+        assert_ok(warpc_launch(measure, warpc_cover(1), begin, begin + COUNT(left)));
+        assert_int_equal(read_int(totals), COUNT(left));
+    }
+    assert_true(left + COUNT(left) != (int *volatile){right});
+    assert_true(right + COUNT(right) != (int *volatile){left});
+}
+
 static void mistakes_name_the_variable(void)
 {
     int host[4] = {0};
@@ -70,6 +82,7 @@ int test_variables(void)
         TEST(they_start_initialised_and_keep_what_is_written),
         TEST(the_host_sees_a_constant_wherever_it_came_from),
         TEST(a_pointer_argument_reaches_the_device_copy),
+        TEST(the_end_of_one_variable_is_not_the_start_of_the_next),
         TEST(mistakes_name_the_variable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
