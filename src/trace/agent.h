@@ -18,8 +18,6 @@
 /* audit.c */
 
 extern struct wc_session *wc_session;
-/* Of the program's libc. */
-extern int *(*wc_program_errno)(void);
 
 /* slots.c: a slot is a wrapped function. Calls reach it through the thunk of the same number. */
 
@@ -34,7 +32,7 @@ struct wc_plan {
     } outputs[2];
 };
 
-enum { WC_PLANNED_WORDS = 6 };
+enum { WC_PLANNED_WORDS = 6 }; /* the arguments' registers, or a piece with a short name */
 
 struct wc_slot {
     alignas(64) void *_Atomic real;
@@ -72,8 +70,8 @@ void *wc_real_function(struct wc_slot *slot);
 
 /* library.c */
 
-/* Reads its program headers, and returns how many, or 0. */
 enum { WC_MAX_SEGMENTS = 64 };
+/* Reads its program headers, and returns how many, or 0. */
 size_t wc_read_segments(const struct link_map *library, Elf64_Phdr *segments);
 const Elf64_Dyn *wc_find_dynamic(const struct link_map *library, Elf64_Sxword tag);
 const char *wc_soname(const struct link_map *library);
@@ -86,6 +84,7 @@ bool wc_replace_exports(const struct link_map *library, wc_replacer *replace, vo
 /* libc_hooks.c */
 
 wc_replacer wc_hook_libc;
+extern int *(*wc_program_errno)(void);
 
 /* static_tls.c */
 

@@ -3,6 +3,7 @@
 #include "trace/agent.h"
 #include "trace/life.h"
 
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -121,13 +122,16 @@ static size_t record_memory(struct wc_memory *memory, uint64_t address, size_t s
     return size_bytes;
 }
 
+/* A user that is not a signal's frame higher in the stack was left by a handler's longjmp(), unless
+ * this is a handler whose own stack is an array further up. */
 static bool is_free(const struct wc_lane *lane, const struct wc_writer *writer)
 {
-    /* A user that is not a signal's frame higher in the stack was left by a handler's longjmp(). */
     enum { SIGNAL_FRAME_BYTES = 1024 };
     uintptr_t user = (uintptr_t)lane->user;
+    stack_t signals;
     return !user || (writer->is_on_own_stack && user >= wc_thread.low &&
-                     user < (uintptr_t)writer + SIGNAL_FRAME_BYTES);
+                     user < (uintptr_t)writer + SIGNAL_FRAME_BYTES &&
+                     !sigaltstack(NULL, &signals) && !(signals.ss_flags & SS_ONSTACK));
 }
 
 bool wc_acquire_writer(struct wc_writer *writer)
@@ -164,6 +168,7 @@ void wc_release_writer(struct wc_writer *writer)
 /* Returns once the ring is free up to `end`, or nobody is left to read it. */
 static void wait_for_room(struct wc_channel *channel, unsigned end)
 {
+    enum { PATIENCE_US = 100000 };
     for (;;) {
         unsigned tail = channel->known_tail = channel->tail;
         if (end - tail > WC_RING_BYTES / 2 && wc_session->is_collector_asleep &&
@@ -172,7 +177,7 @@ static void wait_for_room(struct wc_channel *channel, unsigned end)
         if (end - tail <= WC_RING_BYTES || has_collector_ended)
             return;
         channel->is_waiting = true;
-        wc_sleep_on(&channel->tail, tail, 100000);
+        wc_sleep_on(&channel->tail, tail, PATIENCE_US);
         if (channel->tail == tail && !wc_is_alive(&wc_session->collector_life))
             has_collector_ended = true;
     }
