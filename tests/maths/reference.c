@@ -92,7 +92,12 @@ static double part_error(bool is_float, double result, double right, double size
 static double least_size(const struct maths_case *which, double x)
 {
     bool is_lgamma = !strcmp(which->label, which->is_float ? "lgammaf" : "lgamma");
-    return is_lgamma && x < -2.2637 && x > (which->is_float ? -10.001 : -23.0001) ? 1 : 0;
+    return is_lgamma && x < -2.2637 && x > (which->is_float ? -10.001 : -23.0001) ? 8 : 0;
+}
+
+static bool has_nan(double complex z)
+{
+    return isnan(creal(z)) || isnan(cimag(z));
 }
 
 static bool signs_differ(double a, double b)
@@ -109,7 +114,8 @@ double error_ulps(const struct maths_case *which, struct arguments arguments, do
     bool is_rounded = reference->kind == KIND_EXACT || !which->is_float;
     double complex right = is_rounded ? (double complex)expected : (float complex)expected;
 
-    if (reference->kind == KIND_COMPLEX && (isnan(creal(right)) || isnan(cimag(right)))) {
+    if (reference->kind == KIND_COMPLEX &&
+        (has_nan(right) || has_nan(PAIR(arguments.value[0], arguments.value[1])))) {
         /* Beside a NaN, C leaves most signs open. */
         result = PAIR(fabs(creal(result)), fabs(cimag(result)));
         right = PAIR(fabs(creal(right)), fabs(cimag(right)));

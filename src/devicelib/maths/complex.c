@@ -73,7 +73,7 @@ static complex_real unit(real y)
 static real product(real x, real y)
 {
     bool is_zero = x == 0 || y == 0;
-    return is_zero ? copysign(0, x) * copysign(1, y) : x * y;
+    return is_zero ? with_sign_of(0, x) * with_sign_of(1, y) : x * y;
 }
 
 /* z * e^x * factor for x >= EXP_LIMIT, which a tiny part of z may bring back into range. */
@@ -91,7 +91,7 @@ complex_real F(cexp)(complex_real z)
 {
     real x = __real__ z, y = __imag__ z;
     if (unlikely(isinf(x) && !isfinite(y)))
-        return x > 0 ? make(x, REAL_NAN) : make(0, copysign(0, y));
+        return x > 0 ? make(x, REAL_NAN) : make(0, with_sign_of(0, y));
     complex_real u = unit(y);
     if (unlikely(x > EXP_LIMIT))
         return times_huge_exp(u, x, 1);
@@ -107,7 +107,7 @@ static complex_real hyperbolic(complex_real z, bool is_sinh)
         return make(REAL_INFINITY, REAL_NAN);
     complex_real u = unit(y);
     if (unlikely(fabs(x) > EXP_LIMIT)) {
-        real sign = copysign(1, x);
+        real sign = with_sign_of(1, x);
         u = make(__real__ u * (is_sinh ? sign : 1), __imag__ u * (is_sinh ? 1 : sign));
         return times_huge_exp(u, fabs(x), 0.5f);
     }
@@ -130,11 +130,11 @@ complex_real F(ctanh)(complex_real z)
 {
     real x = __real__ z, y = __imag__ z;
     if (unlikely(isinf(x) && !isfinite(y)))
-        return make(copysign(1, x), copysign(0, y));
+        return make(with_sign_of(1, x), with_sign_of(0, y));
     complex_real u = unit(y);
     real sine_cosine = __real__ u * __imag__ u;
     if (fabs(x) > BY_PRECISION(10, 20) && isfinite(y))
-        return make(copysign(1, x), 4 * sine_cosine * F(exp)(-2 * fabs(x)));
+        return make(with_sign_of(1, x), 4 * sine_cosine * F(exp)(-2 * fabs(x)));
     real sinh = F(sinh)(x);
     real denominator = sinh * sinh + __real__ u * __real__ u;
     return make(x == 0 ? x : sinh * F(cosh)(x) / denominator,
@@ -201,7 +201,7 @@ complex_real F(csqrt)(complex_real z)
     complex_real scaled = z * power_of_two(2 * exponent);
     real root = sqrt((fabs(__real__ scaled) + F(cabs)(scaled)) / 2) * power_of_two(-exponent);
     real other = fabs(y) / (2 * root);
-    return x >= 0 ? make(root, copysign(other, y)) : make(other, copysign(root, y));
+    return x >= 0 ? make(root, with_sign_of(other, y)) : make(other, with_sign_of(root, y));
 }
 
 /* Inverse functions */
@@ -212,7 +212,7 @@ static real arcsine_parts(complex_real z, real *adjacent)
     real x = __real__ z, y = __imag__ z;
     if (unlikely(!(larger_part(z) < LARGE) || isnan(x + y))) {
         *adjacent = x == 0 ? 1 : fabs(y);
-        return copysign(log_of_size(z) + (real)LN_2, y);
+        return with_sign_of(log_of_size(z) + (real)LN_2, y);
     }
     complex_real a = F(csqrt)(make(1 - x, -y)), b = F(csqrt)(make(1 + x, y));
     *adjacent = __real__ a * __real__ b - __imag__ a * __imag__ b;
@@ -241,7 +241,7 @@ complex_real F(casinh)(complex_real z)
 complex_real F(cacosh)(complex_real z)
 {
     complex_real w = F(cacos)(z);
-    return make(fabs(__imag__ w), copysign(__real__ w, __imag__ z));
+    return make(fabs(__imag__ w), with_sign_of(__real__ w, __imag__ z));
 }
 
 complex_real F(catanh)(complex_real z)
@@ -259,7 +259,7 @@ complex_real F(catanh)(complex_real z)
         re = x == 0 ? x : F(log1p)(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;
         im = F(atan2)(2 * y, (1 - x) * (1 + x) - y * y) / 2;
     }
-    return make(copysign(re, __real__ z), copysign(im, __imag__ z));
+    return make(with_sign_of(re, __real__ z), with_sign_of(im, __imag__ z));
 }
 
 complex_real F(catan)(complex_real z)

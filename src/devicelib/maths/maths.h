@@ -90,6 +90,12 @@ static inline real from_bits(real_bits bits)
     return (union real_view){.bits = bits}.value;
 }
 
+/* copysign that takes every NaN as positive. Devices differ in the sign of the NaNs they make. */
+static inline real with_sign_of(real x, real y)
+{
+    return copysign(x, isnan(y) ? 1 : y);
+}
+
 /* For an exponent in the normal range. */
 static inline real power_of_two(int exponent)
 {

@@ -7,7 +7,7 @@ typedef BY_PRECISION(float, double) _Complex complex_real;
 /* An infinity becomes 1 and anything else 0, with the sign kept. */
 static real direction(real x)
 {
-    return copysign(isinf(x) ? 1 : 0, x);
+    return with_sign_of(isinf(x) ? 1 : 0, x);
 }
 
 /* Makes one part of a factor safe to multiply again after the product came out as NaN. */
