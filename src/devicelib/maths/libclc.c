@@ -1,21 +1,14 @@
-/* The functions that come from libclc, LLVM's library for OpenCL C, with C's special values put
- * right where libclc's differ. */
+/* The functions that come straight from libclc, LLVM's library for OpenCL C. Its names are
+ * overloaded, and so mangled as in C++. */
 #include "maths.h"
 
-/* libclc's names are overloaded, and so mangled as in C++. */
-#define DECLARE(name, ...) __attribute__((overloadable)) real name(__VA_ARGS__);
-#define IMPORT(name) DECLARE(name, real) FORWARD(F(name), name)
+__attribute__((overloadable)) real acos(real);
+__attribute__((overloadable)) real asin(real);
+__attribute__((overloadable)) real hypot(real, real);
 
-IMPORT(acos)
-IMPORT(acosh)
-IMPORT(asinh)
-IMPORT(atanh)
-IMPORT(cbrt)
+FORWARD(F(acos), acos)
 
-DECLARE(asin, real)
-DECLARE(hypot, real, real)
-DECLARE(tan, real)
-
+/* libclc's loses the sign of zero. */
 real F(asin)(real x)
 {
     return copysign(asin(x), x);
@@ -24,9 +17,4 @@ real F(asin)(real x)
 real F(hypot)(real x, real y)
 {
     return hypot(x, y);
-}
-
-real F(tan)(real x)
-{
-    return x == 0 ? x : tan(x);
 }

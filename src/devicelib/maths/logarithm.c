@@ -1,5 +1,5 @@
-/* Logarithms and powers, without tables. Only zero, negative, subnormal and non-finite arguments
- * take a branch. */
+/* Logarithms, inverse hyperbolic functions and powers, without tables. Only zero, negative,
+ * subnormal and non-finite arguments take a branch. */
 #include "exponential.h"
 
 /* The number 2^n (1 + f), with 1 + f between the square roots of 1/2 and 2. */
@@ -83,7 +83,48 @@ real F(log10)(real x)
     return mad(parts.n, log10_2.hi, mad(parts.n, log10_2.lo, scaled_log(parts.f, log10_e, -0.0f)));
 }
 
+/* Inverse hyperbolic functions */
+
+/* log(1 + argument), or log(2 x) where x is so large that the argument may have overflowed. */
+static real inverse_hyperbolic(real x, real argument)
+{
+    bool is_large = x > 1 / REAL_EPSILON;
+    return F(log1p)(is_large ? x - 1 : argument) + (is_large ? (real)LN_2 : 0);
+}
+
+real F(asinh)(real x)
+{
+    real size = fabs(x);
+    return copysign(inverse_hyperbolic(size, mad(x, x / (1 + sqrt(mad(x, x, 1))), size)), x);
+}
+
+real F(acosh)(real x)
+{
+    real excess = x < 1 ? REAL_NAN : x - 1;
+    return inverse_hyperbolic(x, excess + sqrt(mad(excess, excess, 2 * excess)));
+}
+
+real F(atanh)(real x)
+{
+    real size = fabs(x) > 1 ? REAL_NAN : fabs(x);
+    return copysign(F(log1p)(2 * mad(size, size / (1 - size), size)) / 2, x);
+}
+
 /* Powers */
+
+real F(cbrt)(real x)
+{
+    int exponent;
+    real near_one = F(frexp)(fabs(x), &exponent);
+    near_one *= power_of_two(exponent % 3);
+    /* An estimate, then a Newton step from its exact miss. */
+    real root = wc_exp2f(wc_logf((float)near_one) * (float)(1 / (3 * LN_2)));
+    if (WC_DOUBLE)
+        root = mad(near_one / (root * root) - root, (real)(1.0 / 3), root);
+    struct pair square = exact_product(root, root);
+    root -= mad(square.lo, root, fused(square.hi, root, -near_one)) / (3 * square.hi);
+    return x == 0 || isinf(x) ? x : copysign(root * power_of_two(exponent / 3), x);
+}
 
 /* atanh s - s. A power's error is this one's times the logarithm of the result, up to 88 in float
  * and 709 in double, which is why double needs the first term in two parts. */

@@ -1,10 +1,11 @@
-/* Circular functions and the arctangent, without tables. Only the sine or cosine of a huge argument
- * takes a branch, to libclc. */
+/* Circular functions and the arctangent, without tables. Only a huge angle takes a branch, to
+ * libclc. */
 #include "arithmetic.h"
 #include "coefficients.h"
 
 __attribute__((overloadable, const)) real sin(real);
 __attribute__((overloadable, const)) real cos(real);
+__attribute__((overloadable, const)) real tan(real);
 
 /* pi / 2 in three parts, which are enough for arguments below REDUCTION_LIMIT. */
 #define HALF_PI_1 BY_PRECISION(0x1.921fb6p0f, 0x1.921fb54442d18p0)
@@ -54,6 +55,11 @@ __attribute__((cold)) static real cosine_of_huge(real x)
     return cos(x);
 }
 
+__attribute__((cold)) static real tangent_of_huge(real x)
+{
+    return tan(x);
+}
+
 static bool is_huge(real x)
 {
     return unlikely(fabs(x) > REDUCTION_LIMIT);
@@ -77,13 +83,32 @@ void F(sincos)(real x, real *sine, real *cosine)
     *cosine = F(cos)(x);
 }
 
-#if !WC_DOUBLE
-/* Too rough for double's bound. */
-float wc_tanf(float x)
+static real quotient_of_pairs(struct pair a, struct pair b)
 {
-    return wc_sinf(x) / wc_cosf(x);
+    real reciprocal = 1 / b.hi;
+    real rough = a.hi * reciprocal;
+    return mad(fused(-rough, b.hi, a.hi) + mad(-rough, b.lo, a.lo), reciprocal, rough);
 }
-#endif
+
+/* A quotient adds the errors of sine and cosine, so here they keep their low parts. */
+real F(tan)(real x)
+{
+    real shifted = mad(x, (real)(2 / PI), ROUNDING_SHIFT);
+    real n = shifted - ROUNDING_SHIFT;
+    real first = fused(n, -HALF_PI_1, x);
+    struct pair second = exact_product(n, -HALF_PI_2);
+    real rough = first + second.hi;
+    real lost = (first - rough) + second.hi;
+    struct pair r = exact_sum(rough, mad(n, -HALF_PI_3, second.lo) + lost);
+    real square = r.hi * r.hi;
+    real sine_tail =
+        mad(square * polynomial(square, sin_terms), r.hi, mad(square * -0.5f, r.lo, r.lo));
+    struct pair sine = exact_sum(r.hi, sine_tail);
+    struct pair cosine = exact_sum(1, mad(cosine_series(square), square, -r.hi * r.lo));
+    bool is_odd = to_bits(shifted) & 1;
+    real ratio = quotient_of_pairs(is_odd ? cosine : sine, is_odd ? sine : cosine);
+    return is_huge(x) ? tangent_of_huge(x) : x == 0 ? x : is_odd ? -ratio : ratio;
+}
 
 static struct angle reduce_half_turns(real x)
 {
