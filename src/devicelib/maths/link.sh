@@ -16,6 +16,7 @@ done
 # libclc's maths is the same IR for every target but for an address space, some attributes and
 # OpenCL's leave to divide roughly. Without them, what one device measures holds for the others.
 sed -E -e 's/ addrspace\(4\)//g' -e 's/, !fpmath ![0-9]+//' -e '/^![a-z]/d' \
+    -e 's/ (arcp|contract|afn)\b//g' \
     -e '/^attributes/s/ "[^"]*"(="[^"]*")?//g' -e '/^attributes/s/\{/{ nounwind/' \
     "$name.linked.ll" >"$name.neutral.ll"
 if [ "$name" = portable ]; then

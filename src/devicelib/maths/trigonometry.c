@@ -90,9 +90,12 @@ static real quotient_of_pairs(struct pair a, struct pair b)
     return mad(fused(-rough, b.hi, a.hi) + mad(-rough, b.lo, a.lo), reciprocal, rough);
 }
 
-/* A quotient adds the errors of sine and cosine, so here they keep their low parts. */
+/* A quotient adds the errors of sine and cosine. Only float's bound allows that, so in double they
+ * keep their low parts. */
 real F(tan)(real x)
 {
+    if (!WC_DOUBLE)
+        return F(sin)(x) / F(cos)(x);
     real shifted = mad(x, (real)(2 / PI), ROUNDING_SHIFT);
     real n = shifted - ROUNDING_SHIFT;
     real first = fused(n, -HALF_PI_1, x);
