@@ -1,29 +1,16 @@
 /* Kernels alone, as a bundle whose host entry is the CPU's code. */
 #include "compiler/actions.h"
 #include "compiler/c/front_end.h"
+#include "compiler/ir/module.h"
 #include "compiler/link.h"
 #include "compiler/native.h"
 #include "compiler/recorded_options.h"
 #include "support/files.h"
 
-/* The CPU's code goes into a shared library, though clang's flags were those for a program. */
-static void clear_pie_level(LLVMModuleRef module)
-{
-    enum { KEY = 1, VALUE };
-    unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.module.flags"), length;
-    g_autofree LLVMValueRef *flags = g_new(LLVMValueRef, count);
-    LLVMGetNamedMetadataOperands(module, "llvm.module.flags", flags);
-    for (unsigned i = 0; i < count; i++) {
-        const char *text = LLVMGetMDString(LLVMGetOperand(flags[i], KEY), &length);
-        g_autofree char *key = g_strndup(text, length);
-        if (g_strcmp0(key, "PIE Level") == 0)
-            LLVMReplaceMDNodeOperandWith(flags[i], VALUE, LLVMValueAsMetadata(wc_int(32, 0)));
-    }
-}
-
 static wc_status write_bundle(const struct wc_options *options, wc_program *program)
 {
-    clear_pie_level(program->module);
+    /* The CPU's code becomes a shared library, even if the host's was for a program. */
+    wc_change_module_flag(program->module, "PIE Level", 0);
     g_autoptr(wc_build) build = wc_build_new(options, program);
     WC_TRY(wc_check_build(build));
     if (options->emit != WC_EMIT_CODE)

@@ -83,6 +83,17 @@ PRINTS_AS_HOST(many_arguments)
            n + 9, 9.5);
 }
 
+#define TEN_TIMES(...) \
+    __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, \
+        __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+#define TEN_COPIES(text) text text text text text text text text text text
+
+PRINTS_AS_HOST(a_long_format_with_forty_arguments)
+{
+    printf(TEN_COPIES("%c is one, %d is another, %zu is a third and %.1f is the last;\n"),
+           TEN_TIMES('a', n, (size_t)n << 40, 0.25 * n));
+}
+
 WARPC_KERNEL static void print_some(int period)
 {
     const int i = (int)warpc_global_id(0);

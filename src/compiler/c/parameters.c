@@ -222,6 +222,47 @@ static LLVMValueRef build_argument(LLVMBuilderRef builder, LLVMValueRef body, un
     return is_bool ? LLVMBuildTrunc(builder, value, type, "") : value;
 }
 
+/* Lists what accesses memory at the pointer or an offset from it. Fails if a call takes it. */
+static bool list_accesses(LLVMValueRef pointer, GPtrArray *accesses)
+{
+    WC_EACH_USE(use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (wc_accessed_pointer(user) == pointer || LLVMIsAMemIntrinsic(user))
+            g_ptr_array_add(accesses, user);
+        else if (LLVMIsAGetElementPtrInst(user) && !list_accesses(user, accesses))
+            return false;
+        else if (LLVMIsACallInst(user))
+            for (unsigned i = 0; i < LLVMGetNumArgOperands(user); i++)
+                if (LLVMGetOperand(user, i) == pointer && wc_attribute(user, i + 1, "align"))
+                    return false;
+    }
+    return true;
+}
+
+static void limit_alignment(LLVMValueRef holder, LLVMAttributeIndex index, unsigned limit)
+{
+    LLVMAttributeRef stated = wc_attribute(holder, index, "align");
+    if (stated && LLVMGetEnumAttributeValue(stated) > limit)
+        wc_add_attribute(holder, index, "align", limit);
+}
+
+/* The host's ABI aligns a struct in memory to at least 8 bytes. A body that counts on only the
+ * type's own alignment can read it where the launch put it, instead of from a copy. */
+static void relax_alignment(LLVMValueRef body, unsigned index, unsigned alignment)
+{
+    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
+    if (alignment >= 8 || !list_accesses(LLVMGetParam(body, index), accesses))
+        return;
+    limit_alignment(body, index + 1, alignment);
+    WC_EACH_ITEM(LLVMValueRef, access, accesses)
+        if (LLVMIsAMemIntrinsic(access)) {
+            limit_alignment(access, 1, alignment);
+            limit_alignment(access, 2, alignment);
+        } else {
+            LLVMSetAlignment(access, MIN(LLVMGetAlignment(access), alignment));
+        }
+}
+
 LLVMValueRef wc_add_entry_function(LLVMValueRef body, const struct wc_mark *mark)
 {
     const struct wc_kernel *kernel = mark->kernel;
@@ -235,6 +276,8 @@ LLVMValueRef wc_add_entry_function(LLVMValueRef body, const struct wc_mark *mark
     for (unsigned i = 0; i < count; i++) {
         struct wc_piece piece = g_array_index(mark->pieces, struct wc_piece, i);
         unsigned slot = slot_of[piece.parameter];
+        if (wc_byval_type(body, i))
+            relax_alignment(body, i, parameter_at(kernel, piece.parameter)->alignment);
         arguments[i] = build_argument(builder, body, i, LLVMGetParam(entry, slot),
                                       parameter_at(kernel, piece.parameter), piece.offset_bytes);
         if (wc_attribute(body, i + 1, "noalias"))

@@ -73,6 +73,8 @@ static void remove_exceptions(LLVMValueRef function)
 void wc_remove_baggage(LLVMModuleRef module)
 {
     remove_host_structure(module);
+    /* The device libraries have no wchar_t, but would not link under -fshort-wchar. */
+    wc_change_module_flag(module, "wchar_size", sizeof(wchar_t));
     WC_EACH_FUNCTION(function, module) {
         remove_exceptions(function);
         WC_EACH_INSTRUCTION(instruction, function)

@@ -91,6 +91,18 @@ wc_status wc_write_module_text(LLVMModuleRef module, const char *path)
     return status;
 }
 
+void wc_change_module_flag(LLVMModuleRef module, const char *key, unsigned value)
+{
+    enum { KEY = 1, VALUE };
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.module.flags");
+    g_autofree LLVMValueRef *flags = g_new(LLVMValueRef, count);
+    LLVMGetNamedMetadataOperands(module, "llvm.module.flags", flags);
+    LLVMMetadataRef wanted = LLVMMDStringInContext2(wc_context(), key, strlen(key));
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueAsMetadata(LLVMGetOperand(flags[i], KEY)) == wanted)
+            LLVMReplaceMDNodeOperandWith(flags[i], VALUE, LLVMValueAsMetadata(wc_int(32, value)));
+}
+
 wc_status wc_open_library(const char *path, LLVMModuleRef *library)
 {
     LLVMMemoryBufferRef buffer;

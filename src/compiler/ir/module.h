@@ -20,6 +20,9 @@ wc_status wc_read_module(const char *path, LLVMModuleRef *module);
 GBytes *wc_bitcode(LLVMModuleRef module);
 wc_status wc_write_module_text(LLVMModuleRef module, const char *path);
 
+/* Does nothing if the module lacks the flag. */
+void wc_change_module_flag(LLVMModuleRef module, const char *key, unsigned value);
+
 /* Opens a bitcode library without reading its functions. The caller owns *library. */
 wc_status wc_open_library(const char *path, LLVMModuleRef *library);
 /* Adds, as local definitions, what `module` needs of the library, which is consumed. */

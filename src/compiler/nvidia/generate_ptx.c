@@ -42,6 +42,16 @@ static unsigned ptx_version(const struct wc_compilation *compilation)
     return version;
 }
 
+/* As nvcc compiles it: where rounding matters, libdevice says so with an intrinsic. */
+static void allow_fusion_in_libdevice(LLVMModuleRef module)
+{
+    WC_EACH_FUNCTION(function, module)
+        if (g_str_has_prefix(wc_name(function), "__nv_"))
+            WC_EACH_INSTRUCTION(instruction, function)
+                if (LLVMIsABinaryOperator(instruction) && LLVMCanValueUseFastMathFlags(instruction))
+                    LLVMSetFastMathFlags(instruction, LLVMFastMathAllowContract);
+}
+
 static wc_status link_maths(LLVMModuleRef module, const struct wc_options *options)
 {
     wc_route_maths(module, options->math);
@@ -53,7 +63,9 @@ static wc_status link_maths(LLVMModuleRef module, const struct wc_options *optio
         if (path && g_str_has_prefix(wc_name(function), "__nv_")) {
             LLVMModuleRef libdevice;
             WC_TRY(wc_open_library(path, &libdevice));
-            return wc_link_library(module, libdevice);
+            WC_TRY(wc_link_library(module, libdevice));
+            allow_fusion_in_libdevice(module);
+            break;
         }
     return WC_OK;
 }
@@ -95,8 +107,10 @@ static LLVMTargetMachineRef machine_for(const struct wc_compilation *compilation
 static void tune_llvm(void)
 {
     wc_set_llvm_options(WC_LIST(const char *,
-                                /* With less, an 8x8 accumulator stays in local memory. */
-                                "-unroll-threshold=1200", "-unroll-partial-threshold=200",
+                                /* An array stays in registers only if the loops over it are unrolled. */
+                                "-unroll-threshold=4000", "-unroll-partial-threshold=400", "-unroll-max-count=16",
+                                /* ptxas makes better jump tables for threads that diverge. */
+                                "-min-jump-table-entries=100000",
                                 /* A call hides which memory its pointers are in. */
                                 "-inline-threshold=1000",
                                 /* Shared, constant and local addresses have 32 bits. */
@@ -125,7 +139,7 @@ static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
     /* Inference comes last. It casts local variables to their space, and InstCombine would keep the
      * cast when it replaces one by the parameter or table that it is a copy of. */
-    wc_optimise(module, machine, "default<O3>,function(infer-address-spaces)");
+    wc_optimise(module, machine, "always-inline,globaldce,default<O3>,function(infer-address-spaces)");
     wc_expand_copies(module);
     wc_expand_wide_conversions(module);
     wc_nvidia_guard_private_atomics(module);

@@ -1,64 +1,42 @@
-/* warpc.printf becomes the driver's vprintf, which takes its arguments in a buffer. Of C's size
- * modifiers that knows only h, l and ll, so a constant format is rewritten to use those. */
+/* warpc.printf becomes the driver's vprintf, which takes its arguments in a buffer. A format that
+ * is not known to suit it goes by way of devicelib/nvidia_printf.c. */
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/vocabulary.h"
 #include "compiler/nvidia/nvidia.h"
 
-#include <string.h>
+enum { MAX_DRIVER_VALUES = 32 };
 
-enum { MAX_ARGUMENTS = 32 };
+/* Conversions, from after their %, as regular expressions. */
+#define DRIVER_KNOWS "[-+ #0]*(\\d*|\\*)(\\.\\d*)?((h|l|ll)?[diouxX]|l?[aAeEfFgG]|[csp])"
+#define LIBRARY_KNOWS \
+    "[-+ #0']*(\\d*|\\*)(\\.(\\d*|\\*))?((hh?|ll?|[jzt])?[diouxX]|l?[aAeEfFgG]|[csp])"
 
-/* Copies one conversion, from after its %, and returns its end. */
-static const char *rewrite_conversion(LLVMBuilderRef builder, GString *out, const char *text,
-                                      GPtrArray *arguments, guint *next)
+/* The first conversion of the format that is not `known`, else NULL. The caller frees it. */
+static char *first_unknown(const char *format, const char *known)
 {
-    for (; *text && strchr("-+ #0123456789.*", *text); text++) {
-        *next += *text == '*';
-        g_string_append_c(out, *text);
-    }
-    if (g_str_has_prefix(text, "hh") && *next < arguments->len &&
-        wc_int_bits(LLVMTypeOf(arguments->pdata[*next])) == 32) {
-        text += 2;
-        LLVMValueRef byte = LLVMBuildTrunc(builder, arguments->pdata[*next], wc_int_type(8), "");
-        arguments->pdata[*next] =
-            LLVMBuildIntCast2(builder, byte, wc_int_type(32), *text == 'd' || *text == 'i', "");
-    } else if (*text && strchr("jzt", *text)) {
-        text++;
-        g_string_append(out, "ll");
-    }
-    if (*text != '%')
-        ++*next;
-    if (*text)
-        g_string_append_c(out, *text++);
-    return text;
+    g_autofree char *pattern =
+        g_strdup_printf("%%(?:%%|%s)(*SKIP)(*FAIL)|%%[^[:alpha:]%%]*[hljzt]*.?", known);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, format, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
 }
 
-static LLVMValueRef rewrite_format(LLVMBuilderRef builder, LLVMValueRef format,
-                                   GPtrArray *arguments)
+/* Each value is aligned to its own size, or to `slot_bytes` if that is more. */
+static LLVMValueRef pack(LLVMBuilderRef builder, LLVMValueRef call, unsigned slot_bytes)
 {
-    const char *original = wc_constant_text(format);
-    if (!original)
-        return format;
-    g_autoptr(GString) out = g_string_new(NULL);
-    guint next = 0;
-    for (const char *text = original; *text;) {
-        g_string_append_c(out, *text);
-        if (*text++ == '%')
-            text = rewrite_conversion(builder, out, text, arguments, &next);
-    }
-    return strcmp(out->str, original) ? LLVMBuildGlobalString(builder, out->str, "format") : format;
-}
-
-static LLVMValueRef pack(LLVMBuilderRef builder, const GPtrArray *arguments)
-{
-    if (!arguments->len)
+    unsigned count = LLVMGetNumArgOperands(call) - 1;
+    if (!count)
         return LLVMConstNull(wc_pointer_type());
-    LLVMValueRef buffer = wc_build_alloca(builder, wc_bytes_type(arguments->len * 8UL), 8);
+    LLVMValueRef buffer = wc_build_alloca(builder, wc_bytes_type(count * 8UL), 8);
     uint64_t end = 0;
-    WC_EACH_ITEM(LLVMValueRef, argument, arguments) {
-        uint64_t size_bytes = wc_size_bytes(wc_builder_module(builder), LLVMTypeOf(argument));
+    for (unsigned i = 1; i <= count; i++) {
+        LLVMValueRef value = LLVMGetOperand(call, i);
+        if (slot_bytes && wc_int_bits(LLVMTypeOf(value)))
+            value = LLVMBuildZExt(builder, value, wc_int_type(slot_bytes * 8), "");
+        uint64_t size_bytes =
+            MAX(wc_size_bytes(wc_builder_module(builder), LLVMTypeOf(value)), slot_bytes);
         end = wc_align_up(end, size_bytes);
-        wc_build_store(builder, argument, wc_build_offset(builder, buffer, end), size_bytes);
+        wc_build_store(builder, value, wc_build_offset(builder, buffer, (int64_t)end), size_bytes);
         end += size_bytes;
     }
     return buffer;
@@ -66,20 +44,25 @@ static LLVMValueRef pack(LLVMBuilderRef builder, const GPtrArray *arguments)
 
 static wc_status lower_call(LLVMModuleRef module, LLVMValueRef call)
 {
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++) {
-        g_ptr_array_add(arguments, LLVMGetOperand(call, i));
+    unsigned count = LLVMGetNumArgOperands(call) - 1;
+    for (unsigned i = 1; i <= count; i++)
         if (wc_size_bytes(module, LLVMTypeOf(LLVMGetOperand(call, i))) > 8)
             return wc_error_at(wc_location_of(call), "argument %u of printf is too wide", i + 1);
-    }
-    if (arguments->len > MAX_ARGUMENTS)
-        return wc_error_at(wc_location_of(call),
-                           "printf on an NVIDIA GPU takes at most %d values, not %u", MAX_ARGUMENTS,
-                           arguments->len);
+    LLVMValueRef format = LLVMGetOperand(call, 0);
+    const char *text = wc_constant_text(format);
+    g_autofree char *refused = text ? first_unknown(text, LIBRARY_KNOWS) : NULL;
+    if (refused)
+        return wc_error_at(wc_location_of(call), "printf on an NVIDIA GPU has no conversion '%s'",
+                           refused);
+
+    g_autofree char *to_rewrite = text ? first_unknown(text, DRIVER_KNOWS) : NULL;
     g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
-    LLVMValueRef format = rewrite_format(builder, LLVMGetOperand(call, 0), arguments);
-    wc_replace(call, wc_build_named_call(builder, "vprintf", wc_int_type(32),
-                                         WC_VALUES(format, pack(builder, arguments))));
+    wc_replace(call, text && !to_rewrite && count <= MAX_DRIVER_VALUES
+                         ? wc_build_named_call(builder, "vprintf", wc_int_type(32),
+                                               WC_VALUES(format, pack(builder, call, 0)))
+                         : wc_build_named_call(
+                               builder, "warpc.nvidia.printf", wc_int_type(32),
+                               WC_VALUES(format, pack(builder, call, 8), wc_int(32, count))));
     return WC_OK;
 }
 
