@@ -11,7 +11,7 @@ from ..runner import Runner, Team, Times, round_trip
 from ..tools import run, write
 
 # The builds of warpc, by folder and column.
-WARPC_FLAGS = {"warpc": [], "libclc": ["--no-libdevice"]}
+WARPC_FLAGS = {"warpc": [], "libclc": ["--no-libdevice"], "portable": ["--math=portable"]}
 # Few enough that the driver's queue never fills, which would time the GPU instead of the call.
 QUEUED_LAUNCHES = 200
 
@@ -68,6 +68,7 @@ def _report_kernels(context: Context, results: dict[str, Times]) -> None:
         return {k: quotient(times.get(name), times.get("nvcc")) for k, times in results.items()}
 
     ours, libclc = over_nvcc("warpc"), over_nvcc("libclc")
+    portable = {k: quotient(t.get("portable"), t.get("warpc")) for k, t in results.items()}
     rows = [
         [
             kernel,
@@ -75,14 +76,16 @@ def _report_kernels(context: Context, results: dict[str, Times]) -> None:
             figure(times.get("nvcc"), 1e3),
             ratio(ours[kernel]),
             ratio(libclc[kernel]),
+            ratio(portable[kernel]),
         ]
         for kernel, times in results.items()
     ]
     header = ["Kernel", "warpc, ms", "nvcc, ms", "Over nvcc", "With `--no-libdevice`"]
-    context.report.table(header, rows)
+    context.report.table([*header, "`--math=portable` over the default"], rows)
     for held_out, measure in (False, "GPU time over nvcc's"), (True, "The same, held out"):
         names = {kernel.name for kernel in context.kernels if kernel.held_out == held_out}
         context.report.mean_at_most(measure, {k: ours[k] for k in ours if k in names}, 1.00, 1.15)
+    context.report.mean_at_most("GPU time with `--math=portable` over the default", portable, 1.5)
 
 
 def _measure_launches(context: Context, team: Team) -> None:
@@ -121,10 +124,10 @@ def measure(context: Context) -> None:
 
 SUITE = Suite(
     "gpu",
-    "kernels and launches against nvcc (peers: nvcc, libclc)",
+    "kernels and launches against nvcc (peers: nvcc, libclc, portable)",
     build,
     measure,
     rounds=9,
-    peers=("nvcc", "libclc"),
+    peers=("nvcc", "libclc", "portable"),
     portable=True,
 )
