@@ -42,16 +42,6 @@ static unsigned ptx_version(const struct wc_compilation *compilation)
     return version;
 }
 
-/* As nvcc compiles it: where rounding matters, libdevice says so with an intrinsic. */
-static void allow_fusion_in_libdevice(LLVMModuleRef module)
-{
-    WC_EACH_FUNCTION(function, module)
-        if (g_str_has_prefix(wc_name(function), "__nv_"))
-            WC_EACH_INSTRUCTION(instruction, function)
-                if (LLVMIsABinaryOperator(instruction) && LLVMCanValueUseFastMathFlags(instruction))
-                    LLVMSetFastMathFlags(instruction, LLVMFastMathAllowContract);
-}
-
 static wc_status link_maths(LLVMModuleRef module, const struct wc_options *options)
 {
     wc_route_maths(module, options->math);
@@ -63,9 +53,7 @@ static wc_status link_maths(LLVMModuleRef module, const struct wc_options *optio
         if (path && g_str_has_prefix(wc_name(function), "__nv_")) {
             LLVMModuleRef libdevice;
             WC_TRY(wc_open_library(path, &libdevice));
-            WC_TRY(wc_link_library(module, libdevice));
-            allow_fusion_in_libdevice(module);
-            break;
+            return wc_link_library(module, libdevice);
         }
     return WC_OK;
 }
@@ -135,11 +123,24 @@ static wc_status link_libraries(const struct wc_compilation *compilation)
     return WC_OK;
 }
 
+/* LLVM unrolls by eight and tells ptxas to leave the remainder alone. But short loops, such as
+ * those over a sparse matrix's rows, spend half their trips there, with one load in flight. */
+static void let_remainders_unroll(LLVMModuleRef module)
+{
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_BLOCK(block, function)
+            if (strstr(wc_name(LLVMBasicBlockAsValue(block)), ".epil") ||
+                strstr(wc_name(LLVMBasicBlockAsValue(block)), ".prol"))
+                LLVMSetMetadata(LLVMGetBasicBlockTerminator(block), wc_metadata_kind("llvm.loop"),
+                                NULL);
+}
+
 static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
     /* Inference comes last. It casts local variables to their space, and InstCombine would keep the
      * cast when it replaces one by the parameter or table that it is a copy of. */
     wc_optimise(module, machine, "always-inline,globaldce,default<O3>,function(infer-address-spaces)");
+    let_remainders_unroll(module);
     wc_expand_copies(module);
     wc_expand_wide_conversions(module);
     wc_nvidia_guard_private_atomics(module);
