@@ -19,16 +19,31 @@ static void route_maths(LLVMModuleRef module)
     wc_route_maths(module, options->math);
 }
 
+static void make_parameters_global(LLVMModuleRef module)
+{
+    wc_make_parameters_global(module, 0);
+}
+
+static void place_shared(LLVMModuleRef module)
+{
+    wc_place_shared(module, NULL, NULL);
+}
+
 static const struct {
     const char *name;
     void (*run)(LLVMModuleRef module);
 } passes[] = {
+    {"copy_arguments", wc_copy_arguments},
     {"expand_copies", wc_expand_copies},
     {"expand_wide_conversions", wc_expand_wide_conversions},
     {"freeze_layout", wc_freeze_layout},
     {"keep_index_wraps", wc_keep_index_wraps},
+    {"keep_only_entries", wc_keep_only_entries},
     {"limit_restrict", wc_limit_restrict},
     {"lower_variadics", wc_lower_variadics},
+    {"make_parameters_global", make_parameters_global},
+    {"place_shared", place_shared},
+    {"place_variables", wc_place_variables},
     {"reset_attributes", wc_reset_attributes},
     {"route_maths", route_maths},
     {"specialise", specialise},

@@ -123,6 +123,14 @@ static wc_status link_libraries(const struct wc_compilation *compilation)
     return WC_OK;
 }
 
+/* LLVM derives the name of a block's copy from its own, if it has one. */
+static void name_blocks(LLVMModuleRef module)
+{
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_BLOCK(block, function)
+            wc_rename(LLVMBasicBlockAsValue(block), "block");
+}
+
 /* LLVM unrolls by eight and tells ptxas to leave the remainder alone. But short loops, such as
  * those over a sparse matrix's rows, spend half their trips there, with one load in flight. */
 static void let_remainders_unroll(LLVMModuleRef module)
@@ -137,6 +145,7 @@ static void let_remainders_unroll(LLVMModuleRef module)
 
 static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
+    name_blocks(module);
     /* Inference comes last. It casts local variables to their space, and InstCombine would keep the
      * cast when it replaces one by the parameter or table that it is a copy of. */
     wc_optimise(module, machine, "always-inline,globaldce,default<O3>,function(infer-address-spaces)");
