@@ -178,3 +178,17 @@ EXPECTED(a_shared_pointer_survives_a_trip_through_an_integer)
 {
     return at.threads * (at.threads - 1) / 2;
 }
+
+/* PTX has a use for each of these names. */
+WARPC_DEVICE static const uint8_t reserved_names_kernel_param_0[] = {3, 1, 4};
+static const uint8_t param0[] = {2, 7, 1};
+
+NOINLINE static uint64_t WARP_SZ(const uint8_t *table, uint64_t x)
+{
+    return table[x % 3];
+}
+
+SAME_AS_HOST(reserved_names)
+{
+    return FOLD(WARP_SZ(param0, x), WARP_SZ(reserved_names_kernel_param_0, x));
+}

@@ -101,12 +101,21 @@ static void classify_variable(wc_source *source, LLVMValueRef global)
     }
 }
 
+/* PTX's own words, what the driver defines, and the names that LLVM makes up inside a function. */
+static bool is_reserved(const char *name)
+{
+    static GRegex *reserved;
+    if (!reserved)
+        reserved = g_regex_new("^(_|WARP_SZ|function_name|inlined_at|vprintf|__assertfail|"
+                               "((func_)?retval|param|.*_param_|__local_depot|prototype_)\\d+)$",
+                               G_REGEX_RAW, 0, NULL);
+    return g_regex_match(reserved, name, 0, NULL);
+}
+
 /* Gives a name that PTX accepts. Others' files agree on it for all but `static` symbols. */
 static const char *name_symbol(LLVMValueRef global, const char *name)
 {
-    static const char *const reserved[] = {"_",          "WARP_SZ", "function_name",
-                                           "inlined_at", "vprintf", NULL};
-    g_autoptr(GString) symbol = g_string_new(g_strv_contains(reserved, name) ? "_$" : "");
+    g_autoptr(GString) symbol = g_string_new(is_reserved(name) ? "_$" : "");
     for (const char *c = name; *c; c++)
         if (g_ascii_isalnum(*c) || *c == '_')
             g_string_append_c(symbol, *c);
@@ -154,6 +163,13 @@ static void add_entries(wc_source *source, LLVMModuleRef module)
     }
 }
 
+/* LLVM itself makes the characters of other names fit. */
+static void avoid_reserved_name(LLVMValueRef global)
+{
+    if (wc_is_local(global) && is_reserved(wc_name(global)))
+        wc_rename(global, "%s.own", wc_name(global));
+}
+
 static void name_variables(wc_source *source, LLVMModuleRef module)
 {
     for (guint i = 0; i < source->variables->len; i++) {
@@ -195,6 +211,10 @@ wc_status wc_extract_device_code(wc_source *source)
     add_entries(source, module);
     name_variables(source, module);
     wc_optimise(module, NULL, "globaldce");
+    WC_EACH_FUNCTION(function, module)
+        avoid_reserved_name(function);
+    WC_EACH_GLOBAL(global, module)
+        avoid_reserved_name(global);
     WC_TRY(wc_link_library(module, library));
     if (source->options->math == WC_MATH_PORTABLE)
         WC_TRY(refuse_fast_math(module));

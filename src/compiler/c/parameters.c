@@ -67,11 +67,25 @@ static bool is_promoted(LLVMValueRef argument, const struct wc_parameter *parame
            (LLVMIsATruncInst(LLVMGetUser(use)) || LLVMIsAFPTruncInst(LLVMGetUser(use)));
 }
 
+static bool has_usual_abi(LLVMValueRef function)
+{
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(function, i));
+        if (wc_is_kind(type, LLVMPointerTypeKind) && type != wc_pointer_type())
+            return false;
+    }
+    return LLVMGetFunctionCallConv(function) == LLVMCCallConv;
+}
+
 wc_status wc_match_parameters(wc_source *source, struct wc_mark *mark)
 {
     WC_TRY(lay_out(mark));
     const struct wc_kernel *kernel = mark->kernel;
     LLVMValueRef function = LLVMGetNamedFunction(source->host, mark->ir_name), previous = NULL;
+    if (!has_usual_abi(function))
+        return wc_error_at(mark->location,
+                           "kernel '%s' cannot have a calling convention or an address space",
+                           kernel->name);
     struct wc_piece piece = {0};
     unsigned next = skip_empty(kernel, 0);
     bool matches = true;

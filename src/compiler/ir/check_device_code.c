@@ -1,5 +1,6 @@
 /* In: specialised device IR, not yet inlined. Reports each thing that a device cannot do, with the
  * calls that lead to it. What passes is safe to hand to any back end. */
+#include "abi/cpu.h"
 #include "compiler/ir/assembly.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/passes.h"
@@ -115,6 +116,15 @@ static bool is_device_intrinsic(LLVMValueRef function)
     return false;
 }
 
+/* Host functions that the user never named. */
+static const struct {
+    const char *prefix, *written;
+} disguised[] = {
+    {"__errno_location", "'errno'"},
+    {"__ctype_", "the host-only functions of <ctype.h>"},
+    {"__atomic_", "an atomic object that is misaligned or has more than 8 bytes"},
+};
+
 static wc_status check_host_use(const wc_reach *reach, LLVMValueRef user, LLVMValueRef global)
 {
     const char *name = wc_source_name(global);
@@ -134,6 +144,9 @@ static wc_status check_host_use(const wc_reach *reach, LLVMValueRef user, LLVMVa
         return strcmp(name, "warpc_launch_begin_")
                    ? WC_FAILED
                    : wc_error_reached(reach, user, "device code cannot use 'warpc_launch'");
+    for (size_t i = 0; i < G_N_ELEMENTS(disguised); i++)
+        if (g_str_has_prefix(name, disguised[i].prefix))
+            return wc_error_reached(reach, user, "device code cannot use %s", disguised[i].written);
     if (g_str_has_prefix(name, "_mm"))
         return wc_error_reached(reach, user, "device code cannot use the host intrinsic '%s'",
                                 name);
@@ -154,6 +167,9 @@ static wc_status check_constant(const wc_reach *reach, LLVMValueRef user, LLVMVa
     if (LLVMIsAGlobalValue(value)) {
         if (g_str_has_prefix(wc_name(value), WC_HOST_PREFIX))
             return check_host_use(reach, user, value);
+        if (wc_is_shared(value) && LLVMGetAlignment(value) > WC_CPU_SHARED_ALIGNMENT)
+            return wc_error_reached(reach, user, "shared '%s' cannot be aligned to more than %d",
+                                    wc_source_name(value), WC_CPU_SHARED_ALIGNMENT);
         if (wc_is_shared(value) && wc_is_device_variable(user))
             return wc_error_reached(reach, user, "'%s' cannot start as the address of shared '%s'",
                                     wc_source_name(user), wc_source_name(value));
@@ -175,6 +191,8 @@ static const char *unsupported_type(LLVMTypeRef type)
         return "long double";
     case LLVMFP128TypeKind:
         return "__float128";
+    case LLVMPointerTypeKind:
+        return LLVMGetPointerAddressSpace(type) ? "address_space" : NULL;
     case LLVMVectorTypeKind:
         return unsupported_type(LLVMGetElementType(type));
     case LLVMStructTypeKind:
