@@ -32,7 +32,7 @@ set(target_flags --target=x86_64-linux-gnu)
 device_library(language kernel_api.c libc.c)
 device_library(nvidia nvidia.c nvidia_printf.c)
 device_library(nvidia-80 nvidia_80.c)
-device_library(cpu cpu.c)
+device_library(cpu cpu.c cpu_sweep.c)
 # AMD's needs that target's builtins and memory scopes. It holds nothing of one processor.
 set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
                  -fvisibility=default)

@@ -27,17 +27,13 @@ uint64_t wc_shared_offset(const struct wc_cpu_plan *plan, LLVMValueRef variable)
         g_hash_table_lookup(plan->shared_offsets, g_intern_string(wc_name(variable))));
 }
 
-wc_status wc_link_cpu_maths(const struct wc_cpu_plan *plan, enum wc_cpu_variant variant)
+wc_status wc_link_cpu_maths(const struct wc_cpu_plan *plan)
 {
     LLVMModuleRef module = plan->compilation->module;
     enum wc_math math = plan->compilation->options->math;
     wc_route_maths(module, math);
-    WC_TRY(
-        wc_link_device_library(module, math == WC_MATH_PORTABLE ? "maths-portable" : "maths-cpu"));
-    g_autoptr(GPtrArray) calls = wc_calls_of(module, "warpc.cpu.has.fma");
-    WC_EACH_ITEM(LLVMValueRef, call, calls)
-        wc_replace(call, wc_int(1, wc_cpu_traits(variant)->has_fma));
-    return WC_OK;
+    return wc_link_device_library(module,
+                                  math == WC_MATH_PORTABLE ? "maths-portable" : "maths-cpu");
 }
 
 LLVMValueRef wc_declare_cpu_self(LLVMModuleRef module)
@@ -162,33 +158,27 @@ static void prepare_module(struct wc_cpu_plan *plan)
         }
 }
 
-static char *object_path(const struct wc_compilation *compilation, const char *tier)
+char *wc_cpu_object_path(const struct wc_compilation *compilation, const char *tier)
 {
     return wc_scratch_path(compilation->options, "cpu-%s.o", tier);
 }
 
-struct job {
-    const struct wc_cpu_plan *plan;
-    enum wc_cpu_variant variant;
-};
-
 static wc_status compile_reference(void *data)
 {
     const struct wc_cpu_plan *plan = data;
-    g_autofree char *path = object_path(plan->compilation, "reference");
+    g_autofree char *path = wc_cpu_object_path(plan->compilation, "reference");
     return wc_compile_reference_tier(plan, path);
 }
 
-static wc_status compile_variant(void *data)
+static wc_status compile_fast_tier(void *plan)
 {
-    const struct job *job = data;
-    g_autofree char *path = object_path(job->plan->compilation, wc_cpu_traits(job->variant)->name);
-    return wc_compile_fast_tier(job->plan, job->variant, path);
+    return wc_compile_fast_tier(plan);
 }
 
 static bool has_fast_tier(const struct wc_compilation *compilation)
 {
-    return 0 && compilation->program->kernels->len && !wc_is_debug_build(compilation->options);
+    return compilation->program->kernels->len && !wc_is_debug_build(compilation->options) &&
+           !wc_is_sanitized(compilation->module);
 }
 
 static void start(struct wc_compilation *compilation)
@@ -197,27 +187,18 @@ static void start(struct wc_compilation *compilation)
     g_autofree uint64_t *sizes = g_new0(uint64_t, compilation->program->kernels->len);
     struct wc_cpu_plan plan = {compilation, offsets, sizes, has_fast_tier(compilation)};
     prepare_module(&plan);
-    for (int variant = WC_CPU_VARIANT_COUNT - 1; plan.has_fast_tier && variant >= 0; variant--) {
-        g_autofree char *what = g_strconcat("compiling for ", wc_cpu_traits(variant)->name, NULL);
-        wc_start_job(what, compile_variant, &(struct job){&plan, variant});
-    }
+    if (plan.has_fast_tier)
+        wc_start_job("vectorising for the CPU", compile_fast_tier, &plan);
     wc_start_job("compiling for the CPU", compile_reference, &plan);
 }
 
 static wc_status collect(const struct wc_compilation *compilation, wc_outputs *outputs)
 {
-    g_ptr_array_add(outputs->cpu_objects, object_path(compilation, "reference"));
+    g_ptr_array_add(outputs->cpu_objects, wc_cpu_object_path(compilation, "reference"));
     for (int variant = 0; has_fast_tier(compilation) && variant < WC_CPU_VARIANT_COUNT; variant++)
         g_ptr_array_add(outputs->cpu_objects,
-                        object_path(compilation, wc_cpu_traits(variant)->name));
+                        wc_cpu_object_path(compilation, wc_cpu_traits(variant)->name));
     return WC_OK;
 }
 
 const struct wc_backend wc_cpu_backend = {WARPC_TARGET_CPU, list, recognise, start, collect};
-
-wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan G_GNUC_UNUSED,
-                               enum wc_cpu_variant variant G_GNUC_UNUSED,
-                               const char *output G_GNUC_UNUSED)
-{
-    return WC_FAILED;
-}

@@ -4,6 +4,7 @@
 #define WC_COMPILER_CPU_CPU_H
 
 #include "compiler/cpu/machine.h"
+#include "compiler/ir/idioms.h"
 #include "compiler/target.h"
 
 /* What all of the objects must agree on. */
@@ -19,23 +20,19 @@ struct wc_cpu_plan {
 /* Names the table of device variables, if there are any. */
 #define WC_CPU_VARIABLES "warpc.variables"
 
-/* The caller frees it. */
+/* The caller frees these two. `tier` is "reference", or a variant's name. */
+char *wc_cpu_object_path(const struct wc_compilation *compilation, const char *tier);
 char *wc_vector_table_symbol(enum wc_cpu_variant variant);
 uint64_t wc_shared_offset(const struct wc_cpu_plan *plan, LLVMValueRef variable);
-/* Links the maths library, and folds its questions about the variant. */
-wc_status wc_link_cpu_maths(const struct wc_cpu_plan *plan, enum wc_cpu_variant variant);
+wc_status wc_link_cpu_maths(const struct wc_cpu_plan *plan);
 LLVMValueRef wc_declare_cpu_self(LLVMModuleRef module);
 /* Makes warpc.printf the C library's. */
 void wc_bind_printf(LLVMModuleRef module);
 /* Calls a kernel's entry with the arguments that lie at `buffer`. */
 LLVMValueRef wc_build_entry_call(LLVMBuilderRef builder, LLVMValueRef entry, LLVMValueRef buffer);
 
-/* spin_loops.c: the accesses with which a loop of the function may wait for another thread. */
-GPtrArray *wc_find_spins(LLVMValueRef function);
-
 /* Each changes the compilation's module, so each runs in a job. */
 wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *output);
-wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan, enum wc_cpu_variant variant,
-                               const char *output);
+wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan);
 
 #endif

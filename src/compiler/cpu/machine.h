@@ -8,9 +8,8 @@
 struct wc_cpu_traits {
     const char *name;
     unsigned register_bits;
-    unsigned register_count;
-    bool has_fma;
-    bool has_masks; /* masked loads, stores and scatters of any element are cheap */
+    unsigned least_masked_bytes; /* the smallest element that it loads and stores under a mask */
+    bool has_fma, gathers, scatters;
 };
 
 const struct wc_cpu_traits *wc_cpu_traits(enum wc_cpu_variant variant);
@@ -19,10 +18,15 @@ LLVMTargetMachineRef wc_cpu_machine(enum wc_cpu_variant variant, LLVMCodeGenOptL
 void wc_use_cpu_machine(LLVMModuleRef module, enum wc_cpu_variant variant,
                         LLVMTargetMachineRef machine);
 
-/* What the CPU's maths library may call, on one float or a vector of them. */
+/* Folds what the maths library asks about the variant. */
+void wc_answer_machine_questions(LLVMModuleRef module, enum wc_cpu_variant variant);
+/* What the maths library may call, on one float or, with a suffix, on a vector of them. */
 #define WC_CPU_RSQRT_ESTIMATE "warpc.cpu.rsqrt.estimate"
-#define WC_CPU_RECIPROCAL_ESTIMATE "warpc.cpu.reciprocal.estimate"
-/* Replaces calls of the two by the variant's instructions. */
+/* Replaces those calls by the variant's instruction. */
 void wc_lower_estimates(LLVMModuleRef module, enum wc_cpu_variant variant);
+
+/* Gives each of a warp's 32 words from the lane that `sources` names. */
+LLVMValueRef wc_build_warp_permutation(LLVMBuilderRef builder, const struct wc_cpu_traits *traits,
+                                       LLVMValueRef words, LLVMValueRef sources);
 
 #endif

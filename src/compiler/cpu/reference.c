@@ -15,15 +15,15 @@ static LLVMValueRef place_in_block(LLVMBuilderRef builder, LLVMValueRef variable
                                WC_VALUES(wc_int(64, wc_shared_offset(plan, variable))));
 }
 
+/* Threads of a block take turns, so one that may be waiting for another must give way. */
 static void yield_in_spins(LLVMModuleRef module)
 {
-    WC_EACH_FUNCTION(function, module) {
-        g_autoptr(GPtrArray) spins = wc_find_spins(function);
-        WC_EACH_ITEM(LLVMValueRef, access, spins) {
-            g_auto(LLVMBuilderRef) builder = wc_builder_before(access);
-            wc_build_named_call(builder, YIELD, wc_void_type(), NULL, 0);
-        }
-    }
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (wc_may_poll(instruction)) {
+                g_auto(LLVMBuilderRef) builder = wc_builder_before(instruction);
+                wc_build_named_call(builder, YIELD, wc_void_type(), NULL, 0);
+            }
 }
 
 static uint64_t private_bytes(const wc_reach *reach)
@@ -119,7 +119,8 @@ wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *
     wc_place_shared(module, place_in_block, (void *)plan);
     LLVMValueRef self = wc_declare_cpu_self(module);
     LLVMSetInitializer(self, LLVMConstNull(wc_pointer_type()));
-    WC_TRY(wc_link_cpu_maths(plan, WC_CPU_X86_64) || wc_link_device_library(module, "cpu"));
+    WC_TRY(wc_link_cpu_maths(plan) || wc_link_device_library(module, "cpu"));
+    wc_answer_machine_questions(module, WC_CPU_X86_64);
     wc_bind_printf(module);
     wc_reset_attributes(module);
     wc_lower_estimates(module, WC_CPU_X86_64);

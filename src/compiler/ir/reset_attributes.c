@@ -1,5 +1,6 @@
 /* In: functions as the host's flags made them. Out: functions that any back end takes, and whose
  * barriers and warp operations no pass will duplicate or put under a new condition. */
+#include "compiler/ir/idioms.h"
 #include "compiler/ir/passes.h"
 #include "compiler/ir/vocabulary.h"
 
@@ -28,14 +29,6 @@ static void remove_host_attributes(LLVMValueRef function)
     LLVMSetSection(function, "");
 }
 
-static void mark_pure(LLVMValueRef function)
-{
-    static const char *const traits[] = {"memory", "speculatable", "willreturn",
-                                         "nosync", "nofree",       "nocallback"};
-    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
-        wc_add_attribute(function, WC_FUNCTION_INDEX, traits[i], 0);
-}
-
 static bool is_pure(LLVMValueRef function)
 {
     return function && wc_op_traits(wc_op_of(function)) & WC_PURE;
@@ -58,7 +51,7 @@ void wc_reset_attributes(LLVMModuleRef module)
         remove_host_attributes(function);
         wc_add_attribute(function, WC_FUNCTION_INDEX, "nounwind", 0);
         if (is_pure(function))
-            mark_pure(function);
+            wc_mark_pure(function);
         set_convergent(function, !LLVMIsDeclaration(function) || wc_is_import(function) ||
                                      wc_op_traits(wc_op_of(function)) & WC_COOPERATES);
         WC_EACH_INSTRUCTION(instruction, function)

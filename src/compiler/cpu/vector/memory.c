@@ -1,0 +1,205 @@
+/* Loads and stores. An idle lane's address is never touched, and where lanes store to one address
+ * the last one wins. */
+#include "compiler/cpu/vector/widen.h"
+
+enum { MAX_SPACING = 4 }; /* in elements: beyond it, gathering moves fewer bytes */
+
+static int64_t element_bytes(LLVMValueRef access)
+{
+    return wc_size_bytes(LLVMGetGlobalParent(wc_function_of(access)), wc_accessed_type(access));
+}
+
+enum wc_access wc_access_of(const wc_shapes *shapes, LLVMValueRef access)
+{
+    LLVMTypeRef type = wc_accessed_type(access);
+    int64_t size_bytes = element_bytes(access);
+    if (!wc_is_scalar(type) || size_bytes > 8 ||
+        (wc_int_bits(type) && wc_int_bits(type) != 8 * size_bytes) ||
+        (LLVMIsAtomic(access) && LLVMGetOrdering(access) > LLVMAtomicOrderingMonotonic))
+        return WC_ACCESS_BY_LANE;
+    struct wc_shape shape = wc_shape_of(shapes, wc_accessed_pointer(access));
+    if (LLVMIsAtomic(access) || (LLVMGetVolatile(access) && shape.kind == WC_VARYING))
+        return WC_ACCESS_BY_LANE;
+    if (shape.kind == WC_VARYING)
+        return WC_ACCESS_SCATTERED;
+    if (!shape.stride)
+        return WC_ACCESS_SINGLE;
+    if (llabs(shape.stride) == size_bytes)
+        return WC_ACCESS_RUN;
+    bool is_spaced =
+        shape.stride % size_bytes == 0 && llabs(shape.stride) <= MAX_SPACING * size_bytes;
+    return is_spaced ? WC_ACCESS_SPACED : WC_ACCESS_SCATTERED;
+}
+
+static bool has_masked_form(const struct wc_widener *w, LLVMValueRef access)
+{
+    return element_bytes(access) >= w->traits->least_masked_bytes;
+}
+
+/* Stores `stored`, or loads if that is NULL. */
+static LLVMValueRef build_masked(const struct wc_widener *w, LLVMValueRef access, bool is_scattered,
+                                 LLVMValueRef address, LLVMValueRef mask, LLVMValueRef stored)
+{
+    LLVMTypeRef type = LLVMVectorType(wc_accessed_type(access), wc_lane_count(mask));
+    LLVMValueRef call =
+        stored ? wc_build_intrinsic(
+                     w->builder, is_scattered ? "llvm.masked.scatter" : "llvm.masked.store",
+                     WC_TYPES(type, LLVMTypeOf(address)), WC_VALUES(stored, address, mask))
+               : wc_build_intrinsic(w->builder,
+                                    is_scattered ? "llvm.masked.gather" : "llvm.masked.load",
+                                    WC_TYPES(type, LLVMTypeOf(address)),
+                                    WC_VALUES(address, mask, LLVMConstNull(type)));
+    wc_add_attribute(call, stored ? 2 : 1, "align",
+                     MIN(LLVMGetAlignment(access), element_bytes(access)));
+    return stored ? NULL : call;
+}
+
+static LLVMValueRef stored_vector(const struct wc_widener *w, LLVMValueRef access)
+{
+    return LLVMIsAStoreInst(access) ? wc_vector_of(w, LLVMGetOperand(access, 0)) : NULL;
+}
+
+/* Without the machine's help, a full mask still needs no branches. */
+static LLVMValueRef build_scattered(const struct wc_widener *w, LLVMValueRef access, bool is_rare)
+{
+    bool is_native = element_bytes(access) >= 4 &&
+                     (LLVMIsALoadInst(access) ? w->traits->gathers : w->traits->scatters);
+    if (LLVMGetVolatile(access) || (!is_native && (is_rare || !w->is_full)))
+        return wc_build_each_lane(w, access);
+    return build_masked(w, access, true, wc_vector_of(w, wc_accessed_pointer(access)), w->mask,
+                        stored_vector(w, access));
+}
+
+static LLVMValueRef build_single(const struct wc_widener *w, LLVMValueRef access)
+{
+    LLVMValueRef address = wc_scalar_of(w, wc_accessed_pointer(access));
+    if (LLVMIsALoadInst(access))
+        return wc_build_splat(w->builder, wc_build_copy(w, access, &address), w->lanes);
+    LLVMValueRef bits = wc_build_mask_bits(w, w->mask);
+    LLVMValueRef above = wc_build_intrinsic(w->builder, "llvm.ctlz", WC_TYPES(LLVMTypeOf(bits)),
+                                            WC_VALUES(bits, wc_int(1, true)));
+    LLVMValueRef last = LLVMBuildSub(w->builder, wc_int(w->lanes, w->lanes - 1), above, "");
+    wc_build_copy(
+        w, access,
+        (LLVMValueRef[]){LLVMBuildExtractElement(w->builder, stored_vector(w, access), last, ""),
+                         address});
+    return NULL;
+}
+
+/* One access of all the memory that the lanes span. `lane_at` and `place_of` are inverse maps. */
+static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, bool all_run)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef pointer = wc_accessed_pointer(access);
+    int64_t stride = wc_shape_of(w->shapes, pointer).stride;
+    unsigned spacing = llabs(stride) / element_bytes(access), length = spacing * w->lanes;
+    int lane_at[MAX_SPACING * WC_CPU_WARP_LANES], place_of[WC_CPU_WARP_LANES];
+    for (unsigned i = 0; i < length; i++)
+        lane_at[i] = (int)w->lanes;
+    for (unsigned lane = 0; lane < w->lanes; lane++) {
+        place_of[lane] = (int)(spacing * (stride > 0 ? lane : w->lanes - 1 - lane));
+        lane_at[place_of[lane]] = (int)lane;
+    }
+    LLVMValueRef start =
+        wc_build_offset(builder, wc_scalar_of(w, pointer), MIN(stride, 0) * (w->lanes - 1));
+    LLVMValueRef value = stored_vector(w, access);
+    if (value)
+        value = wc_build_shuffle(builder, value, NULL, lane_at, length);
+    unsigned alignment = MIN(LLVMGetAlignment(access), element_bytes(access));
+    if (all_run && value && spacing == 1) {
+        LLVMSetVolatile(wc_build_store(builder, value, start, alignment), LLVMGetVolatile(access));
+        return NULL;
+    }
+    if (all_run && !value) {
+        /* The gaps between lanes are in the same pages as they are. The gap after the last may not
+         * be, so the last register's worth is read that much earlier. */
+        LLVMTypeRef part = wc_wide_type(w, wc_accessed_type(access));
+        LLVMValueRef result = LLVMGetPoison(part);
+        for (unsigned first = 0; first < length; first += w->lanes) {
+            unsigned from = first + w->lanes == length ? first - (spacing - 1) : first;
+            LLVMValueRef loaded = wc_build_load(
+                builder, part, wc_build_offset(builder, start, from * element_bytes(access)),
+                alignment);
+            LLVMSetVolatile(loaded, LLVMGetVolatile(access));
+            int sources[WC_CPU_WARP_LANES];
+            for (unsigned lane = 0; lane < w->lanes; lane++)
+                sources[lane] = place_of[lane] / w->lanes == first / w->lanes
+                                    ? (int)(w->lanes + place_of[lane] - from)
+                                    : (int)lane;
+            result = wc_build_shuffle(builder, result, loaded, sources, w->lanes);
+        }
+        return result;
+    }
+    LLVMValueRef mask =
+        wc_build_shuffle(builder, w->mask, LLVMConstNull(LLVMTypeOf(w->mask)), lane_at, length);
+    value = build_masked(w, access, false, start, mask, value);
+    return value ? wc_build_shuffle(builder, value, NULL, place_of, w->lanes) : NULL;
+}
+
+static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef access,
+                                  enum wc_access kind)
+{
+    LLVMValueRef guard = wc_wide_of(w, wc_accessed_pointer(access)).guard;
+    bool all_run = w->is_full;
+    if (kind != WC_ACCESS_SINGLE && !all_run &&
+        (!has_masked_form(w, access) || LLVMGetVolatile(access))) {
+        guard = wc_build_both(
+            w, guard,
+            LLVMBuildNot(w->builder, wc_build_any(w, LLVMBuildNot(w->builder, w->mask, "")), ""));
+        all_run = true;
+    }
+    LLVMBasicBlockRef otherwise = NULL;
+    if (guard != wc_int(1, true)) {
+        otherwise = w->retreat && all_run == w->is_full ? w->retreat : wc_new_block(w, "unguarded");
+        wc_build_expectation(w, guard, otherwise);
+    }
+    LLVMValueRef fast =
+        kind == WC_ACCESS_SINGLE ? build_single(w, access) : build_span(w, access, all_run);
+    if (!otherwise || otherwise == w->retreat)
+        return fast;
+
+    LLVMBasicBlockRef fast_end = LLVMGetInsertBlock(w->builder), join = wc_new_block(w, "");
+    LLVMBuildBr(w->builder, join);
+    LLVMPositionBuilderAtEnd(w->builder, otherwise);
+    LLVMValueRef slow = build_scattered(w, access, true);
+    LLVMBasicBlockRef slow_end = LLVMGetInsertBlock(w->builder);
+    LLVMBuildBr(w->builder, join);
+    LLVMPositionBuilderAtEnd(w->builder, join);
+    if (!fast || !slow)
+        return fast ? LLVMGetPoison(LLVMTypeOf(fast)) : NULL;
+    LLVMValueRef phi = LLVMBuildPhi(w->builder, LLVMTypeOf(fast), "");
+    wc_add_incoming(phi, fast, fast_end);
+    wc_add_incoming(phi, slow, slow_end);
+    return phi;
+}
+
+struct wc_wide wc_widen_access(const struct wc_widener *w, LLVMValueRef access)
+{
+    bool loads = LLVMIsALoadInst(access);
+    enum wc_access kind = wc_access_of(w->shapes, access);
+    if (kind == WC_ACCESS_SPACED && !loads &&
+        (!has_masked_form(w, access) || LLVMGetVolatile(access)))
+        kind = WC_ACCESS_SCATTERED;
+    struct wc_wide wide = {0};
+    if (kind == WC_ACCESS_BY_LANE) {
+        wc_remark(w, access,
+                  "this access runs lane by lane: it is atomic, volatile or of an odd size");
+        wide.vector = wc_build_each_lane(w, access);
+    } else if (kind == WC_ACCESS_SCATTERED) {
+        bool is_varying = wc_shape_of(w->shapes, wc_accessed_pointer(access)).kind == WC_VARYING;
+        g_autofree char *text =
+            g_strdup_printf("this %s: neighbouring threads' addresses are %s",
+                            loads ? "load gathers" : "store scatters",
+                            is_varying ? "not a constant apart" : "too far apart");
+        wc_remark(w, access, text);
+        wide.vector = build_scattered(w, access, false);
+    } else {
+        wide.vector = build_guarded(w, access, kind);
+    }
+    if (loads && wide.vector && wc_shape_of(w->shapes, access).kind == WC_STRIDED) {
+        wide.scalar = LLVMBuildExtractElement(w->builder, wide.vector, wc_int(32, 0), "");
+        wide.guard = kind == WC_ACCESS_SINGLE ? wc_wide_of(w, wc_accessed_pointer(access)).guard
+                                              : wc_int(1, false);
+    }
+    return wide;
+}

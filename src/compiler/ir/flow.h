@@ -1,0 +1,35 @@
+/* A function's blocks in the order in which a warp runs them: every edge but a loop's back edge
+ * leads forward, and each loop, and each block with those that it dominates, is one unbroken run.
+ */
+#ifndef WC_COMPILER_IR_FLOW_H
+#define WC_COMPILER_IR_FLOW_H
+
+#include "compiler/ir/llvm.h"
+
+/* The passes that give a function the form that wc_flow_new() needs: two-way branches, and loops
+ * with one entry and one back edge, whose values leave them only through phis. */
+#define WC_FLOW_PASSES "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa"
+
+struct wc_node {
+    LLVMBasicBlockRef block;
+    unsigned index;
+    struct wc_node *successors[2]; /* NULL past the last; the first is for a true condition */
+    GPtrArray *predecessors;
+    struct wc_node *loop;  /* the header of the innermost loop that holds it, or NULL */
+    struct wc_node *outer; /* for a header: that of the loop around its own */
+    unsigned depth;        /* of loops */
+};
+
+typedef struct wc_flow {
+    GPtrArray *nodes;
+    GHashTable *by_block;
+} wc_flow;
+
+wc_flow *wc_flow_new(LLVMValueRef function);
+void wc_flow_free(wc_flow *flow);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_flow, wc_flow_free)
+
+struct wc_node *wc_node_of(const wc_flow *flow, LLVMBasicBlockRef block);
+bool wc_in_loop(const struct wc_node *node, const struct wc_node *header);
+
+#endif
