@@ -2,6 +2,7 @@
 
 #include "bundle/bundle.h"
 #include "compiler/amd/amd.h"
+#include "compiler/check/check.h"
 #include "compiler/ir/assembly.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/module.h"
@@ -126,7 +127,11 @@ wc_status wc_check_build(wc_build *build)
             status |= prepare(module, build->program, target);
         previous = module;
     }
-    return status;
+    WC_TRY(status);
+    WC_EACH_ITEM(struct wc_compilation *, compilation, build->compilations)
+        if (build->options->check && compilation->target->backend->kind == WARPC_TARGET_CPU)
+            WC_TRY(wc_instrument(compilation));
+    return WC_OK;
 }
 
 void wc_start_build(wc_build *build)

@@ -106,6 +106,7 @@ static wc_status choose_targets(const GPtrArray *members, struct wc_options *opt
     WC_EACH_ITEM(struct unit *, unit, members) {
         options->has_debug_info |= unit->options.has_debug_info;
         options->no_libdevice |= unit->options.no_libdevice;
+        options->check |= unit->options.check;
         if (have_kernels && !unit->program->kernels->len)
             continue;
         options->host_is_optimised |= !wc_is_debug_build(&unit->options);

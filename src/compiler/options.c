@@ -53,6 +53,7 @@ bool wc_parse_options(int argc, char **argv, struct wc_options *options)
         {"math", 0, 0, G_OPTION_ARG_FILENAME, &math, "default, fast or portable", "MODE"},
         {"no-libdevice", 0, 0, G_OPTION_ARG_NONE, &options->no_libdevice, "Use libclc", NULL},
         {"remarks", 0, 0, G_OPTION_ARG_NONE, &options->remarks, "Say what is slow on a CPU", NULL},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &options->check, "Check kernels on a CPU", NULL},
         {"emit", 0, 0, G_OPTION_ARG_FILENAME, &emit, "Write ir, ptx or amdgcn instead", "KIND"},
         {"pass", 0, 0, G_OPTION_ARG_FILENAME, &options->pass, "What `pass` runs", "NAME"},
         G_OPTION_ENTRY_NULL};

@@ -19,6 +19,7 @@ struct wc_options {
     enum wc_emit emit;
     gboolean no_libdevice;
     gboolean remarks;
+    gboolean check;
     bool host_is_optimised; /* the last -O flag is not -O0 */
     bool has_debug_info;    /* -g */
     const char *scratch;    /* a folder that is removed at exit */

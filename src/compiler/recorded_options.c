@@ -16,6 +16,8 @@ char *wc_options_text(const struct wc_options *options)
         g_string_append(text, options->math == WC_MATH_FAST ? " --math=fast" : " --math=portable");
     if (options->no_libdevice)
         g_string_append(text, " --no-libdevice");
+    if (options->check)
+        g_string_append(text, " --check");
     if (options->has_debug_info)
         g_string_append(text, options->host_is_optimised ? " -- -g -O2" : " -- -g -O0");
     return g_string_free(text, false);

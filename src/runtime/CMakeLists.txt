@@ -2,6 +2,8 @@
 add_library(wc_runtime OBJECT
     devices.c exit.c files.c host_calls.c launch.c memory.c modules.c profile.c program.c
     shape.c streams.c thread.c units.c
+    check/accesses.c check/commands.c check/host_faults.c check/modules.c check/objects.c
+    check/races.c check/releases.c check/report.c check/stream_order.c check/waits.c
     cpu/backend.c cpu/code.c cpu/faults.c cpu/fibers.c cpu/memory.c cpu/queue.c cpu/ranges.c
     cpu/runner.c cpu/streams.c cpu/system.c cpu/x86_64.c cpu/x86_64_stacks.S
     gpu/amd.c gpu/amd_log.c gpu/code.c gpu/driver.c gpu/memory.c gpu/nvidia.c gpu/retarget.c

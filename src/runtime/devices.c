@@ -2,6 +2,7 @@
  * WARPC_ON=cpu opens none. */
 #include "runtime/devices.h"
 
+#include "runtime/check/check.h"
 #include "runtime/exit.h"
 
 #include <ctype.h>
@@ -83,6 +84,9 @@ static warpc_status use(struct choice choice)
     struct wc_context *context = NULL;
     if (device->info.problem)
         return wc_device_refuse(device);
+    if (wc_checking && device->backend != &wc_cpu_backend)
+        return wc_error(WARPC_ERROR_NO_DEVICE, "--check runs kernels on the CPU, not on %s",
+                        device->id);
     if (choice.by_ordinal)
         WC_TRY(device->backend->select(device));
     WC_TRY(device->backend->enter(device, &context));
@@ -127,7 +131,7 @@ static warpc_status use_best(struct choice *choice)
     char passed_over[sizeof fallback.error] = "";
     warpc_status status = WARPC_ERROR_NO_DEVICE;
     for (size_t i = 0; i < WC_BACKEND_COUNT && status; i++) {
-        if (wc_backends[i]->devices()->absent)
+        if (wc_checking ? wc_backends[i] != &wc_cpu_backend : wc_backends[i]->devices()->absent)
             continue;
         status = use_first_of(wc_backends[i], choice);
         if (status && !*passed_over)

@@ -3,6 +3,7 @@
  * launch reads it with no lock. */
 #include "runtime/units.h"
 
+#include "runtime/check/check.h"
 #include "runtime/exit.h"
 #include "runtime/lock.h"
 #include "runtime/thread.h"
@@ -43,6 +44,7 @@ void warpc_register_unit_(struct wc_unit *unit)
         wc_abort("this program has objects of format %u, and its libwarpc " WC_VERSION
                  " reads format %d: install a newer warpc",
                  unit->version, WC_UNIT_VERSION);
+    wc_check_notice_code(unit->code->cpu);
     WC_HOLD(&units_lock);
     unit->runtime[PREVIOUS] = NULL;
     unit->runtime[NEXT] = units;

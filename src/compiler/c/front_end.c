@@ -24,6 +24,10 @@ static void add_device_flags(GPtrArray *command, const struct wc_options *option
     wc_command_add(command, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-Rpass=^$", NULL);
     if (!options->has_debug_info)
         wc_command_add(command, "-fdebug-compilation-dir=.", NULL);
+    /* Reports name local variables, and the host's line that touched device memory. */
+    if (options->check)
+        wc_command_add(command, "-fno-discard-value-names",
+                       options->has_debug_info ? NULL : "-gline-tables-only", NULL);
     /* Device code is optimised regardless, and needs `inline` bodies. Neither the preprocessor nor
      * code that puns types must notice. */
     if (!options->host_is_optimised)

@@ -177,8 +177,8 @@ static wc_status compile_fast_tier(void *plan)
 
 static bool has_fast_tier(const struct wc_compilation *compilation)
 {
-    return compilation->program->kernels->len && !wc_is_debug_build(compilation->options) &&
-           !wc_is_sanitized(compilation->module);
+    return compilation->program->kernels->len && !compilation->options->check &&
+           !wc_is_debug_build(compilation->options) && !wc_is_sanitized(compilation->module);
 }
 
 static void start(struct wc_compilation *compilation)

@@ -1,5 +1,6 @@
 /* The reference tier: each kernel as a plain function that runs one thread, and calls the runtime
  * to wait for others. It is the oracle of the fast tier, and runs what that cannot. */
+#include "compiler/check/check.h"
 #include "compiler/cpu/cpu.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/passes.h"
@@ -88,11 +89,11 @@ static void add_code(const struct wc_cpu_plan *plan)
             plan->has_fast_tier ? LLVMAddGlobal(module, wc_int_type(8), name) : nothing;
     }
     LLVMValueRef variables = LLVMGetNamedGlobal(module, WC_CPU_VARIABLES);
-    LLVMValueRef code = wc_add_constant(
-        module, WC_CPU_CODE_LOCAL_SYMBOL,
-        wc_struct(WC_VALUES(wc_int(64, WC_CPU_VERSION), add_kernel_table(plan),
-                            variables ? variables : nothing,
-                            LLVMConstArray2(wc_pointer_type(), tables, WC_CPU_VARIANT_COUNT))));
+    LLVMValueRef fields = wc_struct(WC_VALUES(
+        wc_int(64, WC_CPU_VERSION), add_kernel_table(plan), variables ? variables : nothing,
+        LLVMConstArray2(wc_pointer_type(), tables, WC_CPU_VARIANT_COUNT)));
+    LLVMValueRef code =
+        wc_add_constant(module, WC_CPU_CODE_LOCAL_SYMBOL, wc_extend_checked_code(module, fields));
     LLVMSetLinkage(code, LLVMExternalLinkage);
     LLVMSetVisibility(code, LLVMProtectedVisibility);
 }

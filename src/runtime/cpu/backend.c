@@ -2,6 +2,7 @@
 #include "runtime/cpu/cpu.h"
 
 #include "abi/manifest.h"
+#include "runtime/check/check.h"
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/queue.h"
@@ -69,7 +70,7 @@ static void open_cpu(void)
     memcpy(info->max_block, (size_t[]){WC_MAX_BLOCK_THREADS, WC_MAX_BLOCK_THREADS, 64},
            sizeof info->max_block);
     info->max_block_threads = WC_MAX_BLOCK_THREADS;
-    info->multiprocessors = wc_cpu_queue_threads();
+    info->multiprocessors = wc_checking ? 1 : wc_cpu_queue_threads();
     info->warp_size = WC_CPU_WARP_LANES;
 }
 

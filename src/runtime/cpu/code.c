@@ -2,6 +2,7 @@
  * linked into the process already. A module's is a shared library, loaded from memory. */
 #include "runtime/cpu/cpu.h"
 
+#include "runtime/check/check.h"
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/fibers.h"
 #include "runtime/cpu/runner.h"
@@ -74,10 +75,10 @@ static warpc_status find_code(const struct wc_image *image, struct loaded *loade
     else
         return wc_program_lacks(image, "cpu", "");
 
-    if (loaded->code->version != WC_CPU_VERSION)
+    if (loaded->code->version != WC_CPU_VERSION && loaded->code->version != WC_CPU_CHECKED_VERSION)
         return wc_error(WARPC_ERROR_BAD_BUNDLE, "the CPU code has format %zu, and this is %d",
                         (size_t)loaded->code->version, WC_CPU_VERSION);
-    return WARPC_SUCCESS;
+    return wc_check_load(loaded->code);
 }
 
 static void close_code(struct loaded *loaded)
@@ -132,6 +133,7 @@ void wc_cpu_unload(struct wc_image *image)
         if (has_abandoned_work)
             fputs("warpc: warning: exiting with unfinished work on the CPU\n", stderr);
     } else if (!wc_cpu_wait(wc_cpu_end_of(0)) && !wc_exiting()) {
+        wc_check_unload(((struct loaded *)image->handle)->code);
         close_code(image->handle);
     }
 }
@@ -171,7 +173,7 @@ static const struct wc_cpu_vector_kernel *choose_tier(const struct wc_launch *la
 
 static unsigned count_seats(const struct wc_launch *launch, bool uses_fibers, uint64_t blocks)
 {
-    unsigned seats = wc_cpu_queue_threads();
+    unsigned seats = wc_checking ? 1 : wc_cpu_queue_threads();
     unsigned block_threads = launch->block[0] * launch->block[1] * launch->block[2];
     if (uses_fibers && seats > WC_CPU_MAX_FIBERS / block_threads)
         seats = WC_CPU_MAX_FIBERS / block_threads;
@@ -204,6 +206,7 @@ warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *l
         .name = function->name,
         .kernel = kernel,
         .vector = vector,
+        .services = &wc_cpu_services,
         .grid = {grid[0], grid[1], grid[2]},
         .block = {block[0], block[1], block[2]},
         .dynamic_shared_bytes = launch->shared_bytes,
@@ -214,5 +217,7 @@ warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *l
         memcpy(arguments, launch->arguments, argument_bytes);
     wc_cpu_split(queued->ranges, range_count, blocks);
     wc_cpu_catch_faults();
+    if (wc_checking)
+        return wc_check_launch(queued, launch, code_of(function->image));
     return wc_cpu_submit(&queued->command, (uintptr_t)launch->stream, NULL);
 }

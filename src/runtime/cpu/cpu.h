@@ -4,6 +4,8 @@
 
 #include "runtime/backend.h"
 
+#include <stdatomic.h>
+
 /* backend.c: the newest variant of the fast tier to use, or -1 for the reference tier. */
 extern int wc_cpu_variant;
 
@@ -15,6 +17,7 @@ warpc_status wc_cpu_find_variable(struct wc_image *image, uint32_t index, void *
 warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *launch);
 
 /* memory.c */
+extern atomic_bool wc_cpu_has_allocated;
 warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
                           void **pointer);
 bool wc_cpu_free(void *pointer);

@@ -1,6 +1,7 @@
 /* A fault in a kernel ends its launch. Any other signal goes where it would without us. */
 #include "runtime/cpu/faults.h"
 
+#include "runtime/check/check.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/runner.h"
 #include "runtime/lock.h"
@@ -54,8 +55,11 @@ static void pass_on(int layer, int number, siginfo_t *info, void *context)
 static void handle(int layer, int number, siginfo_t *info, void *context)
 {
     bool was_sent = info->si_code <= 0;
-    if (was_sent || !wc_cpu_runner_take_signal(info, context))
-        pass_on(layer, number, info, context);
+    if (!was_sent && wc_cpu_runner_take_signal(info, context))
+        return;
+    if (!was_sent && wc_checking)
+        wc_check_host_fault(info, context);
+    pass_on(layer, number, info, context);
 }
 
 #define DEFINE_HANDLER(layer)                                              \

@@ -30,6 +30,7 @@ void wc_cpu_switch(wc_cpu_suspended *self, wc_cpu_suspended next);
 
 /* These take a signal handler's third argument. */
 uintptr_t wc_cpu_interrupted_stack(const void *signal_context);
+const void *wc_cpu_interrupted_instruction(const void *signal_context);
 /* Makes the return from the handler resume `next` instead of what was interrupted. */
 void wc_cpu_resume_after_signal(void *signal_context, wc_cpu_suspended next);
 

@@ -2,6 +2,7 @@
  * or a wrong free, is refused as a GPU would refuse it. */
 #include "runtime/cpu/cpu.h"
 
+#include "runtime/check/check.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/system.h"
@@ -22,7 +23,7 @@ enum {
 struct allocation {
     char *start;
     size_t size_bytes;
-    void *block; /* from the C library */
+    void *block; /* from the C library; NULL if the memory is the checker's */
 };
 
 struct queued_transfer {
@@ -31,6 +32,8 @@ struct queued_transfer {
     size_t part_size; /* this and the next count rows, or bytes if there is one row */
     atomic_size_t claimed;
 };
+
+atomic_bool wc_cpu_has_allocated;
 
 static void *allocations; /* a tree, in which ranges that overlap are equal */
 
@@ -71,6 +74,13 @@ static bool place(struct allocation *allocation)
     return true;
 }
 
+static void release(const struct allocation *allocation)
+{
+    if (wc_checking && allocation->start)
+        wc_check_free(allocation->start);
+    free(allocation->block);
+}
+
 static bool record(struct allocation *allocation)
 {
     WC_HOLD(&allocations_lock);
@@ -80,7 +90,7 @@ static bool record(struct allocation *allocation)
 warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
                           void **pointer)
 {
-    (void)kind;
+    wc_cpu_has_allocated = true;
     if (bytes > context->device->info.memory_bytes)
         return wc_error(WARPC_ERROR_OUT_OF_MEMORY, "out of memory: the host has %zu bytes in all",
                         context->device->info.memory_bytes);
@@ -88,8 +98,10 @@ warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, 
     if (!allocation)
         return wc_out_of_host_memory();
     allocation->size_bytes = bytes;
-    if (!place(allocation) || !record(allocation)) {
-        free(allocation->block);
+    if (wc_checking)
+        allocation->start = wc_check_alloc(kind, bytes);
+    if (!(wc_checking ? allocation->start != NULL : place(allocation)) || !record(allocation)) {
+        release(allocation);
         free(allocation);
         return wc_out_of_host_memory();
     }
@@ -112,8 +124,9 @@ bool wc_cpu_free(void *pointer)
     struct allocation *allocation = forget(pointer);
     if (!allocation)
         return false;
+    wc_check_order(NULL, NULL);
     if (!wc_cpu_wait(wc_cpu_end_of(0)))
-        free(allocation->block);
+        release(allocation);
     free(allocation);
     return true;
 }
@@ -205,6 +218,8 @@ warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfe
                        &from_is_ours));
     /* A GPU is done with ordinary host memory on return, and programs count on that. */
     const bool waits = transfer->blocking || !to_is_ours || !from_is_ours;
+    if (wc_checking)
+        return wc_check_transfer(transfer, waits);
     const size_t size = size_of(transfer), parts = count_parts(transfer);
     if (waits && parts == 1 && wc_cpu_reached(wc_cpu_end_of(0))) {
         move(transfer, 0, size);

@@ -288,7 +288,7 @@ static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
         return false;
 
     runner->launch = launch;
-    runner->block = (struct wc_cpu_block){.services = &wc_cpu_services,
+    runner->block = (struct wc_cpu_block){.services = launch->services,
                                           .arguments = launch->arguments,
                                           .shared = runner->shared.start,
                                           .dynamic_shared = runner->shared.start + static_bytes,

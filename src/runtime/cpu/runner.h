@@ -15,6 +15,8 @@ struct wc_cpu_launch {
     const char *name;
     const struct wc_cpu_kernel *kernel;
     const struct wc_cpu_vector_kernel *vector; /* NULL for the reference tier */
+    const struct wc_cpu_services *services;
+    struct wc_checked_command *checked; /* NULL unless the checker runs it */
     uint32_t grid[3], block[3], dynamic_shared_bytes;
     atomic_bool failed;
     const void *arguments;

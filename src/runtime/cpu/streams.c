@@ -2,6 +2,7 @@
  * foreign handle is an error and not a crash. */
 #include "runtime/cpu/cpu.h"
 
+#include "runtime/check/check.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/lock.h"
 #include "runtime/thread.h"
@@ -89,6 +90,14 @@ static warpc_status read_event(warpc_event event, struct wc_cpu_mark *mark, uint
     return WARPC_SUCCESS;
 }
 
+static warpc_status query(const void *handle, struct wc_cpu_mark mark)
+{
+    if (!wc_cpu_reached(mark))
+        return WARPC_NOT_READY;
+    wc_check_order(handle, NULL);
+    return WARPC_SUCCESS;
+}
+
 warpc_status wc_cpu_check_stream(warpc_stream stream)
 {
     if (!stream)
@@ -107,6 +116,7 @@ warpc_status wc_cpu_stream_create(struct wc_context *context, warpc_stream *stre
 warpc_status wc_cpu_stream_destroy(struct wc_context *context, warpc_stream stream)
 {
     (void)context;
+    wc_check_forget(stream);
     return destroy(&streams, stream);
 }
 
@@ -114,6 +124,7 @@ warpc_status wc_cpu_stream_sync(struct wc_context *context, warpc_stream stream)
 {
     (void)context;
     WC_TRY(wc_cpu_check_stream(stream));
+    wc_check_order(stream, NULL);
     return wc_cpu_wait(wc_cpu_end_of((uintptr_t)stream));
 }
 
@@ -121,7 +132,7 @@ warpc_status wc_cpu_stream_query(struct wc_context *context, warpc_stream stream
 {
     (void)context;
     WC_TRY(wc_cpu_check_stream(stream));
-    return wc_cpu_reached(wc_cpu_end_of((uintptr_t)stream)) ? WARPC_SUCCESS : WARPC_NOT_READY;
+    return query(stream, wc_cpu_end_of((uintptr_t)stream));
 }
 
 warpc_status wc_cpu_stream_wait(struct wc_context *context, warpc_stream stream, warpc_event event)
@@ -134,6 +145,7 @@ warpc_status wc_cpu_stream_wait(struct wc_context *context, warpc_stream stream,
     if (!command)
         return wc_out_of_host_memory();
     command->after = mark;
+    wc_check_order(event, stream);
     return wc_cpu_submit(command, (uintptr_t)stream, NULL);
 }
 
@@ -151,6 +163,7 @@ warpc_status wc_cpu_stream_call(struct wc_context *context, warpc_stream stream,
     struct host_call *call = malloc(sizeof *call);
     if (!call)
         return wc_out_of_host_memory();
+    wc_check_order(stream, NULL); /* the function may tell the host */
     *call = (struct host_call){
         {.run = run_host_call, .seats = 1, .needs_worker = true}, function, data};
     return wc_cpu_submit(&call->command, (uintptr_t)stream, NULL);
@@ -165,6 +178,7 @@ warpc_status wc_cpu_event_create(struct wc_context *context, warpc_event *event)
 warpc_status wc_cpu_event_destroy(struct wc_context *context, warpc_event event)
 {
     (void)context;
+    wc_check_forget(event);
     return destroy(&events, event);
 }
 
@@ -193,6 +207,8 @@ warpc_status wc_cpu_event_record(struct wc_context *context, warpc_event event, 
     }
     record.stamp->references = 2;
     command->stamp = record.stamp;
+    wc_check_forget(event);
+    wc_check_order(stream, event);
     warpc_status status = wc_cpu_submit(command, (uintptr_t)stream, &record.mark);
     if (!status)
         status = exchange_record(event, &record);
@@ -205,6 +221,7 @@ warpc_status wc_cpu_event_sync(struct wc_context *context, warpc_event event)
     (void)context;
     struct wc_cpu_mark mark;
     WC_TRY(read_event(event, &mark, NULL));
+    wc_check_order(event, NULL);
     return wc_cpu_wait(mark);
 }
 
@@ -213,7 +230,7 @@ warpc_status wc_cpu_event_query(struct wc_context *context, warpc_event event)
     (void)context;
     struct wc_cpu_mark mark;
     WC_TRY(read_event(event, &mark, NULL));
-    return wc_cpu_reached(mark) ? WARPC_SUCCESS : WARPC_NOT_READY;
+    return query(event, mark);
 }
 
 warpc_status wc_cpu_event_elapsed(struct wc_context *context, warpc_event start, warpc_event stop,

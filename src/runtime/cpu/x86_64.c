@@ -69,6 +69,11 @@ void wc_cpu_restore_float_modes(uint64_t saved)
         _mm_setcsr((uint32_t)saved);
 }
 
+const void *wc_cpu_interrupted_instruction(const void *signal_context)
+{
+    return (const void *)((const ucontext_t *)signal_context)->uc_mcontext.gregs[REG_RIP];
+}
+
 uintptr_t wc_cpu_interrupted_stack(const void *signal_context)
 {
     return (uintptr_t)((const ucontext_t *)signal_context)->uc_mcontext.gregs[REG_RSP];

@@ -1,0 +1,87 @@
+/* How kernels that were compiled with --check call the runtime's checker. They are reference-tier
+ * code whose pointers lead nowhere: each access first asks the checker for the real address. These
+ * structs are part of the object format. */
+#ifndef WC_ABI_CHECK_H
+#define WC_ABI_CHECK_H
+
+#include "abi/cpu.h"
+
+#include <stdbool.h>
+
+/* The version of a `struct wc_cpu_code` that starts a `struct wc_checked_code`. */
+enum { WC_CPU_CHECKED_VERSION = 101 };
+
+enum { WC_CHECK_MAX_SITES = 1 << 16, WC_CHECK_MAX_SHARED_VARIABLES = (1 << 14) - 1 };
+
+/* A place in the source. All accesses of a line may share one, but each wait has its own. */
+struct wc_check_site {
+    const char *file;
+    uint32_t line;
+    /* Warp operations are numbered, each function's in a row. This site is one of them, or a write
+     * that follows some: number first_operation + i for each bit i. */
+    uint32_t first_operation;
+    uint64_t operations;
+    const struct wc_check_site *caller; /* of a wait in a function that a kernel calls, or NULL */
+};
+
+/* The `how` of an access is its site's index, the logarithm of its alignment, and flags. */
+enum {
+    WC_CHECK_ALIGNMENT_SHIFT = 16,
+    WC_CHECK_READS = 1 << 24,
+    WC_CHECK_WRITES = 1 << 25,
+    WC_CHECK_HAS_VALUE = 1 << 26, /* `value` has the bytes that are written */
+    WC_CHECK_RELEASES = 1 << 27,
+};
+
+/* A pointer into shared or private memory names its variable in the bits above these, so that no
+ * index can take it to another. Shared variable 0 is the dynamic memory, and i + 1 is shared[i]. */
+enum { WC_CHECK_TAG_SHIFT = 48, WC_CHECK_SHARED_TAG = 1 << 14, WC_CHECK_PRIVATE_TAG = 1 << 15 };
+
+static inline uint64_t wc_check_shared_address(uint64_t number)
+{
+    return ((WC_CHECK_SHARED_TAG + number) << WC_CHECK_TAG_SHIFT) +
+           (UINT64_C(1) << (WC_CHECK_TAG_SHIFT - 1));
+}
+
+/* `address` is NULL in shared memory, and `name` may be empty. */
+struct wc_check_variable {
+    void *address;
+    uint64_t size_bytes;
+    const char *name;
+    uint64_t is_constant;
+};
+
+/* The runtime's side. Each call is for the thread that is running. */
+struct wc_check_services {
+    /* These three return the real address. An atomic or volatile access is located before it
+     * happens, and recorded after, as other threads may run in between. */
+    void *(*read)(void *address, uint64_t size_bytes, uint32_t how);
+    void *(*write)(void *address, uint64_t size_bytes, uint32_t how, uint64_t value);
+    void *(*locate)(void *address, uint64_t size_bytes, uint32_t how);
+    void (*record_atomic)(void *address, uint64_t size_bytes, uint32_t how);
+    /* Returns what to give printf() for a pointer that is its argument `index`, from 0. */
+    void *(*print)(void *address, const char *format, uint32_t index, uint32_t how);
+    /* For an access that the kernel itself found to miss its variable. It does not return. */
+    void (*refuse)(void *address, uint64_t size_bytes, uint32_t how, void *start,
+                   const struct wc_check_variable *variable);
+    /* Returns a tagged pointer to a local variable. Leaving one leaves all that came after it. */
+    void *(*enter_private)(void *start, const struct wc_check_variable *variable);
+    void (*leave_private)(void *tagged);
+    /* Precedes each barrier and warp operation. */
+    void (*arrive)(uint32_t site);
+    void (*fence)(uint32_t is_beyond_block);
+};
+
+struct wc_check_tables {
+    struct wc_check_services *services; /* the runtime fills them in */
+    const struct wc_check_site *sites;
+    const struct wc_check_variable *shared, *variables;
+    uint64_t shared_count, variable_count;
+};
+
+struct wc_checked_code {
+    struct wc_cpu_code code;
+    const struct wc_check_tables *tables;
+};
+
+#endif

@@ -1,0 +1,162 @@
+/* In: device IR before any optimiser has merged, split or dropped an access. Out: IR for the CPU
+ * with its checks, its tables, and no shared variable: those are the checker's to hold. */
+#include "compiler/check/check.h"
+#include "compiler/check/steps.h"
+#include "compiler/ir/graph.h"
+#include "compiler/ir/module.h"
+#include "compiler/ir/passes.h"
+#include "compiler/ir/vocabulary.h"
+
+/* Also names the metadata that leads to them, once the back end has renamed all variables. */
+#define TABLES "warpc.check.tables"
+
+/* A barrier in a helper is another barrier at each call, as it is on a GPU. */
+static void inline_what_waits(LLVMModuleRef module)
+{
+    g_autoptr(wc_graph) graph = wc_graph_new(module);
+    WC_EACH_FUNCTION(function, module) {
+        if (LLVMIsDeclaration(function) || wc_is_kernel(function) ||
+            wc_closes_cycle(graph, function))
+            continue;
+        g_autoptr(wc_reach) reach = wc_reach_from(graph, &function, 1);
+        if (wc_reached_traits(reach) & WC_COOPERATES) {
+            wc_remove_attribute(function, WC_FUNCTION_INDEX, "noinline");
+            wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
+        }
+    }
+}
+
+/* Unlike sroa, mem2reg leaves the copy of a struct whole: its padding alone is never read. */
+static void simplify(LLVMModuleRef module)
+{
+    wc_fold_op(module, WC_OP_TARGET, WARPC_TARGET_CPU);
+    wc_fold_op(module, WC_OP_ARCH, 0);
+    wc_keep_only_entries(module);
+    /* Or a variable that is only ever given one value would be taken to hold it from the start. */
+    WC_EACH_GLOBAL(global, module)
+        if (wc_is_shared(global))
+            LLVMSetExternallyInitialized(global, true);
+    wc_optimise(module, NULL, "function(mem2reg),ipsccp<no-func-spec>,globaldce");
+    inline_what_waits(module);
+    wc_optimise(module, NULL,
+                "always-inline,function(mem2reg,lower-constant-intrinsics,sccp,"
+                "unreachableblockelim,dce),globaldce");
+}
+
+static LLVMValueRef shared_address(uint64_t number)
+{
+    return LLVMConstIntToPtr(wc_int(64, wc_check_shared_address(number)), wc_pointer_type());
+}
+
+static LLVMValueRef place_by_number(LLVMBuilderRef builder G_GNUC_UNUSED, LLVMValueRef variable,
+                                    void *numbers)
+{
+    return shared_address(GPOINTER_TO_UINT(g_hash_table_lookup(numbers, variable)));
+}
+
+/* Fills the lists with descriptions. */
+static void place_variables(struct wc_instrumenter *in, GPtrArray *shared, GPtrArray *variables)
+{
+    wc_place_shared(in->module, NULL, NULL);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) globals = g_ptr_array_new();
+    WC_EACH_GLOBAL(global, in->module)
+        if (!LLVMIsDeclaration(global))
+            g_ptr_array_add(globals, global);
+    WC_EACH_ITEM(LLVMValueRef, global, globals) {
+        bool is_shared = wc_is_shared(global);
+        uint64_t size_bytes = wc_size_bytes(in->module, LLVMGlobalGetValueType(global));
+        g_ptr_array_add(is_shared ? shared : variables,
+                        wc_describe_variable(in, is_shared ? NULL : global, size_bytes,
+                                             wc_checked_name(global)));
+        if (is_shared)
+            g_hash_table_insert(numbers, global, GUINT_TO_POINTER(shared->len));
+        else /* or the linker might lay one string within another */
+            LLVMSetUnnamedAddress(global, LLVMNoUnnamedAddr);
+    }
+    wc_place_shared(in->module, place_by_number, numbers);
+    g_autoptr(GPtrArray) calls = wc_calls_of(in->module, wc_op_name(WC_OP_DYNAMIC_SHARED));
+    WC_EACH_ITEM(LLVMValueRef, call, calls)
+        wc_replace(call, shared_address(0));
+}
+
+static void instrument_function(struct wc_instrumenter *in, LLVMValueRef function)
+{
+    /* An index out of bounds must give an address to report, not poison. */
+    WC_EACH_INSTRUCTION(instruction, function)
+        if (LLVMIsAGetElementPtrInst(instruction))
+            LLVMGEPSetNoWrapFlags(instruction, 0);
+    wc_remove_attribute(function, WC_FUNCTION_INDEX, "memory");
+    wc_tag_private_variables(in, function);
+    struct wc_followers followers = wc_instrument_waits(in, function);
+    wc_instrument_accesses(in, function, &followers);
+    g_hash_table_unref(followers.operations);
+}
+
+static LLVMValueRef add_list(LLVMModuleRef module, const GPtrArray *rows)
+{
+    return wc_add_array(module, "warpc.check.list", rows->len ? LLVMTypeOf(rows->pdata[0]) : NULL,
+                        rows);
+}
+
+static wc_status instrument(struct wc_instrumenter *in)
+{
+    LLVMModuleRef module = in->module;
+    g_autoptr(GPtrArray) shared = g_ptr_array_new(), variables = g_ptr_array_new();
+    wc_add_site(in, (struct wc_site){.file = ""});
+    place_variables(in, shared, variables);
+    LLVMTypeRef services = wc_bytes_type(sizeof(struct wc_check_services));
+    in->services = LLVMAddGlobal(module, services, "warpc.check.services");
+    LLVMSetInitializer(in->services, LLVMConstNull(services));
+    LLVMSetAlignment(in->services, sizeof(void *));
+    LLVMSetVisibility(in->services, LLVMHiddenVisibility);
+    WC_EACH_FUNCTION(function, module)
+        if (!LLVMIsDeclaration(function) && function != in->check_bounds)
+            instrument_function(in, function);
+
+    if (in->sites->len > WC_CHECK_MAX_SITES || shared->len > WC_CHECK_MAX_SHARED_VARIABLES)
+        return wc_fail("--check takes device code with up to %d lines that touch memory or wait, "
+                       "and %d shared variables",
+                       WC_CHECK_MAX_SITES - 1, WC_CHECK_MAX_SHARED_VARIABLES);
+    LLVMValueRef tables =
+        wc_add_constant(module, TABLES,
+                        wc_struct(WC_VALUES(in->services, wc_build_site_table(in),
+                                            add_list(module, shared), add_list(module, variables),
+                                            wc_int(64, shared->len), wc_int(64, variables->len))));
+    LLVMSetLinkage(tables, LLVMExternalLinkage);
+    LLVMMetadataRef pointer = LLVMValueAsMetadata(tables);
+    LLVMAddNamedMetadataOperand(
+        module, TABLES,
+        LLVMMetadataAsValue(wc_context(), LLVMMDNodeInContext2(wc_context(), &pointer, 1)));
+    return WC_OK;
+}
+
+wc_status wc_instrument(struct wc_compilation *compilation)
+{
+    LLVMDisposeModule(compilation->module);
+    LLVMModuleRef module = compilation->module = LLVMCloneModule(compilation->program->module);
+    simplify(module);
+    g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct wc_site));
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) descriptions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) texts = g_hash_table_new(NULL, NULL);
+    WC_TRY(instrument(&(struct wc_instrumenter){.module = module,
+                                                .sites = sites,
+                                                .site_numbers = numbers,
+                                                .descriptions = descriptions,
+                                                .texts = texts}));
+    wc_optimise(module, NULL, "always-inline,function(instsimplify,simplifycfg)");
+    wc_specialise(module, WARPC_TARGET_CPU, 0);
+    return wc_verify(module, "checked");
+}
+
+LLVMValueRef wc_extend_checked_code(LLVMModuleRef module, LLVMValueRef code)
+{
+    LLVMValueRef node;
+    if (LLVMGetNamedMetadataNumOperands(module, TABLES) != 1)
+        return code;
+    LLVMGetNamedMetadataOperands(module, TABLES, &node);
+    LLVMValueRef tables = LLVMGetOperand(node, 0);
+    return wc_struct(WC_VALUES(wc_int(64, WC_CPU_CHECKED_VERSION), LLVMGetOperand(code, 1),
+                               LLVMGetOperand(code, 2), LLVMGetOperand(code, 3), tables));
+}

@@ -1,0 +1,99 @@
+/* Names each barrier and warp operation to the checker, and tells it of fences. It also finds the
+ * code that lies beyond each warp operation: a lane that gets there without it has skipped it. */
+#include "compiler/check/steps.h"
+#include "compiler/ir/vocabulary.h"
+#include "devicelib/vocabulary.h"
+
+enum { MAX_FOLLOWED_OPERATIONS = 64 };
+
+static uint32_t add_callers(struct wc_instrumenter *in, LLVMMetadataRef location)
+{
+    LLVMMetadataRef call = location ? LLVMDILocationGetInlinedAt(location) : NULL;
+    /* A kernel's entry has no line of its own. */
+    if (!call || !LLVMDILocationGetColumn(call))
+        return 0;
+    unsigned length;
+    const char *text =
+        LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMDILocationGetScope(call)), &length);
+    g_autofree char *file = g_strndup(text, length);
+    return wc_share_site(in, (struct wc_site){.file = g_intern_string(file),
+                                              .line = LLVMDILocationGetLine(call),
+                                              .caller = add_callers(in, call)});
+}
+
+static uint64_t bits_of(GHashTable *table, LLVMBasicBlockRef block)
+{
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(table, block));
+}
+
+static bool add_bits(GHashTable *table, LLVMBasicBlockRef block, uint64_t bits)
+{
+    uint64_t before = bits_of(table, block);
+    g_hash_table_insert(table, block, GSIZE_TO_POINTER(before | bits));
+    return bits & ~before;
+}
+
+/* In: each block's own operations, in both. Out: those that lead to it, and those it leads to. */
+static void spread(LLVMValueRef function, GHashTable *behind, GHashTable *ahead)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        WC_EACH_BLOCK(block, function) {
+            LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+            for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+                changed |= add_bits(behind, LLVMGetSuccessor(end, i), bits_of(behind, block));
+        }
+        for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+             block = LLVMGetPreviousBasicBlock(block)) {
+            LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+            for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+                changed |= add_bits(ahead, block, bits_of(ahead, LLVMGetSuccessor(end, i)));
+        }
+    }
+}
+
+static void announce_wait(struct wc_instrumenter *in, LLVMValueRef call, uint32_t first_operation,
+                          uint64_t operation)
+{
+    struct wc_site site = wc_site_at(call);
+    site.first_operation = first_operation;
+    site.operations = operation;
+    site.caller = add_callers(in, LLVMInstructionGetDebugLoc(call));
+    g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+    WC_CALL_CHECKER(in, builder, arrive, wc_void_type(), wc_int(32, wc_add_site(in, site)));
+}
+
+static void announce_fence(const struct wc_instrumenter *in, LLVMValueRef instruction)
+{
+    bool is_call = wc_op_of(instruction) == WC_OP_FENCE;
+    if (!is_call && (!LLVMIsAFenceInst(instruction) || LLVMIsAtomicSingleThread(instruction) ||
+                     LLVMGetOrdering(instruction) == LLVMAtomicOrderingAcquire))
+        return;
+    bool is_within_block = is_call && LLVMGetOperand(instruction, 0) == wc_int(32, WC_SCOPE_BLOCK);
+    g_auto(LLVMBuilderRef) builder = wc_builder_before(instruction);
+    WC_CALL_CHECKER(in, builder, fence, wc_void_type(), wc_int(32, !is_within_block));
+}
+
+struct wc_followers wc_instrument_waits(struct wc_instrumenter *in, LLVMValueRef function)
+{
+    GHashTable *behind = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) ahead = g_hash_table_new(NULL, NULL);
+    const uint32_t first = in->operation_count;
+    WC_EACH_INSTRUCTION(instruction, function) {
+        enum wc_op op = wc_op_of(instruction);
+        announce_fence(in, instruction);
+        if (!(wc_op_traits(op) & WC_COOPERATES))
+            continue;
+        uint64_t bit = 0;
+        if (op != WC_OP_BARRIER && in->operation_count - first < MAX_FOLLOWED_OPERATIONS)
+            bit = UINT64_C(1) << (in->operation_count++ - first);
+        announce_wait(in, instruction, first, bit);
+        add_bits(behind, LLVMGetInstructionParent(instruction), bit);
+        add_bits(ahead, LLVMGetInstructionParent(instruction), bit);
+    }
+    spread(function, behind, ahead);
+    WC_EACH_BLOCK(block, function)
+        g_hash_table_insert(behind, block,
+                            GSIZE_TO_POINTER(bits_of(behind, block) & ~bits_of(ahead, block)));
+    return (struct wc_followers){first, behind};
+}

@@ -1,0 +1,246 @@
+/* The services that checked kernels call to touch memory. Each finds the object that a pointer is
+ * meant for, and checks the access against its bounds, its life and its history. */
+#include "runtime/check/state.h"
+#include "runtime/cpu/machine.h"
+#include "runtime/cpu/system.h"
+#include "runtime/thread.h"
+
+#include <printf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { MAX_PRIVATE_VARIABLES = WC_CHECK_PRIVATE_TAG, VARIABLE_SLACK_BYTES = 64 };
+
+static uintptr_t tag_of(const void *address)
+{
+    return (uintptr_t)address >> WC_CHECK_TAG_SHIFT;
+}
+
+static char *with_tag(const void *address, uintptr_t tag)
+{
+    return (char *)((uintptr_t)address % (UINT64_C(1) << WC_CHECK_TAG_SHIFT) |
+                    tag << WC_CHECK_TAG_SHIFT);
+}
+
+static struct wc_checked_access describe(const void *address, size_t size_bytes, uint32_t how)
+{
+    return (struct wc_checked_access){.address = address,
+                                      .size_bytes = size_bytes,
+                                      .kind = how & WC_CHECK_WRITES ? WC_WRITE : WC_READ,
+                                      .record = wc_record_now(how)};
+}
+
+/* Finding objects */
+
+/* Shared memory comes into being, unwritten, when a block first touches it. */
+static void renew_shared(struct wc_object *object)
+{
+    if (!object->data)
+        object->data = aligned_alloc(WC_CPU_SHARED_ALIGNMENT,
+                                     wc_round_up(object->size_bytes + 1, WC_CPU_SHARED_ALIGNMENT));
+    if (!object->data)
+        wc_abort("--check is out of memory");
+    object->block_time = wc_checker.block_time;
+    wc_set_unwritten(object);
+}
+
+/* The result lasts until the next call. */
+static struct wc_object *private_object(char *start, const struct wc_check_variable *variable)
+{
+    static struct wc_object object = {.space = WC_SPACE_PRIVATE};
+    object.start = start;
+    object.data = with_tag(start, 0);
+    object.size_bytes = variable->size_bytes;
+    object.name = variable->name;
+    return &object;
+}
+
+static inline struct wc_object *object_for(const void *address)
+{
+    const uintptr_t tag = tag_of(address);
+    if (tag - WC_CHECK_SHARED_TAG < wc_checker.shared_count) {
+        struct wc_object *object = &wc_checker.shared[tag - WC_CHECK_SHARED_TAG];
+        if (object->block_time != wc_checker.block_time)
+            renew_shared(object);
+        return object;
+    }
+    if (tag - WC_CHECK_PRIVATE_TAG < wc_checker.thread->variable_count) {
+        const struct wc_private_variable *entry =
+            &wc_checker.thread->variables[tag - WC_CHECK_PRIVATE_TAG];
+        return private_object(entry->start, entry->variable);
+    }
+    struct wc_object *object = wc_allocation_at(address);
+    return object ? object : wc_variable_at(address, 0);
+}
+
+static size_t offset_of(const struct wc_checked_access *access)
+{
+    return (uintptr_t)access->address - (uintptr_t)access->object->start;
+}
+
+static bool is_within(const struct wc_checked_access *access)
+{
+    const size_t capacity = access->object->size_bytes, offset = offset_of(access);
+    return offset < capacity && access->size_bytes <= capacity - offset;
+}
+
+static const char *name_stray_fault(const void *address)
+{
+    if ((uintptr_t)address < 16UL * WC_PAGE_BYTES)
+        return "null pointer used in a kernel";
+    if (tag_of(address) >= WC_CHECK_PRIVATE_TAG && tag_of(address) != UINT16_MAX)
+        return "use of a local variable after its function returned, or by another thread";
+    /* This fails only where nothing is mapped. */
+    void *page = (void *)((uintptr_t)address & -(uintptr_t)WC_PAGE_BYTES);
+    return msync(page, 1, MS_ASYNC) == 0 ? "host memory used in a kernel"
+                                         : "out-of-bounds access, far from any allocation";
+}
+
+static _Noreturn void refuse_access(struct wc_checked_access *access)
+{
+    if (!access->object)
+        access->object = wc_variable_at(access->address, VARIABLE_SLACK_BYTES);
+    const struct wc_object *object = access->object;
+    const char *fault = "misaligned access";
+    if (!object)
+        fault = name_stray_fault(access->address);
+    else if (object->is_freed)
+        fault = "use after free";
+    else if (!is_within(access))
+        fault = "out-of-bounds access";
+    else if (object->space == WC_SPACE_CONSTANT && access->kind == WC_WRITE)
+        fault = "write to a constant";
+    wc_report_access(fault, access);
+}
+
+/* Returns only if the access is sound. */
+static inline struct wc_object *admit(struct wc_checked_access *access, uint32_t how)
+{
+    const uintptr_t alignment = (uintptr_t)1 << (uint8_t)(how >> WC_CHECK_ALIGNMENT_SHIFT);
+    struct wc_object *object = object_for(access->address);
+    access->object = object;
+    if (!object || object->is_freed || !is_within(access) ||
+        (uintptr_t)access->address & (alignment - 1) ||
+        (object->space == WC_SPACE_CONSTANT && (how & WC_CHECK_WRITES)))
+        refuse_access(access);
+    return object;
+}
+
+/* History */
+
+static inline void track(struct wc_object *object, const struct wc_checked_access *access,
+                         uint32_t how, bool changes_nothing)
+{
+    if (object->space == WC_SPACE_PRIVATE || object->space == WC_SPACE_CONSTANT)
+        return;
+    const size_t offset = offset_of(access);
+    /* Only some bytes need have been written: a struct is read with its padding. */
+    if (object->written && (how & WC_CHECK_READS) &&
+        !wc_is_any_written(object, offset, access->size_bytes))
+        wc_suspect_unwritten(access);
+    wc_check_races(object, access, changes_nothing);
+    if (!(how & WC_CHECK_WRITES))
+        return;
+    if (object->written)
+        wc_set_written(object, offset, access->size_bytes);
+    wc_checker.thread->write_site = how % WC_CHECK_MAX_SITES;
+}
+
+/* Services */
+
+static void *check_read(void *address, uint64_t size_bytes, uint32_t how)
+{
+    if (!size_bytes)
+        return address;
+    struct wc_checked_access access = describe(address, size_bytes, how);
+    struct wc_object *object = admit(&access, how);
+    track(object, &access, how, false);
+    return object->data + offset_of(&access);
+}
+
+/* The host is little-endian. */
+static bool holds(const char *data, size_t size_bytes, uint64_t value)
+{
+    return *data == (char)value && memcmp(data, &value, size_bytes) == 0;
+}
+
+static void *check_write(void *address, uint64_t size_bytes, uint32_t how, uint64_t value)
+{
+    if (!size_bytes)
+        return address;
+    struct wc_checked_access access = describe(address, size_bytes, how);
+    struct wc_object *object = admit(&access, how);
+    char *data = object->data + offset_of(&access);
+    track(object, &access, how, (how & WC_CHECK_HAS_VALUE) && holds(data, size_bytes, value));
+    return data;
+}
+
+static void *locate(void *address, uint64_t size_bytes, uint32_t how)
+{
+    struct wc_checked_access access = describe(address, size_bytes, how);
+    const struct wc_object *object = admit(&access, how);
+    return object->data + offset_of(&access);
+}
+
+static void record_atomic(void *address, uint64_t size_bytes, uint32_t how)
+{
+    struct wc_checked_access access = describe(address, size_bytes, how);
+    struct wc_object *object = admit(&access, how);
+    access.kind = how & WC_CHECK_WRITES ? WC_ATOMIC_WRITE : WC_ATOMIC_READ;
+    /* What the operation acquires is ordered before the operation itself. */
+    if (wc_checker.release_count && (how & WC_CHECK_READS))
+        wc_acquire(&access);
+    track(object, &access, how, false);
+    if (how & WC_CHECK_WRITES)
+        wc_release(&access, how & WC_CHECK_RELEASES);
+}
+
+/* A precision may end a string early, so only its first byte is sure to be read. */
+static void *print(void *address, const char *format, uint32_t index, uint32_t how)
+{
+    int *types = wc_check_calloc(index, sizeof *types);
+    bool is_text = index == 0 || (parse_printf_format(format, index, types) >= index &&
+                                  types[index - 1] == PA_STRING && address);
+    free(types);
+    return is_text ? locate(address, 1, how) : address;
+}
+
+static void refuse(void *address, uint64_t size_bytes, uint32_t how, void *start,
+                   const struct wc_check_variable *variable)
+{
+    struct wc_checked_access access = describe(address, size_bytes, how);
+    struct wc_object *object = private_object(start, variable);
+    if (variable->address)
+        object->space = variable->is_constant ? WC_SPACE_CONSTANT : WC_SPACE_VARIABLE;
+    access.object = object;
+    refuse_access(&access);
+}
+
+static void *enter_private(void *start, const struct wc_check_variable *variable)
+{
+    struct wc_checked_thread *thread = wc_checker.thread;
+    if (thread->variable_count == MAX_PRIVATE_VARIABLES)
+        wc_cpu_fail(NULL, "it has more live local variables than --check can follow");
+    thread->variables = wc_check_grow(thread->variables, thread->variable_count,
+                                      &thread->variable_capacity, sizeof *thread->variables);
+    char *tagged = with_tag(start, WC_CHECK_PRIVATE_TAG + thread->variable_count);
+    thread->variables[thread->variable_count++] = (struct wc_private_variable){tagged, variable};
+    return tagged;
+}
+
+static void leave_private(void *tagged)
+{
+    wc_checker.thread->variable_count = tag_of(tagged) - WC_CHECK_PRIVATE_TAG;
+}
+
+const struct wc_check_services wc_check_services = {.read = check_read,
+                                                    .write = check_write,
+                                                    .locate = locate,
+                                                    .record_atomic = record_atomic,
+                                                    .print = print,
+                                                    .refuse = refuse,
+                                                    .enter_private = enter_private,
+                                                    .leave_private = leave_private,
+                                                    .arrive = wc_check_arrive,
+                                                    .fence = wc_check_fence};

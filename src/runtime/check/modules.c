@@ -1,0 +1,137 @@
+/* Turns the checker on, and knows the variables of all checked code that is loaded. */
+#include "runtime/check/state.h"
+#include "runtime/cpu/cpu.h"
+#include "runtime/lock.h"
+#include "runtime/thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool wc_checking;
+
+/* Only grows, so that readers take no lock. */
+static _Atomic(struct wc_checked_module *) modules;
+
+WC_DEFINE_LOCK(checked_modules_lock, (void)0)
+
+__attribute__((constructor)) static void read_environment(void)
+{
+    const char *wanted = getenv("WARPC_CHECK");
+    wc_checking = wanted && *wanted && strcmp(wanted, "0") != 0;
+}
+
+static bool is_checked(const struct wc_cpu_code *code)
+{
+    return code && code->version == WC_CPU_CHECKED_VERSION;
+}
+
+/* Too late, the process has memory that the checker does not know. */
+void wc_check_notice_code(const struct wc_cpu_code *code)
+{
+    if (is_checked(code) && !wc_cpu_has_allocated)
+        wc_checking = true;
+}
+
+static const struct wc_check_tables *tables_of(const struct wc_cpu_code *code)
+{
+    return ((const struct wc_checked_code *)code)->tables;
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const struct wc_object *a = left, *b = right;
+    if (a->start == b->start)
+        return (a->size_bytes > b->size_bytes) - (a->size_bytes < b->size_bytes);
+    return (uintptr_t)a->start < (uintptr_t)b->start ? -1 : 1;
+}
+
+static void list_variables(struct wc_checked_module *module, const struct wc_check_tables *tables)
+{
+    module->variable_count = tables->variable_count;
+    module->variables = wc_check_calloc(module->variable_count, sizeof *module->variables);
+    for (size_t i = 0; i < module->variable_count; i++) {
+        const struct wc_check_variable *variable = &tables->variables[i];
+        module->variables[i] = (struct wc_object){
+            .start = variable->address,
+            .data = variable->address,
+            .size_bytes = variable->size_bytes,
+            .space = variable->is_constant ? WC_SPACE_CONSTANT : WC_SPACE_VARIABLE,
+            .name = variable->name};
+    }
+    qsort(module->variables, module->variable_count, sizeof *module->variables, compare_starts);
+
+    module->shared_count = tables->shared_count + 1;
+    module->shared = wc_check_calloc(module->shared_count, sizeof *module->shared);
+    for (size_t i = 0; i < module->shared_count; i++)
+        module->shared[i] =
+            (struct wc_object){.start = (char *)wc_check_shared_address(i),
+                               .size_bytes = i ? tables->shared[i - 1].size_bytes : 0,
+                               .space = WC_SPACE_SHARED,
+                               .name = i ? tables->shared[i - 1].name : NULL};
+}
+
+warpc_status wc_check_load(const struct wc_cpu_code *code)
+{
+    wc_check_notice_code(code);
+    if (wc_checking && !is_checked(code))
+        return wc_error(WARPC_ERROR_NO_CODE, "this process checks its kernels, so all of them must "
+                                             "be compiled with --check");
+    if (!is_checked(code))
+        return WARPC_SUCCESS;
+    if (!wc_checking)
+        return wc_error(WARPC_ERROR_INVALID, "code that was compiled with --check came after the "
+                                             "first allocation: set WARPC_CHECK=1");
+    const struct wc_check_tables *tables = tables_of(code);
+    struct wc_checked_module *module = wc_check_calloc(1, sizeof *module);
+    *tables->services = wc_check_services;
+    list_variables(module, tables);
+    module->tables = tables;
+    WC_HOLD(&checked_modules_lock);
+    module->next = modules;
+    modules = module;
+    return WARPC_SUCCESS;
+}
+
+struct wc_checked_module *wc_checked_module_of(const struct wc_cpu_code *code)
+{
+    struct wc_checked_module *module = modules;
+    while (module && module->tables != tables_of(code))
+        module = module->next;
+    return module;
+}
+
+void wc_check_unload(const struct wc_cpu_code *code)
+{
+    struct wc_checked_module *module = is_checked(code) ? wc_checked_module_of(code) : NULL;
+    if (!module)
+        return;
+    wc_check_order(NULL, NULL);
+    module->tables = NULL;
+    for (size_t i = 0; i < module->variable_count; i++)
+        wc_drop_records(&module->variables[i]);
+}
+
+/* The last that starts at or before the address. */
+static struct wc_object *search(const struct wc_checked_module *module, const void *address)
+{
+    size_t low = 0, high = module->tables ? module->variable_count : 0;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if ((uintptr_t)module->variables[middle].start <= (uintptr_t)address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &module->variables[low - 1] : NULL;
+}
+
+struct wc_object *wc_variable_at(const void *address, size_t slack_bytes)
+{
+    for (const struct wc_checked_module *module = modules; module; module = module->next) {
+        struct wc_object *object = search(module, address);
+        if (object &&
+            (uintptr_t)address - (uintptr_t)object->start < object->size_bytes + slack_bytes)
+            return object;
+    }
+    return NULL;
+}

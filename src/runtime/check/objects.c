@@ -1,0 +1,189 @@
+/* Allocations, and which of an object's bytes have been written.
+ *
+ * Allocations lie far apart in a stretch of addresses that all fault, so an index out of bounds
+ * still names its allocation. Addresses are not used again until all others have been. */
+#include "runtime/check/state.h"
+#include "runtime/cpu/faults.h"
+#include "runtime/lock.h"
+#include "runtime/thread.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    GRANULE_SHIFT = 22,
+    MOST_GRANULES = 1 << 22, /* 16 TiB */
+    MARGIN_SHARE = 1 << 13,  /* of the granules ahead: early allocations get 2 GiB on each side */
+};
+
+static struct {
+    char *start;
+    size_t granule_count, next_granule;
+    struct wc_object **owners; /* of each granule */
+    uint64_t allocation_count;
+} arena;
+
+WC_DEFINE_LOCK(arena_lock, (void)0)
+
+void *wc_check_calloc(size_t count, size_t size_bytes)
+{
+    void *memory = calloc(count ? count : 1, size_bytes);
+    if (!memory)
+        wc_abort("--check is out of memory");
+    return memory;
+}
+
+void *wc_check_grow(void *array, size_t count, size_t *capacity, size_t size_bytes)
+{
+    if (count < *capacity)
+        return array;
+    *capacity = (2 * count) + 4;
+    array = reallocarray(array, *capacity, size_bytes);
+    if (!array)
+        wc_abort("--check is out of memory");
+    return array;
+}
+
+/* Allocations */
+
+static void *map(void *address, size_t size_bytes, int protection)
+{
+    void *start =
+        mmap(address, size_bytes, protection,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED : 0), -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+/* As much as the process's limits allow. */
+static bool reserve_arena(void)
+{
+    for (size_t count = MOST_GRANULES; count && !arena.start; count /= 4) {
+        arena.start = map(NULL, count << GRANULE_SHIFT, PROT_NONE);
+        if (arena.start) {
+            arena.owners = (struct wc_object **)wc_check_calloc(count, sizeof(void *));
+            __atomic_store_n(&arena.granule_count, count, __ATOMIC_RELEASE);
+        }
+    }
+    return arena.start;
+}
+
+struct wc_object *wc_allocation_at(const void *address)
+{
+    size_t count = __atomic_load_n(&arena.granule_count, __ATOMIC_ACQUIRE);
+    size_t granule = ((uintptr_t)address - (uintptr_t)arena.start) >> GRANULE_SHIFT;
+    return granule < count ? arena.owners[granule] : NULL;
+}
+
+/* Finds free granules in a row, and leaves next_granule after them. */
+static bool find_granules(size_t count)
+{
+    size_t found = 0;
+    for (size_t tried = 0; found < count && tried < arena.granule_count + count; tried++) {
+        if (arena.next_granule == arena.granule_count)
+            found = arena.next_granule = 0;
+        const struct wc_object *owner = arena.owners[arena.next_granule++];
+        found = owner && !owner->is_freed ? 0 : found + 1;
+    }
+    return found == count;
+}
+
+/* A freed object goes with the last of its granules. */
+static void take_granule(size_t granule, struct wc_object *object)
+{
+    struct wc_object *old = arena.owners[granule];
+    arena.owners[granule] = object;
+    if (old && --old->granule_count == 0)
+        free(old);
+}
+
+static bool place(struct wc_object *object)
+{
+    WC_HOLD(&arena_lock);
+    if (!reserve_arena())
+        return false;
+    size_t margin = 1 + ((arena.granule_count - arena.next_granule) / MARGIN_SHARE);
+    size_t count = (object->size_bytes >> GRANULE_SHIFT) + 1 + (2 * margin);
+    if (!find_granules(count))
+        return false;
+    size_t first = arena.next_granule - count;
+    object->start = arena.start + ((first + margin) << GRANULE_SHIFT);
+    object->number = ++arena.allocation_count;
+    object->granule_count = count;
+    for (size_t granule = first; granule < arena.next_granule; granule++)
+        take_granule(granule, object);
+    return true;
+}
+
+void *wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes)
+{
+    static const enum wc_space spaces[] = {[WC_MEMORY_DEVICE] = WC_SPACE_DEVICE,
+                                           [WC_MEMORY_PINNED] = WC_SPACE_PINNED,
+                                           [WC_MEMORY_MANAGED] = WC_SPACE_MANAGED};
+    wc_cpu_catch_faults();
+    struct wc_object *object = wc_check_calloc(1, sizeof *object);
+    *object = (struct wc_object){.size_bytes = size_bytes, .space = spaces[kind]};
+    if (!place(object)) {
+        free(object);
+        return NULL;
+    }
+    /* The host's writes are not seen, so what it can reach counts as written. */
+    if (kind == WC_MEMORY_DEVICE)
+        wc_set_unwritten(object);
+    object->data =
+        map(kind == WC_MEMORY_DEVICE ? NULL : object->start, size_bytes, PROT_READ | PROT_WRITE);
+    if (object->data)
+        return object->start;
+    wc_check_free(object->start);
+    return NULL;
+}
+
+void wc_check_free(void *start)
+{
+    struct wc_object *object = wc_allocation_at(start);
+    if (object->data == object->start)
+        map(object->start, object->size_bytes, PROT_NONE);
+    else if (object->data)
+        munmap(object->data, object->size_bytes);
+    wc_drop_records(object);
+    free(object->written);
+    object->written = NULL;
+    WC_HOLD(&arena_lock);
+    object->is_freed = true;
+}
+
+/* Written bytes */
+
+void wc_set_unwritten(struct wc_object *object)
+{
+    free(object->written);
+    object->written = wc_check_calloc((object->size_bytes / 8) + 1, 1);
+}
+
+/* The bits of the byte of the map that has `offset`, as far as `end`. */
+static uint8_t bits_within(size_t offset, size_t end)
+{
+    size_t count = end - offset < 8 ? end - offset : 8;
+    return (uint8_t)(((1U << count) - 1) << offset % 8);
+}
+
+void wc_set_written(struct wc_object *object, size_t offset, size_t size_bytes)
+{
+    if (size_bytes == object->size_bytes) {
+        free(object->written);
+        object->written = NULL;
+    }
+    if (!object->written)
+        return;
+    for (size_t end = offset + size_bytes; offset < end; offset = (offset | 7) + 1)
+        object->written[offset / 8] |= bits_within(offset, end);
+}
+
+bool wc_is_any_written(const struct wc_object *object, size_t offset, size_t size_bytes)
+{
+    if (!object->written)
+        return true;
+    for (size_t end = offset + size_bytes; offset < end; offset = (offset | 7) + 1)
+        if (object->written[offset / 8] & bits_within(offset, end))
+            return true;
+    return false;
+}

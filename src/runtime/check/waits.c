@@ -1,0 +1,156 @@
+/* Stands between checked kernels and the fibers' barriers and warp operations. It checks that the
+ * threads that meet came by the same way, and notes when they met. */
+#include "runtime/check/state.h"
+#include "runtime/cpu/fibers.h"
+
+#include <string.h>
+
+#define NEVER_REACHED "warp operation that some lanes never reach"
+
+void wc_check_arrive(uint32_t site)
+{
+    wc_checker.thread->wait_site = site;
+}
+
+static struct wc_group *groups_of(const struct wc_checked_thread *thread)
+{
+    return wc_checker.warps[thread->index / WC_CPU_WARP_LANES];
+}
+
+static uint32_t leaf_of(const struct wc_checked_thread *thread)
+{
+    return WC_CPU_WARP_LANES + (thread->index % WC_CPU_WARP_LANES);
+}
+
+static const struct wc_checked_thread *lane_beside(const struct wc_checked_thread *thread,
+                                                   uint32_t lanes)
+{
+    return thread - (thread->index % WC_CPU_WARP_LANES) + __builtin_ctz(lanes);
+}
+
+/* Two threads that each need the other must wait at the same place. A group that has met but not
+ * yet woken cannot hold the running thread. */
+static void check_company(const struct wc_checked_thread *self, const struct wc_group *own,
+                          uint32_t lanes)
+{
+    const struct wc_group *groups = groups_of(self);
+    for (uint32_t i = leaf_of(self); i; i /= 2) {
+        const uint32_t waiting = groups[i].waiting_lanes & lanes;
+        if (waiting && (&groups[i] != own || groups[i].waiter->wait_site != self->wait_site))
+            wc_report_wait(NEVER_REACHED, lane_beside(self, waiting), self, true);
+    }
+    const struct wc_checked_thread *first = wc_checker.block.waiter;
+    if (own == &wc_checker.block) {
+        if (first && first->wait_site != self->wait_site)
+            wc_report_wait("threads of a block wait at different barriers", self, first, true);
+        return;
+    }
+    const uint32_t at_barrier = wc_checker.at_barrier[self->index / WC_CPU_WARP_LANES] & lanes;
+    if (at_barrier)
+        wc_report_wait(NEVER_REACHED, self, lane_beside(self, at_barrier), true);
+}
+
+/* A lane may return before an operation, but not go round it and on with the others. */
+static void check_absent(const struct wc_checked_thread *self, uint32_t absent)
+{
+    const struct wc_check_site *sites = wc_checker.command->module->tables->sites;
+    const struct wc_check_site *wait = &sites[self->wait_site];
+    const uint32_t *size = wc_checker.command->block;
+    for (; absent; absent &= absent - 1) {
+        const struct wc_checked_thread *other = lane_beside(self, absent);
+        if (other >= wc_checker.threads + ((size_t)size[0] * size[1] * size[2]))
+            return;
+        const struct wc_check_site *write = &sites[other->write_site];
+        if (write->first_operation == wait->first_operation &&
+            (write->operations & wait->operations))
+            wc_report_wait(NEVER_REACHED, self, other, false);
+    }
+}
+
+struct wait {
+    struct wc_checked_thread *self;
+    struct wc_group *group;
+    uint32_t lanes;
+    uint64_t last_meeting;
+};
+
+static struct wait begin(struct wc_group *group, uint32_t lanes)
+{
+    struct wc_checked_thread *self = wc_checker.thread;
+    check_company(self, group, lanes);
+    if (!group->waiter)
+        group->waiter = self;
+    uint32_t *waiting = group == &wc_checker.block
+                            ? &wc_checker.at_barrier[self->index / WC_CPU_WARP_LANES]
+                            : &group->waiting_lanes;
+    *waiting |= 1U << self->index % WC_CPU_WARP_LANES;
+    if (wc_checker.release_count)
+        wc_merge_knowledge(&group->gathered, &self->knowledge);
+    return (struct wait){self, group, lanes, group->time};
+}
+
+static struct wait begin_in_warp(uint32_t lanes)
+{
+    const struct wc_checked_thread *self = wc_checker.thread;
+    return begin(&groups_of(self)[leaf_of(self) / (uint32_t)__builtin_popcount(lanes)], lanes);
+}
+
+/* The first to wake records the meeting, before any member does more. */
+static void end(const struct wait *wait)
+{
+    struct wc_group *group = wait->group;
+    wc_checker.thread = wait->self;
+    if (group->time == wait->last_meeting) {
+        if (group == &wc_checker.block)
+            memset(wc_checker.at_barrier, 0, sizeof wc_checker.at_barrier);
+        else
+            check_absent(wait->self, wait->lanes & ~group->waiting_lanes);
+        *group = (struct wc_group){.time = ++wc_checker.now, .shared = group->gathered};
+    }
+    wait->self->knowledge = group->shared;
+}
+
+static void barrier(struct wc_cpu_thread *self)
+{
+    const struct wait wait = begin(&wc_checker.block, UINT32_MAX);
+    wc_cpu_services.barrier(self);
+    end(&wait);
+}
+
+static void warp_barrier(struct wc_cpu_thread *self)
+{
+    const struct wait wait = begin_in_warp(UINT32_MAX);
+    wc_cpu_services.warp_barrier(self);
+    end(&wait);
+}
+
+static uint32_t shuffle(struct wc_cpu_thread *self, uint32_t value, uint32_t source, uint32_t lanes)
+{
+    const struct wait wait = begin_in_warp(lanes);
+    value = wc_cpu_services.shuffle(self, value, source, lanes);
+    end(&wait);
+    return value;
+}
+
+static uint32_t ballot(struct wc_cpu_thread *self, uint32_t predicate, uint32_t lanes)
+{
+    const struct wait wait = begin_in_warp(lanes);
+    const uint32_t votes = wc_cpu_services.ballot(self, predicate, lanes);
+    end(&wait);
+    return votes;
+}
+
+static void yield(struct wc_cpu_thread *self)
+{
+    struct wc_checked_thread *thread = wc_checker.thread;
+    wc_age_unwritten();
+    wc_cpu_services.yield(self);
+    wc_checker.thread = thread;
+}
+
+const struct wc_cpu_services wc_checked_waits = {.barrier = barrier,
+                                                 .warp_barrier = warp_barrier,
+                                                 .shuffle = shuffle,
+                                                 .ballot = ballot,
+                                                 .yield = yield,
+                                                 .fail = wc_cpu_fail};
