@@ -9,6 +9,8 @@
 __attribute__((const)) bool wc_has_fma(void);
 /* 1 / sqrt(x) within 2^-10, for a positive normal x. */
 __attribute__((const)) float wc_rsqrt_estimate(float x);
+/* Whether the estimate is within 2^-14, and for every x. */
+__attribute__((const)) bool wc_has_fine_estimate(void);
 
 /* The unevaluated sum hi + lo. */
 struct pair {

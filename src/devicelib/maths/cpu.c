@@ -2,11 +2,17 @@
 #include "arithmetic.h"
 
 __attribute__((const)) bool cpu_has_fma(void) __asm__("warpc.cpu.has.fma");
+__attribute__((const)) bool cpu_has_avx512(void) __asm__("warpc.cpu.has.avx512");
 __attribute__((const)) float cpu_rsqrt_estimate(float x) __asm__("warpc.cpu.rsqrt.estimate");
 
 bool wc_has_fma(void)
 {
     return cpu_has_fma();
+}
+
+bool wc_has_fine_estimate(void)
+{
+    return cpu_has_avx512();
 }
 
 float wc_rsqrt_estimate(float x)

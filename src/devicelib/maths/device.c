@@ -6,6 +6,11 @@ bool wc_has_fma(void)
     return true;
 }
 
+bool wc_has_fine_estimate(void)
+{
+    return false;
+}
+
 /* Halving the exponent's bits is right within 4%, and a Newton step, moved to centre its error,
  * within 2^-10. */
 float wc_rsqrt_estimate(float x)
@@ -21,6 +26,12 @@ double wc_warpc_rsqrt(double x)
 
 float wc_warpc_rsqrtf(float x)
 {
+    if (wc_has_fine_estimate()) {
+        float y = wc_rsqrt_estimate(x);
+        float miss = mad(-x * y, y, 1);
+        /* At zero and infinity `miss` is NaN, and any positive number leaves the estimate be. */
+        return mad(y / 2, miss < 1 ? miss : 1, y);
+    }
     if (unlikely(!is_positive_normal(x)))
         return 1 / sqrt(x);
     float y = wc_rsqrt_estimate(x);
