@@ -53,15 +53,21 @@ static wc_status refuse(const char *name)
                    (char *)names->pdata[0], (char *)names->pdata[1], (char *)names->pdata[2]);
 }
 
+static size_t rank_of(const struct wc_backend *backend)
+{
+    size_t rank = 0;
+    while (rank < G_N_ELEMENTS(backends) && backends[rank] != backend)
+        rank++;
+    return rank;
+}
+
 /* The order of a list has no effect on the output. */
 static int in_standard_order(const void *a, const void *b)
 {
     const struct wc_target *x = *(struct wc_target *const *)a, *y = *(struct wc_target *const *)b;
     if (x->backend == y->backend)
         return strverscmp(x->name, y->name);
-    for (size_t i = 0;; i++)
-        if (backends[i] == x->backend || backends[i] == y->backend)
-            return backends[i] == x->backend ? -1 : 1;
+    return rank_of(x->backend) < rank_of(y->backend) ? -1 : 1;
 }
 
 wc_status wc_parse_targets(const char *list, GPtrArray **targets)

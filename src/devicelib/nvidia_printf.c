@@ -103,7 +103,8 @@ static void put_integer(struct printer *p, unsigned bits)
     bool is_signed = is_among(*p->text, "di");
     put_char(p, 'l');
     put_char(p, 'l');
-    put_value(p, is_signed ? (uint64_t)((int64_t)value >> (64 - bits)) : value >> (64 - bits), true);
+    put_value(p, is_signed ? (uint64_t)((int64_t)value >> (64 - bits)) : value >> (64 - bits),
+              true);
 }
 
 /* From just past a %. */

@@ -81,6 +81,7 @@ static const char *const combines[] = {[WARPC_REDUCE_] = "warpc_reduce_*",
     {                                                     \
         return value;                                     \
     }
+/* NOLINTNEXTLINE(misc-unused-parameters): some say only how a device should do it. */
 WORKS_ANYWHERE(DEFINE_VALUE)
 
 #define DEFINE_ABORT(result, function, parameters, written)                       \

@@ -83,7 +83,7 @@ PRINTS_AS_HOST(many_arguments)
            n + 9, 9.5);
 }
 
-#define TEN_TIMES(...) \
+#define TEN_TIMES(...)                                                                         \
     __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, \
         __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
 #define TEN_COPIES(text) text text text text text text text text text text

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CONSTRAINT = 1, ADDRESS, SIZE, ARGUMENTS_AN_OPERAND = 3 };
+enum { CONSTRAINT = 1, ADDRESS, SIZE };
+enum { ARGUMENTS_AN_OPERAND = 3 };
 
 /* A comment ends each line with this and the call's number, counted from 1. */
 #define LABEL "warpc_asm #"

@@ -92,20 +92,21 @@ static LLVMTargetMachineRef machine_for(const struct wc_compilation *compilation
                              LLVMCodeGenLevelAggressive);
 }
 
-static void tune_llvm(void)
-{
-    wc_set_llvm_options(WC_LIST(const char *,
-                                /* An array stays in registers only if the loops over it are unrolled. */
-                                "-unroll-threshold=4000", "-unroll-partial-threshold=400", "-unroll-max-count=16",
-                                /* ptxas makes better jump tables for threads that diverge. */
-                                "-min-jump-table-entries=100000",
-                                /* A call hides which memory its pointers are in. */
-                                "-inline-threshold=1000",
-                                /* Shared, constant and local addresses have 32 bits. */
-                                "-nvptx-short-ptr",
-                                /* The host's ABI pairs floats that have nothing in common. */
-                                "-nvptx-no-f32x2"));
-}
+static const char *const llvm_options[] = {
+    /* An array stays in registers only if the loops over it are unrolled. */
+    "-unroll-threshold=4000",
+    /* Other loops need several loads in flight. */
+    "-unroll-partial-threshold=400",
+    "-unroll-max-count=16",
+    /* A call hides which memory its pointers are in. */
+    "-inline-threshold=1000",
+    /* ptxas makes better jump tables for threads that diverge. */
+    "-min-jump-table-entries=100000",
+    /* Shared, constant and local addresses have 32 bits. */
+    "-nvptx-short-ptr",
+    /* The host's ABI pairs floats that have nothing in common. */
+    "-nvptx-no-f32x2",
+};
 
 static wc_status link_libraries(const struct wc_compilation *compilation)
 {
@@ -148,7 +149,8 @@ static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine)
     name_blocks(module);
     /* Inference comes last. It casts local variables to their space, and InstCombine would keep the
      * cast when it replaces one by the parameter or table that it is a copy of. */
-    wc_optimise(module, machine, "always-inline,globaldce,default<O3>,function(infer-address-spaces)");
+    wc_optimise(module, machine,
+                "always-inline,globaldce,default<O3>,function(infer-address-spaces)");
     let_remainders_unroll(module);
     wc_expand_copies(module);
     wc_expand_wide_conversions(module);
@@ -169,7 +171,7 @@ static void drop_debug_option(GString *ptx, const char *chip)
 wc_status wc_generate_ptx(struct wc_compilation *compilation, GString *ptx)
 {
     LLVMModuleRef module = compilation->module;
-    tune_llvm();
+    wc_set_llvm_options(llvm_options, G_N_ELEMENTS(llvm_options));
     WC_TRY(link_libraries(compilation));
     g_auto(LLVMTargetMachineRef) machine = machine_for(compilation);
     wc_set_target(module, machine);
