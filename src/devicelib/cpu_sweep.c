@@ -10,9 +10,11 @@
 extern _Thread_local struct wc_cpu_thread *self __asm__("warpc.local.self");
 
 uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *out, wc_region *whole,
-               uint32_t whole_lanes, wc_region *partial, uint32_t partial_lanes,
-               uint32_t group_lanes, uint64_t slot_bytes,
+               wc_region *rest, uint32_t lanes, uint32_t group_lanes, uint64_t slot_bytes,
                uint32_t flags) __asm__("warpc.cpu.sweep");
+uint64_t in_parts(const struct wc_cpu_block *block, uint32_t x, uint32_t y, uint32_t z,
+                  uint32_t mask, char *group, uint64_t slot, const void *in, void *out,
+                  wc_region *partial, uint32_t partial_lanes) __asm__("warpc.cpu.in.parts");
 void become(struct wc_cpu_thread *thread, const struct wc_cpu_block *block, uint32_t x, uint32_t y,
             uint32_t z) __asm__("warpc.cpu.become");
 
@@ -21,64 +23,132 @@ static INLINE uint32_t first_lanes(uint32_t count)
     return count >= 32 ? UINT32_MAX : (1U << count) - 1;
 }
 
-/* Runs a region for all live threads, and returns the barrier at which they wait, or 0 if they
- * have all returned. `whole` may be NULL; it takes only full masks. */
-INLINE uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *out, wc_region *whole,
-                      uint32_t whole_lanes, wc_region *partial, uint32_t partial_lanes,
-                      uint32_t group_lanes, uint64_t slot_bytes, uint32_t flags)
+/* Runs the lanes of a mask that is not empty through a narrower version of the region. */
+INLINE uint64_t in_parts(const struct wc_cpu_block *block, uint32_t x, uint32_t y, uint32_t z,
+                         uint32_t mask, char *group, uint64_t slot, const void *in, void *out,
+                         wc_region *partial, uint32_t partial_lanes)
 {
-    const uint32_t height = block->size[1], all_rows = height * block->size[2];
-    const uint32_t rows = flags & WC_SWEEP_LINEAR ? 1 : all_rows;
-    const uint32_t width = flags & WC_SWEEP_LINEAR ? block->width * all_rows : block->width;
-    const uint32_t pitch = (width + group_lanes - 1) & -group_lanes;
-    /* Another region may take wider steps, so the first writes the masks of whole groups. */
-    const uint32_t end = flags & WC_SWEEP_STARTS && flags & WC_SWEEP_CONTINUES ? pitch : width;
-    uint8_t *live = block->state;
-    char *row_state = (char *)block->state + WC_LIVE_MASK_BYTES;
-    uint64_t stops = 0;
-    uint32_t row = 0, y = 0, z = 0;
+    uint64_t result = 0;
     do {
-        size_t step = 0;
-        do {
-            const uint32_t x = step * whole_lanes, slot = x % group_lanes;
-            char *group = row_state + ((x - slot) * slot_bytes);
-            uint8_t *bits = live + (step * (whole_lanes / 8));
-            uint32_t mask = 0;
-            if (!(flags & WC_SWEEP_STARTS))
-                __builtin_memcpy(&mask, bits, whole_lanes / 8);
-            else if (__builtin_expect(x + whole_lanes <= width, 1))
-                mask = first_lanes(whole_lanes);
-            else if (x < width)
-                mask = (1U << (width - x)) - 1;
+        const uint32_t lane = __builtin_ctz(mask) & -partial_lanes;
+        const uint32_t part = mask >> lane & first_lanes(partial_lanes);
+        const uint64_t some = partial(block, x + lane, y, z, part, group, slot + lane, in, out);
+        result |= (some & ~(uint64_t)UINT32_MAX) | (uint32_t)some << lane;
+        mask ^= part << lane;
+    } while (partial_lanes < 32 && mask);
+    return result;
+}
 
-            uint64_t result = WC_REGION_RETREATS;
-            if (whole && __builtin_expect(mask == first_lanes(whole_lanes), 1))
-                result = whole(block, x, y, z, mask, group, slot, in, out);
-            if (result == WC_REGION_RETREATS) {
-                result = 0;
-                for (uint32_t lane = 0; lane < whole_lanes; lane += partial_lanes) {
-                    const uint32_t part = mask >> lane & first_lanes(partial_lanes);
-                    const uint64_t some =
-                        part ? partial(block, x + lane, y, z, part, group, slot + lane, in, out)
-                             : 0;
-                    result |= (some & ~(uint64_t)UINT32_MAX) | (uint32_t)some << lane;
-                }
-            }
-            if (flags & WC_SWEEP_CONTINUES) {
-                mask = (uint32_t)result;
-                __builtin_memcpy(bits, &mask, whole_lanes / 8);
-                stops |= result;
-            }
-        } while (++step * whole_lanes < end);
-        live += pitch / 8;
-        row_state += pitch * slot_bytes;
-        y = y + 1 == height ? 0 : y + 1;
-        z += y == 0;
-    } while (++row < rows);
+struct sweep {
+    const struct wc_cpu_block *block;
+    const void *in;
+    void *out;
+    wc_region *whole, *rest;
+    uint32_t lanes, group_lanes, flags;
+    uint64_t slot_bytes;
+    char *state;
+    uint32_t width, pitch; /* of a row, and the same in whole groups */
+    uint64_t stops;
+};
 
-    if (stops >> 32 & stops >> 48)
+/* A vector of threads. `place` counts slots of state from the block's first. */
+struct position {
+    size_t x, y, z, place;
+};
+
+static INLINE uint32_t live_lanes(const struct sweep *s, struct position at)
+{
+    uint32_t mask = 0;
+    if (!(s->flags & WC_SWEEP_STARTS))
+        __builtin_memcpy(&mask, s->state + (at.place / 8), s->lanes / 8);
+    else if (at.x < s->width)
+        mask = first_lanes(s->width - at.x) & first_lanes(s->lanes);
+    return mask;
+}
+
+static INLINE bool is_full(const struct sweep *s, struct position at)
+{
+    return s->flags & WC_SWEEP_STARTS ? at.x + s->lanes <= s->width : live_lanes(s, at) == first_lanes(s->lanes);
+}
+
+static INLINE uint64_t run(const struct sweep *s, wc_region *region, struct position at, uint32_t mask)
+{
+    const size_t slot = at.place % s->group_lanes & -(size_t)s->lanes;
+    char *group = s->state + WC_LIVE_MASK_BYTES + ((at.place - slot) * s->slot_bytes);
+    /* Saying that x is aligned lets LLVM fold many guards. */
+    return region(s->block, at.x & -s->lanes, at.y, at.z, mask, group, slot, s->in, s->out);
+}
+
+static INLINE void record(struct sweep *s, struct position at, uint32_t mask, uint64_t result)
+{
+    if (!(s->flags & WC_SWEEP_CONTINUES))
+        return;
+    const uint32_t live = (uint32_t)result;
+    if (s->flags & WC_SWEEP_STARTS || live != mask)
+        __builtin_memcpy(s->state + (at.place / 8), &live, s->lanes / 8);
+    s->stops |= result;
+}
+
+/* Returns false at the end of the row or column. */
+static INLINE bool advance(const struct sweep *s, struct position *at, size_t end)
+{
+    if (s->flags & WC_SWEEP_BY_COLUMNS) {
+        at->place += s->pitch;
+        return ++at->y < end;
+    }
+    at->place += s->lanes;
+    return (at->x += s->lanes) < end;
+}
+
+/* Full vectors in a row have a loop to themselves, out of which LLVM lifts what they share.
+ * Returns false at the end of the line. */
+static INLINE bool run_while_full(struct sweep *s, struct position *at, size_t end)
+{
+    do {
+        const uint64_t result = run(s, s->whole, *at, first_lanes(s->lanes));
+        if (__builtin_expect(result == WC_REGION_RETREATS, 0))
+            return true;
+        record(s, *at, first_lanes(s->lanes), result);
+        if (!advance(s, at, end))
+            return false;
+    } while (__builtin_expect(is_full(s, *at), 1));
+    return true;
+}
+
+static INLINE void sweep_line(struct sweep *s, struct position at, size_t end)
+{
+    do {
+        if (s->whole && __builtin_expect(is_full(s, at), 1) && !run_while_full(s, &at, end))
+            return;
+        const uint32_t mask = live_lanes(s, at);
+        record(s, at, mask, mask ? run(s, s->rest, at, mask) : 0);
+    } while (advance(s, &at, end));
+}
+
+/* Runs a region for all live threads, and returns the barrier at which they wait, or 0 if they have
+ * all returned. `whole` takes only full masks and may be NULL; `rest` takes any. */
+INLINE uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *out, wc_region *whole,
+                      wc_region *rest, uint32_t lanes, uint32_t group_lanes, uint64_t slot_bytes,
+                      uint32_t flags)
+{
+    const bool is_linear = flags & WC_SWEEP_LINEAR;
+    const uint32_t height = is_linear ? 1 : block->size[1], depth = is_linear ? 1 : block->size[2];
+    const uint32_t width = block->width * (is_linear ? block->size[1] * block->size[2] : 1);
+    const uint32_t pitch = (width + group_lanes - 1) & -group_lanes;
+    struct sweep s = {block, in, out, whole, rest, lanes, group_lanes, flags, slot_bytes, block->state, width, pitch, 0};
+    /* Another region may take wider steps, so the first writes the masks of whole groups. */
+    const size_t end = flags & WC_SWEEP_STARTS && flags & WC_SWEEP_CONTINUES ? pitch : width;
+    struct position at = {0};
+    do {
+        at.place = (((at.z * height) + at.y) * pitch) + at.x;
+        sweep_line(&s, at, flags & WC_SWEEP_BY_COLUMNS ? height : end);
+        if (flags & WC_SWEEP_BY_COLUMNS ? (at.x += lanes) >= end : ++at.y >= height)
+            at = (struct position){.z = at.z + 1};
+    } while (at.z < depth);
+
+    if (s.stops >> 32 & s.stops >> 48)
         block->services->fail(NULL, "the block's threads wait at different barriers");
-    return stops >> 32 & 0xffff;
+    return s.stops >> 32 & 0xffff;
 }
 
 /* Prepares a call of the reference tier's code. */

@@ -93,16 +93,19 @@ static bool has_warp_operation(LLVMValueRef region)
     return false;
 }
 
-/* A loop's rounds often wait for each other, and two registers' worth of threads fill the gaps. */
-static bool has_small_loop(LLVMValueRef region)
+/* In a small region, more threads at once share the work of the sweep, and fill the gaps in a loop
+ * whose rounds wait for each other. In a large one they only spill. */
+static bool is_small(LLVMValueRef region)
 {
-    enum { SMALL_INSTRUCTIONS = 120 };
+    enum { SMALL_INSTRUCTIONS = 100 };
     g_autoptr(wc_flow) flow = wc_flow_new(region);
-    unsigned size = 0;
+    unsigned in_loops = 0, in_all = 0;
     WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
-        WC_EACH_IN_BLOCK(instruction, node->block)
-            size += node->loop != NULL;
-    return size && size <= SMALL_INSTRUCTIONS;
+        WC_EACH_IN_BLOCK(instruction, node->block) {
+            in_loops += node->loop != NULL;
+            in_all++;
+        }
+    return (in_loops ? in_loops : in_all) <= SMALL_INSTRUCTIONS;
 }
 
 static LLVMValueRef widen(const struct tier *tier, LLVMValueRef region,
@@ -143,7 +146,7 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
     }
 
     v.whole_lanes =
-        MIN(traits->register_bits / 16, has_small_loop(region) ? kernel->group_lanes : 16);
+        MIN(traits->register_bits / 16, is_small(region) ? kernel->group_lanes : 16);
     g_autoptr(wc_shapes) shapes = wc_shapes_new(
         region,
         (struct wc_shape_options){.lanes = v.whole_lanes, .is_full = true, .may_retreat = true});
@@ -152,7 +155,9 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
     else if (remarks)
         remark_on_scalar(kernel, shapes);
     /* Without masked loads and stores, a part of a vector is best done one thread at a time. */
-    v.partial_lanes = v.whole && traits->least_masked_bytes <= 4 ? 8 : 1;
+    v.partial_lanes = 1;
+    if (v.whole && traits->least_masked_bytes <= 4)
+        v.partial_lanes = MIN(traits->register_bits / 32, kernel->group_lanes / 2);
     v.partial = widen(tier, region, (struct wc_shape_options){.lanes = v.partial_lanes}, false);
     return v;
 }
@@ -176,6 +181,22 @@ static uint64_t slot_bytes(const struct wc_vector_kernel *kernel)
     return kernel->regions->len > 1 ? thread_bytes(kernel) : 0;
 }
 
+/* A region that takes any mask of the whole version's width. */
+static LLVMValueRef add_rest(const struct versions *v)
+{
+    LLVMValueRef rest = LLVMAddFunction(LLVMGetGlobalParent(v->partial), "", wc_region_type(wc_int_type(64)));
+    wc_rename(rest, "%s.rest", wc_name(v->partial));
+    wc_make_local(rest);
+    wc_add_attribute(rest, WC_FUNCTION_INDEX, v->whole ? "noinline" : "alwaysinline", 0);
+    LLVMValueRef arguments[WC_REGION_PARAMETER_COUNT + 2];
+    LLVMGetParams(rest, arguments);
+    arguments[WC_REGION_PARAMETER_COUNT] = v->partial;
+    arguments[WC_REGION_PARAMETER_COUNT + 1] = wc_int(32, v->partial_lanes);
+    g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(rest, ""));
+    LLVMBuildRet(builder, wc_build_named_call(builder, "warpc.cpu.in.parts", wc_int_type(64), arguments, G_N_ELEMENTS(arguments)));
+    return rest;
+}
+
 /* A function (block, in, out) that runs the region for the whole block, and returns the next. */
 static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_kernel *kernel,
                               unsigned index)
@@ -183,13 +204,12 @@ static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_ke
     LLVMValueRef region = kernel->regions->pdata[index];
     /* Not simplifycfg, which would merge the returns: each must keep its constant. */
     wc_optimise_function(region, NULL, "sccp,instsimplify,dce," WC_FLOW_PASSES);
-    struct versions v = widen_region(tier, kernel, region);
-    if (v.whole)
-        wc_add_attribute(v.whole, WC_FUNCTION_INDEX, "alwaysinline", 0);
-    wc_add_attribute(v.partial, WC_FUNCTION_INDEX, v.whole ? "noinline" : "alwaysinline", 0);
+    wc_tag_memory_kinds(region);
+ struct versions v = widen_region(tier, kernel, region);
+    bool is_tiled = kernel->regions->len > 1 && !kernel->is_flat && !kernel->is_linear;
     unsigned flags = (index ? 0 : WC_SWEEP_STARTS) |
                      (may_stop_at_barrier(region) ? WC_SWEEP_CONTINUES : 0) |
-                     (kernel->is_linear ? WC_SWEEP_LINEAR : 0);
+                     (is_tiled ? WC_SWEEP_BY_COLUMNS : 0) | (kernel->is_linear ? WC_SWEEP_LINEAR : 0);
 
     LLVMTypeRef pointer = wc_pointer_type();
     LLVMValueRef sweep = LLVMAddFunction(
@@ -205,8 +225,7 @@ static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_ke
         wc_build_named_call(
             builder, "warpc.cpu.sweep", wc_int_type(32),
             WC_VALUES(LLVMGetParam(sweep, 0), LLVMGetParam(sweep, 1), LLVMGetParam(sweep, 2),
-                      v.whole ? v.whole : LLVMConstNull(pointer), wc_int(32, v.whole_lanes),
-                      v.partial, wc_int(32, v.partial_lanes), wc_int(32, kernel->group_lanes),
+                      v.whole ? v.whole : LLVMConstNull(pointer), add_rest(&v), wc_int(32, v.whole_lanes), wc_int(32, kernel->group_lanes),
                       wc_int(64, slot_bytes(kernel)), wc_int(32, flags))));
     LLVMDeleteFunction(region);
     return sweep;
@@ -291,11 +310,10 @@ static wc_status compile_variant(void *data)
     WC_TRY(wc_verify(module, "widened"));
     wc_optimise(
         module, machine,
-        "function(adce,mem2reg,adce,simplifycfg),always-inline,always-inline,globaldce,"
-        "function(sccp,early-cse," COMBINE
-        ",sroa,simplifycfg,jump-threading,adce,loop-mssa(licm),gvn<no-pre;no-load-pre>," COMBINE
-        ",sink,simplifycfg),"
-        "elim-avail-extern,globaldce");
+        "function(mem2reg,adce,simplifycfg),always-inline,always-inline,globaldce,"
+                "function(sccp,early-cse," COMBINE ",sroa,simplifycfg,jump-threading,"
+                "loop-mssa(licm),gvn<no-pre;no-load-pre>,adce," COMBINE ",sink,simplifycfg),"
+                "elim-avail-extern,globaldce");
     wc_dump_stage(module, wc_cpu_traits(tier->variant)->name);
     g_autofree char *path =
         wc_cpu_object_path(tier->plan->compilation, wc_cpu_traits(tier->variant)->name);

@@ -16,7 +16,8 @@ struct wc_vector_kernel {
     unsigned index;
     LLVMValueRef function; /* the entry, and later a function with a region's parameters */
     bool uses_warps;       /* so each call must run one whole warp */
-    bool is_linear;        /* see WC_SWEEP_LINEAR */
+    bool is_flat; /* it asks for no id but x */
+ bool is_linear;        /* see WC_SWEEP_LINEAR */
     bool is_mergeable;     /* see WC_CPU_MERGEABLE */
     unsigned group_lanes;
     uint64_t thread_bytes; /* of state for each thread */
@@ -55,6 +56,8 @@ LLVMValueRef wc_build_shared_address(LLVMBuilderRef builder, LLVMValueRef variab
 void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel);
 /* regions.c: splits the kernel at its barriers. */
 bool wc_split_regions(struct wc_vector_kernel *kernel);
+/* memory_kinds.c: replaces the alias information, which held only within a thread. */
+void wc_tag_memory_kinds(LLVMValueRef region);
 /* spins.c: an access with which a loop may wait for another thread, or NULL. */
 LLVMValueRef wc_find_spin(LLVMValueRef region);
 

@@ -36,6 +36,15 @@ static bool has_masked_form(const struct wc_widener *w, LLVMValueRef access)
     return element_bytes(access) >= w->traits->least_masked_bytes;
 }
 
+static LLVMValueRef like(LLVMValueRef access, LLVMValueRef wide)
+{
+    unsigned tbaa = wc_metadata_kind("tbaa");
+    LLVMSetMetadata(wide, tbaa, LLVMGetMetadata(access, tbaa));
+    if (!LLVMIsACallInst(wide))
+        LLVMSetVolatile(wide, LLVMGetVolatile(access));
+    return wide;
+}
+
 /* Stores `stored`, or loads if that is NULL. */
 static LLVMValueRef build_masked(const struct wc_widener *w, LLVMValueRef access, bool is_scattered,
                                  LLVMValueRef address, LLVMValueRef mask, LLVMValueRef stored)
@@ -51,7 +60,8 @@ static LLVMValueRef build_masked(const struct wc_widener *w, LLVMValueRef access
                                     WC_VALUES(address, mask, LLVMConstNull(type)));
     wc_add_attribute(call, stored ? 2 : 1, "align",
                      MIN(LLVMGetAlignment(access), element_bytes(access)));
-    return stored ? NULL : call;
+    like(access, call);
+ return stored ? NULL : call;
 }
 
 static LLVMValueRef stored_vector(const struct wc_widener *w, LLVMValueRef access)
@@ -107,7 +117,7 @@ static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, 
         value = wc_build_shuffle(builder, value, NULL, lane_at, length);
     unsigned alignment = MIN(LLVMGetAlignment(access), element_bytes(access));
     if (all_run && value && spacing == 1) {
-        LLVMSetVolatile(wc_build_store(builder, value, start, alignment), LLVMGetVolatile(access));
+        like(access, wc_build_store(builder, value, start, alignment));
         return NULL;
     }
     if (all_run && !value) {
@@ -120,7 +130,7 @@ static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, 
             LLVMValueRef loaded = wc_build_load(
                 builder, part, wc_build_offset(builder, start, from * element_bytes(access)),
                 alignment);
-            LLVMSetVolatile(loaded, LLVMGetVolatile(access));
+            like(access, loaded);
             int sources[WC_CPU_WARP_LANES];
             for (unsigned lane = 0; lane < w->lanes; lane++)
                 sources[lane] = place_of[lane] / w->lanes == first / w->lanes

@@ -280,12 +280,8 @@ struct region {
     GHashTable *copies;     /* of parameters, blocks and instructions */
     GHashTable *recomputed; /* on entry */
     GPtrArray *blocks;      /* the originals */
-    GArray *saves;          /* struct save */
-};
-
-struct save {
-    LLVMValueRef store;
-    const struct slot *slot;
+    GHashTable *addresses;  /* of slots in the state, built on entry */
+    GPtrArray *saves;
 };
 
 static LLVMValueRef recompute(struct region *r, LLVMValueRef value)
@@ -311,18 +307,19 @@ static LLVMValueRef variable_of(struct region *r, struct carried *carried)
     return carried->variable;
 }
 
-static void restore(struct region *r, struct carried *carried, GHashTable *slots_restored)
+static void restore(struct region *r, struct carried *carried)
 {
     LLVMTypeRef type = LLVMTypeOf(carried->value);
     LLVMValueRef value;
     if (carried->slot) {
-        value = wc_build_load(
-            r->builder, stored_type(type),
-            build_slot_address(r->splitter, r->builder, carried, WC_REGION_SHARED_IN), 1);
+        LLVMValueRef address = build_slot_address(r->splitter, r->builder, carried, WC_REGION_SHARED_IN);
+        if (!root_of(carried->slot)->is_shared)
+            g_hash_table_insert(r->addresses, root_of(carried->slot), address);
+        value = wc_build_load(r->builder, stored_type(type), address, 1);
         value = LLVMBuildTruncOrBitCast(r->builder, value, type, "");
         if (carried->has_stride && !root_of(carried->slot)->is_shared)
             value = wc_build_expected_stride(r->builder, value, carried->stride);
-        g_hash_table_insert(slots_restored, root_of(carried->slot), value);
+        
     } else {
         value = recompute(r, carried->value);
     }
@@ -336,11 +333,11 @@ static void build_stop(struct region *r, const struct barrier *barrier)
             continue;
         LLVMTypeRef type = LLVMTypeOf(carried->value);
         LLVMValueRef value = LLVMBuildLoad2(r->builder, type, variable_of(r, carried), "");
-        struct save save = {.slot = root_of(carried->slot)};
-        save.store = wc_build_store(
-            r->builder, LLVMBuildZExtOrBitCast(r->builder, value, stored_type(type), ""),
-            build_slot_address(r->splitter, r->builder, carried, WC_REGION_SHARED_OUT), 1);
-        g_array_append_val(r->saves, save);
+        LLVMValueRef address = g_hash_table_lookup(r->addresses, root_of(carried->slot));
+        if (!address)
+            address = build_slot_address(r->splitter, r->builder, carried, WC_REGION_SHARED_OUT);
+        value = LLVMBuildZExtOrBitCast(r->builder, value, stored_type(type), "");
+        g_ptr_array_add(r->saves, wc_build_store(r->builder, value, address, 1));
     }
     LLVMBuildRet(r->builder, wc_int(32, barrier->number));
 }
@@ -424,13 +421,14 @@ static void connect_phis(struct region *r, LLVMBasicBlockRef block)
         }
 }
 
-static void drop_needless_saves(const struct region *r, GHashTable *slots_restored)
+static void drop_needless_saves(const struct region *r)
 {
-    for (guint i = 0; i < r->saves->len; i++) {
-        struct save save = g_array_index(r->saves, struct save, i);
-        if (!save.slot->is_shared &&
-            LLVMGetOperand(save.store, 0) == g_hash_table_lookup(slots_restored, save.slot))
-            LLVMInstructionEraseFromParent(save.store);
+    WC_EACH_ITEM(LLVMValueRef, save, r->saves) {
+        LLVMValueRef value = LLVMGetOperand(save, 0);
+        if (g_str_has_prefix(wc_callee_name(value), WC_EXPECT_STRIDE))
+            value = LLVMGetOperand(value, 0);
+        if (LLVMIsALoadInst(value) && wc_accessed_pointer(value) == wc_accessed_pointer(save))
+            LLVMInstructionEraseFromParent(save);
     }
 }
 
@@ -443,24 +441,24 @@ static LLVMValueRef build_region(struct splitter *s, const struct barrier *start
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) recomputed = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) slots_restored = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) blocks = g_ptr_array_new();
-    g_autoptr(GArray) saves = g_array_new(false, false, sizeof(struct save));
-    struct region r = {s, function, builder, copies, recomputed, blocks, saves};
+    g_autoptr(GPtrArray) saves = g_ptr_array_new();
+    struct region r = {s, function, builder, copies, recomputed, blocks, addresses, saves};
     for (unsigned i = 0; i < WC_REGION_PARAMETER_COUNT; i++)
         g_hash_table_insert(copies, LLVMGetParam(whole, i), LLVMGetParam(function, i));
     WC_EACH_ITEM(struct carried *, carried, s->all_carried)
         carried->variable = NULL;
 
     WC_EACH_ITEM(struct carried *, carried, start->live)
-        restore(&r, carried, slots_restored);
+        restore(&r, carried);
     LLVMBuildBr(builder, copy_of_block(&r, start->next));
     WC_EACH_ITEM(LLVMBasicBlockRef, block, blocks)
         copy_block(&r, block);
     WC_EACH_ITEM(LLVMBasicBlockRef, block, blocks)
         connect_phis(&r, block);
-    wc_optimise_function(function, NULL, "mem2reg");
-    drop_needless_saves(&r, slots_restored);
+    wc_optimise_function(function, NULL, "mem2reg,instsimplify");
+    drop_needless_saves(&r);
     return function;
 }
 

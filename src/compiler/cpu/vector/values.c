@@ -106,7 +106,7 @@ LLVMValueRef wc_build_blend(const struct wc_widener *w, LLVMValueRef condition, 
     return blend;
 }
 
-/* What the scalar instruction's metadata says of aliasing holds only within one thread. */
+/* Most of it holds only within one thread, or only in lanes that run. */
 static void drop_metadata(LLVMValueRef instruction)
 {
     size_t count;
@@ -114,7 +114,7 @@ static void drop_metadata(LLVMValueRef instruction)
         LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
     for (unsigned i = 0; i < count; i++) {
         unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
-        if (kind != wc_metadata_kind("invariant.load"))
+        if (kind != wc_metadata_kind("invariant.load") && kind != wc_metadata_kind("tbaa"))
             LLVMSetMetadata(instruction, kind, NULL);
     }
     LLVMDisposeValueMetadataEntries(entries);
