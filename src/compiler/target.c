@@ -84,8 +84,13 @@ wc_status wc_parse_targets(const char *list, GPtrArray **targets)
         if (!target.backend)
             return refuse(target.name);
         bool is_new = true;
-        WC_EACH_ITEM(struct wc_target *, other, *targets)
+        WC_EACH_ITEM(struct wc_target *, other, *targets) {
+            /* There is one body of CPU code, so two kinds of it mean all. */
+            if (other->backend == &wc_cpu_backend && target.backend == &wc_cpu_backend &&
+                other->name != target.name)
+                other->name = target.name = g_intern_string("cpu");
             is_new &= other->name != target.name;
+        }
         if (is_new)
             g_ptr_array_add(*targets, g_memdup2(&target, sizeof target));
     }

@@ -12,6 +12,7 @@ function(device_library name)
         add_custom_command(OUTPUT ${source}.bc
             COMMAND ${llvm}/clang ${target_flags} -std=gnu17 -O2 -Xclang
                     -disable-llvm-passes -ffreestanding -fPIC -Xclang -fconvergent-functions
+                    -Xclang -disable-lifetime-markers
                     -Wall -Wextra $<$<BOOL:${WARPC_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR}/src
                     -I${PROJECT_SOURCE_DIR}/include -emit-llvm
                     -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc

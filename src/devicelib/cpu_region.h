@@ -30,10 +30,10 @@ typedef uint64_t wc_region(const struct wc_cpu_block *block, uint32_t x, uint32_
 #define WC_REGION_RETREATS UINT64_MAX
 
 enum wc_sweep_flag {
-    WC_SWEEP_STARTS = 1 << 0,    /* the kernel's first region */
-    WC_SWEEP_CONTINUES = 1 << 1, /* it may stop at a barrier */
+    WC_SWEEP_STARTS = 1 << 0,     /* the kernel's first region */
+    WC_SWEEP_CONTINUES = 1 << 1,  /* it may stop at a barrier */
     WC_SWEEP_BY_COLUMNS = 1 << 2, /* y changes fastest, as suits work on a tile */
- WC_SWEEP_LINEAR = 1 << 3,    /* the block counts as one row, and x is the place in it */
+    WC_SWEEP_LINEAR = 1 << 3,     /* the block counts as one row, and x is the place in it */
 };
 
 /* The state of a kernel with barriers starts with a mask of live lanes for each group. */

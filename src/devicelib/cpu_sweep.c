@@ -68,10 +68,12 @@ static INLINE uint32_t live_lanes(const struct sweep *s, struct position at)
 
 static INLINE bool is_full(const struct sweep *s, struct position at)
 {
-    return s->flags & WC_SWEEP_STARTS ? at.x + s->lanes <= s->width : live_lanes(s, at) == first_lanes(s->lanes);
+    return s->flags & WC_SWEEP_STARTS ? at.x + s->lanes <= s->width
+                                      : live_lanes(s, at) == first_lanes(s->lanes);
 }
 
-static INLINE uint64_t run(const struct sweep *s, wc_region *region, struct position at, uint32_t mask)
+static INLINE uint64_t run(const struct sweep *s, wc_region *region, struct position at,
+                           uint32_t mask)
 {
     const size_t slot = at.place % s->group_lanes & -(size_t)s->lanes;
     char *group = s->state + WC_LIVE_MASK_BYTES + ((at.place - slot) * s->slot_bytes);
@@ -135,7 +137,8 @@ INLINE uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *ou
     const uint32_t height = is_linear ? 1 : block->size[1], depth = is_linear ? 1 : block->size[2];
     const uint32_t width = block->width * (is_linear ? block->size[1] * block->size[2] : 1);
     const uint32_t pitch = (width + group_lanes - 1) & -group_lanes;
-    struct sweep s = {block, in, out, whole, rest, lanes, group_lanes, flags, slot_bytes, block->state, width, pitch, 0};
+    struct sweep s = {block, in,         out,          whole, rest,  lanes, group_lanes,
+                      flags, slot_bytes, block->state, width, pitch, 0};
     /* Another region may take wider steps, so the first writes the masks of whole groups. */
     const size_t end = flags & WC_SWEEP_STARTS && flags & WC_SWEEP_CONTINUES ? pitch : width;
     struct position at = {0};

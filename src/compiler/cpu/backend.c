@@ -6,14 +6,26 @@
 
 #include <string.h>
 
+/* "cpu" has every variant of the fast tier. The others have one, or none, and compile sooner. */
+static const char *target_with(int variant)
+{
+    g_autofree char *name = g_strconcat(
+        "cpu:", variant < WC_CPU_VARIANT_COUNT ? wc_cpu_traits(variant)->name : "reference", NULL);
+    return g_intern_string(name);
+}
+
 static void list(GPtrArray *names)
 {
     g_ptr_array_add(names, "cpu");
+    for (int variant = 0; variant <= WC_CPU_VARIANT_COUNT; variant++)
+        g_ptr_array_add(names, (char *)target_with(variant));
 }
 
 static bool recognise(struct wc_target *target)
 {
-    return strcmp(target->name, "cpu") == 0;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    list(names);
+    return g_ptr_array_find_with_equal_func(names, target->name, g_str_equal, NULL);
 }
 
 char *wc_vector_table_symbol(enum wc_cpu_variant variant)
@@ -175,19 +187,23 @@ static wc_status compile_fast_tier(void *plan)
     return wc_compile_fast_tier(plan);
 }
 
-static bool has_fast_tier(const struct wc_compilation *compilation)
+static bool has_variant(const struct wc_compilation *compilation, enum wc_cpu_variant variant)
 {
-    return compilation->program->kernels->len && !compilation->options->check &&
-           !wc_is_debug_build(compilation->options) && !wc_is_sanitized(compilation->module);
+    const char *target = compilation->target->name;
+    return (strcmp(target, "cpu") == 0 || target == target_with(variant)) &&
+           compilation->program->kernels->len && !wc_is_debug_build(compilation->options) &&
+           !wc_is_sanitized(compilation->module);
 }
 
 static void start(struct wc_compilation *compilation)
 {
     g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
     g_autofree uint64_t *sizes = g_new0(uint64_t, compilation->program->kernels->len);
-    struct wc_cpu_plan plan = {compilation, offsets, sizes, has_fast_tier(compilation)};
+    struct wc_cpu_plan plan = {compilation, offsets, sizes, 0};
+    for (int variant = 0; variant < WC_CPU_VARIANT_COUNT; variant++)
+        plan.variants |= has_variant(compilation, variant) << variant;
     prepare_module(&plan);
-    if (plan.has_fast_tier)
+    if (plan.variants)
         wc_start_job("vectorising for the CPU", compile_fast_tier, &plan);
     wc_start_job("compiling for the CPU", compile_reference, &plan);
 }
@@ -195,9 +211,10 @@ static void start(struct wc_compilation *compilation)
 static wc_status collect(const struct wc_compilation *compilation, wc_outputs *outputs)
 {
     g_ptr_array_add(outputs->cpu_objects, wc_cpu_object_path(compilation, "reference"));
-    for (int variant = 0; has_fast_tier(compilation) && variant < WC_CPU_VARIANT_COUNT; variant++)
-        g_ptr_array_add(outputs->cpu_objects,
-                        wc_cpu_object_path(compilation, wc_cpu_traits(variant)->name));
+    for (int variant = 0; variant < WC_CPU_VARIANT_COUNT; variant++)
+        if (has_variant(compilation, variant))
+            g_ptr_array_add(outputs->cpu_objects,
+                            wc_cpu_object_path(compilation, wc_cpu_traits(variant)->name));
     return WC_OK;
 }
 

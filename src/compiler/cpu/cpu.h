@@ -12,7 +12,7 @@ struct wc_cpu_plan {
     const struct wc_compilation *compilation;
     GHashTable *shared_offsets; /* a shared variable's interned name -> its offset in a block's */
     uint64_t *shared_bytes;     /* by kernel */
-    bool has_fast_tier;
+    unsigned variants;          /* a bit for each of the fast tier that is compiled */
 };
 
 /* Names the reference tier's current `struct wc_cpu_thread *`, which is thread-local. */

@@ -86,7 +86,7 @@ static void add_code(const struct wc_cpu_plan *plan)
     for (int variant = 0; variant < WC_CPU_VARIANT_COUNT; variant++) {
         g_autofree char *name = wc_vector_table_symbol(variant);
         tables[variant] =
-            plan->has_fast_tier ? LLVMAddGlobal(module, wc_int_type(8), name) : nothing;
+            plan->variants >> variant & 1 ? LLVMAddGlobal(module, wc_int_type(8), name) : nothing;
     }
     LLVMValueRef variables = LLVMGetNamedGlobal(module, WC_CPU_VARIABLES);
     LLVMValueRef fields = wc_struct(WC_VALUES(

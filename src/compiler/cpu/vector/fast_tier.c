@@ -133,7 +133,7 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
 {
     const struct wc_cpu_traits *traits = wc_cpu_traits(tier->variant);
     bool remarks =
-        tier->plan->compilation->options->remarks && tier->variant == WC_CPU_VARIANT_COUNT - 1;
+        tier->plan->compilation->options->remarks && tier->plan->variants >> tier->variant == 1;
     struct versions v = {.whole_lanes = WC_CPU_WARP_LANES, .partial_lanes = WC_CPU_WARP_LANES};
     if (has_warp_operation(region)) {
         v.partial =
@@ -145,8 +145,7 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
         return v;
     }
 
-    v.whole_lanes =
-        MIN(traits->register_bits / 16, is_small(region) ? kernel->group_lanes : 16);
+    v.whole_lanes = MIN(traits->register_bits / 16, is_small(region) ? kernel->group_lanes : 16);
     g_autoptr(wc_shapes) shapes = wc_shapes_new(
         region,
         (struct wc_shape_options){.lanes = v.whole_lanes, .is_full = true, .may_retreat = true});
@@ -184,7 +183,8 @@ static uint64_t slot_bytes(const struct wc_vector_kernel *kernel)
 /* A region that takes any mask of the whole version's width. */
 static LLVMValueRef add_rest(const struct versions *v)
 {
-    LLVMValueRef rest = LLVMAddFunction(LLVMGetGlobalParent(v->partial), "", wc_region_type(wc_int_type(64)));
+    LLVMValueRef rest =
+        LLVMAddFunction(LLVMGetGlobalParent(v->partial), "", wc_region_type(wc_int_type(64)));
     wc_rename(rest, "%s.rest", wc_name(v->partial));
     wc_make_local(rest);
     wc_add_attribute(rest, WC_FUNCTION_INDEX, v->whole ? "noinline" : "alwaysinline", 0);
@@ -193,7 +193,8 @@ static LLVMValueRef add_rest(const struct versions *v)
     arguments[WC_REGION_PARAMETER_COUNT] = v->partial;
     arguments[WC_REGION_PARAMETER_COUNT + 1] = wc_int(32, v->partial_lanes);
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(rest, ""));
-    LLVMBuildRet(builder, wc_build_named_call(builder, "warpc.cpu.in.parts", wc_int_type(64), arguments, G_N_ELEMENTS(arguments)));
+    LLVMBuildRet(builder, wc_build_named_call(builder, "warpc.cpu.in.parts", wc_int_type(64),
+                                              arguments, G_N_ELEMENTS(arguments)));
     return rest;
 }
 
@@ -205,11 +206,11 @@ static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_ke
     /* Not simplifycfg, which would merge the returns: each must keep its constant. */
     wc_optimise_function(region, NULL, "sccp,instsimplify,dce," WC_FLOW_PASSES);
     wc_tag_memory_kinds(region);
- struct versions v = widen_region(tier, kernel, region);
+    struct versions v = widen_region(tier, kernel, region);
     bool is_tiled = kernel->regions->len > 1 && !kernel->is_flat && !kernel->is_linear;
-    unsigned flags = (index ? 0 : WC_SWEEP_STARTS) |
-                     (may_stop_at_barrier(region) ? WC_SWEEP_CONTINUES : 0) |
-                     (is_tiled ? WC_SWEEP_BY_COLUMNS : 0) | (kernel->is_linear ? WC_SWEEP_LINEAR : 0);
+    unsigned flags =
+        (index ? 0 : WC_SWEEP_STARTS) | (may_stop_at_barrier(region) ? WC_SWEEP_CONTINUES : 0) |
+        (is_tiled ? WC_SWEEP_BY_COLUMNS : 0) | (kernel->is_linear ? WC_SWEEP_LINEAR : 0);
 
     LLVMTypeRef pointer = wc_pointer_type();
     LLVMValueRef sweep = LLVMAddFunction(
@@ -220,13 +221,13 @@ static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_ke
     for (unsigned i = 1; i <= 3; i++)
         wc_add_attribute(sweep, i, "noalias", 0);
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(sweep, ""));
-    LLVMBuildRet(
-        builder,
-        wc_build_named_call(
-            builder, "warpc.cpu.sweep", wc_int_type(32),
-            WC_VALUES(LLVMGetParam(sweep, 0), LLVMGetParam(sweep, 1), LLVMGetParam(sweep, 2),
-                      v.whole ? v.whole : LLVMConstNull(pointer), add_rest(&v), wc_int(32, v.whole_lanes), wc_int(32, kernel->group_lanes),
-                      wc_int(64, slot_bytes(kernel)), wc_int(32, flags))));
+    LLVMBuildRet(builder, wc_build_named_call(
+                              builder, "warpc.cpu.sweep", wc_int_type(32),
+                              WC_VALUES(LLVMGetParam(sweep, 0), LLVMGetParam(sweep, 1),
+                                        LLVMGetParam(sweep, 2),
+                                        v.whole ? v.whole : LLVMConstNull(pointer), add_rest(&v),
+                                        wc_int(32, v.whole_lanes), wc_int(32, kernel->group_lanes),
+                                        wc_int(64, slot_bytes(kernel)), wc_int(32, flags))));
     LLVMDeleteFunction(region);
     return sweep;
 }
@@ -308,9 +309,8 @@ static wc_status compile_variant(void *data)
     g_auto(LLVMTargetMachineRef) machine = wc_cpu_machine(tier->variant, LLVMCodeGenLevelDefault);
     wc_use_cpu_machine(module, tier->variant, machine);
     WC_TRY(wc_verify(module, "widened"));
-    wc_optimise(
-        module, machine,
-        "function(mem2reg,adce,simplifycfg),always-inline,always-inline,globaldce,"
+    wc_optimise(module, machine,
+                "function(mem2reg,adce,simplifycfg),always-inline,always-inline,globaldce,"
                 "function(sccp,early-cse," COMBINE ",sroa,simplifycfg,jump-threading,"
                 "loop-mssa(licm),gvn<no-pre;no-load-pre>,adce," COMBINE ",sink,simplifycfg),"
                 "elim-avail-extern,globaldce");
@@ -330,7 +330,8 @@ wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan)
     for (int variant = WC_CPU_VARIANT_COUNT - 1; variant >= 0; variant--) {
         g_autofree char *what = g_strconcat("compiling for ", wc_cpu_traits(variant)->name, NULL);
         tier.variant = variant;
-        wc_start_job(what, compile_variant, &tier);
+        if (plan->variants >> variant & 1)
+            wc_start_job(what, compile_variant, &tier);
     }
     return wc_wait_for_jobs();
 }

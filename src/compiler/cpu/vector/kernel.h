@@ -16,8 +16,8 @@ struct wc_vector_kernel {
     unsigned index;
     LLVMValueRef function; /* the entry, and later a function with a region's parameters */
     bool uses_warps;       /* so each call must run one whole warp */
-    bool is_flat; /* it asks for no id but x */
- bool is_linear;        /* see WC_SWEEP_LINEAR */
+    bool is_flat;          /* it asks for no id but x */
+    bool is_linear;        /* see WC_SWEEP_LINEAR */
     bool is_mergeable;     /* see WC_CPU_MERGEABLE */
     unsigned group_lanes;
     uint64_t thread_bytes; /* of state for each thread */

@@ -61,7 +61,7 @@ static LLVMValueRef build_masked(const struct wc_widener *w, LLVMValueRef access
     wc_add_attribute(call, stored ? 2 : 1, "align",
                      MIN(LLVMGetAlignment(access), element_bytes(access)));
     like(access, call);
- return stored ? NULL : call;
+    return stored ? NULL : call;
 }
 
 static LLVMValueRef stored_vector(const struct wc_widener *w, LLVMValueRef access)

@@ -27,6 +27,8 @@ static const char *kind_of(LLVMValueRef region, LLVMValueRef pointer)
     LLVMValueRef object = wc_base_object(pointer);
     if (object == LLVMGetParam(region, WC_REGION_GROUP))
         return "state";
+    if (LLVMIsAArgument(object))
+        return "barrier";
     if (!wc_is_invariant(object))
         return NULL;
     LLVMValueRef holder = wc_base_object(LLVMGetOperand(object, 0));

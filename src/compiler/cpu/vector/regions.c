@@ -312,14 +312,15 @@ static void restore(struct region *r, struct carried *carried)
     LLVMTypeRef type = LLVMTypeOf(carried->value);
     LLVMValueRef value;
     if (carried->slot) {
-        LLVMValueRef address = build_slot_address(r->splitter, r->builder, carried, WC_REGION_SHARED_IN);
+        LLVMValueRef address =
+            build_slot_address(r->splitter, r->builder, carried, WC_REGION_SHARED_IN);
         if (!root_of(carried->slot)->is_shared)
             g_hash_table_insert(r->addresses, root_of(carried->slot), address);
         value = wc_build_load(r->builder, stored_type(type), address, 1);
         value = LLVMBuildTruncOrBitCast(r->builder, value, type, "");
         if (carried->has_stride && !root_of(carried->slot)->is_shared)
             value = wc_build_expected_stride(r->builder, value, carried->stride);
-        
+
     } else {
         value = recompute(r, carried->value);
     }

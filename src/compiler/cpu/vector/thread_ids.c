@@ -58,7 +58,7 @@ static void classify(struct wc_vector_kernel *kernel)
                        is_along_x(instruction, WC_OP_BLOCK_ID) || calls_reference_tier(instruction);
     }
     kernel->is_flat = is_flat;
- kernel->is_linear = kernel->uses_warps && !is_flat;
+    kernel->is_linear = kernel->uses_warps && !is_flat;
     kernel->is_mergeable = !knows_block;
     /* The rows of other blocks are often 16 threads. */
     kernel->group_lanes = kernel->uses_warps || kernel->is_mergeable || is_flat ? 32 : 16;

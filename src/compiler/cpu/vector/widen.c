@@ -304,7 +304,7 @@ LLVMValueRef wc_widen(const wc_shapes *shapes, const struct wc_cpu_traits *trait
         LLVMAddFunction(LLVMGetGlobalParent(shapes->function), "", wc_region_type(wc_int_type(64)));
     wc_rename(function, "%s.lanes%u", wc_name(shapes->function), shapes->options.lanes);
     wc_make_local(function);
- wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
+    wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
     g_autoptr(GHashTable) values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) variables = g_hash_table_new_full(NULL, NULL, NULL, g_free);
