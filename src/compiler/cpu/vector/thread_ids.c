@@ -93,23 +93,26 @@ static void build_thread_ids(LLVMBuilderRef builder, const struct wc_vector_kern
 {
     LLVMValueRef *id = ids->by_dimension[WC_OP_THREAD_ID],
                  *size = ids->by_dimension[WC_OP_BLOCK_SIZE];
-    ids->lane = wc_build_lane(builder);
+
     for (unsigned d = 0; d < 3; d++)
         id[d] = LLVMGetParam(function, WC_REGION_X + d);
-    id[0] = LLVMBuildNUWAdd(builder, id[0], ids->lane, "");
+    id[0] = LLVMBuildNUWAdd(builder, id[0], wc_build_lane(builder), "");
     LLVMSetNSW(id[0], true);
+    /* In a kernel with warp operations, each row starts a warp. */
+    LLVMValueRef place = id[0];
+    if (!kernel->uses_warps) {
+        LLVMValueRef row =
+            LLVMBuildAdd(builder, LLVMBuildMul(builder, id[2], size[1], ""), id[1], "");
+        place = LLVMBuildAdd(builder, LLVMBuildMul(builder, row, size[0], ""), place, "");
+    }
+    ids->lane = LLVMBuildAnd(builder, place, wc_int(32, WC_CPU_WARP_LANES - 1), "");
+
     for (unsigned d = 0; kernel->is_linear && d < 2; d++) {
         id[d + 1] = build_quotient(builder, id[d], size[d]);
         id[d] = LLVMBuildSub(builder, id[d], LLVMBuildMul(builder, id[d + 1], size[d], ""), "");
     }
     for (unsigned d = 0; kernel->is_linear && d < 3; d++)
         id[d] = wc_build_expected_stride(builder, id[d], d == 0);
-    if (kernel->uses_warps)
-        return;
-    LLVMValueRef row = LLVMBuildAdd(builder, LLVMBuildMul(builder, id[2], size[1], ""), id[1], "");
-    ids->lane = LLVMBuildAnd(
-        builder, LLVMBuildAdd(builder, LLVMBuildMul(builder, row, size[0], ""), id[0], ""),
-        wc_int(32, WC_CPU_WARP_LANES - 1), "");
 }
 
 static void build_ids(LLVMBuilderRef builder, const struct wc_vector_kernel *kernel,
