@@ -64,3 +64,10 @@ features = {
 for tool in ("ptxas", "nvcc", "g++", "clangd", "mpirun"):
     features[tool] = shutil.which(tool, path=path)
 config.available_features.update(name for name, present in features.items() if present)
+
+# For tests that are not about the vectoriser, since each of the CPU's variants takes time to
+# compile: %{cpu} builds one of them, and %{here} adds this machine's GPUs.
+one_variant = "--targets=cpu:x86-64-v3"
+has_gpu = features["nvidia-gpu"] or features["amd-gpu"]
+config.substitutions.append(("%{cpu}", one_variant))
+config.substitutions.append(("%{here}", "--targets=native" if has_gpu else one_variant))
