@@ -7,24 +7,30 @@ static const struct {
     const char *features;
     const char *rsqrt; /* the intrinsic for a whole register */
 } variants[WC_CPU_VARIANT_COUNT] = {
-    [WC_CPU_X86_64] = {{.name = "x86-64", .register_bits = 128, .least_masked_bytes = UINT_MAX},
+    [WC_CPU_X86_64] = {{.name = "x86-64",
+                        .register_bits = 128,
+                        .register_count = 16,
+                        .least_masked_bytes = UINT_MAX},
                        "",
                        "llvm.x86.sse.rsqrt.ps"},
     [WC_CPU_X86_64_V3] = {{.name = "x86-64-v3",
                            .register_bits = 256,
+                           .register_count = 16,
                            .least_masked_bytes = 4,
                            .has_fma = true,
                            .gathers = true},
                           "+fast-gather",
                           "llvm.x86.avx.rsqrt.ps.256"},
-    [WC_CPU_X86_64_V4] = {{.name = "x86-64-v4",
-                           .register_bits = 512,
-                           .least_masked_bytes = 1,
-                           .has_fma = true,
-                           .gathers = true,
-                           .scatters = true},
-                          "-prefer-256-bit",
-                          "llvm.x86.avx512.rsqrt14.ps.512"},
+    [WC_CPU_X86_64_V4] =
+        {{.name = "x86-64-v4",
+          .register_bits = 512,
+          .register_count = 32,
+          .least_masked_bytes = 1,
+          .has_fma = true,
+          .gathers = true},
+         /* Scatter instructions are no faster than stores on any x86, and far slower on AMD's. */
+         "-prefer-256-bit,+prefer-no-scatter",
+         "llvm.x86.avx512.rsqrt14.ps.512"},
 };
 
 const struct wc_cpu_traits *wc_cpu_traits(enum wc_cpu_variant variant)

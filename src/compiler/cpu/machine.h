@@ -7,9 +7,9 @@
 
 struct wc_cpu_traits {
     const char *name;
-    unsigned register_bits;
+    unsigned register_bits, register_count;
     unsigned least_masked_bytes; /* the smallest element that it loads and stores under a mask */
-    bool has_fma, gathers, scatters;
+    bool has_fma, gathers;
 };
 
 const struct wc_cpu_traits *wc_cpu_traits(enum wc_cpu_variant variant);

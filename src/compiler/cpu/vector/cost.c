@@ -18,6 +18,8 @@ static double access_cost(const wc_shapes *shapes, const struct wc_cpu_traits *t
         return 2 * registers;
     case WC_ACCESS_SPACED:
         return 10 * registers;
+    case WC_ACCESS_FAR_APART:
+        return 3 * lanes;
     case WC_ACCESS_SCATTERED:
         return lanes * (LLVMIsALoadInst(access) && traits->gathers ? 5 : 7);
     default:

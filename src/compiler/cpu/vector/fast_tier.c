@@ -128,6 +128,12 @@ static void remark_on_scalar(const struct wc_vector_kernel *kernel, const wc_sha
         }
 }
 
+/* The next block of a list starts a block's data further on, and the next tile in the same rows. */
+static unsigned prefetch_bytes(const struct wc_vector_kernel *kernel)
+{
+    return kernel->regions->len == 1 ? 0 : kernel->is_flat ? 4096 : 128;
+}
+
 static struct versions widen_region(const struct tier *tier, const struct wc_vector_kernel *kernel,
                                     LLVMValueRef region)
 {
@@ -140,15 +146,19 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
             widen(tier, region, (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES}, remarks);
         if (traits->gathers)
             v.whole = widen(tier, region,
-                            (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES, .is_full = true},
+                            (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES,
+                                                      .is_full = true,
+                                                      .prefetch_bytes = prefetch_bytes(kernel)},
                             false);
         return v;
     }
 
     v.whole_lanes = MIN(traits->register_bits / 16, is_small(region) ? kernel->group_lanes : 16);
-    g_autoptr(wc_shapes) shapes = wc_shapes_new(
-        region,
-        (struct wc_shape_options){.lanes = v.whole_lanes, .is_full = true, .may_retreat = true});
+    g_autoptr(wc_shapes) shapes =
+        wc_shapes_new(region, (struct wc_shape_options){.lanes = v.whole_lanes,
+                                                        .is_full = true,
+                                                        .may_retreat = true,
+                                                        .prefetch_bytes = prefetch_bytes(kernel)});
     if (wc_estimate_speedup(shapes, traits) > 1)
         v.whole = wc_widen(shapes, traits, remarks);
     else if (remarks)
@@ -205,6 +215,11 @@ static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_ke
     LLVMValueRef region = kernel->regions->pdata[index];
     /* Not simplifycfg, which would merge the returns: each must keep its constant. */
     wc_optimise_function(region, NULL, "sccp,instsimplify,dce," WC_FLOW_PASSES);
+    /* Half of the registers hold sums. Only the widest machines hold one in a single register. */
+    const struct wc_cpu_traits *traits = wc_cpu_traits(tier->variant);
+    if (wc_split_crowded_loops(region,
+                               traits->register_count / (traits->register_bits < 512 ? 4 : 2)))
+        wc_optimise_function(region, NULL, "adce," WC_FLOW_PASSES);
     wc_tag_memory_kinds(region);
     struct versions v = widen_region(tier, kernel, region);
     bool is_tiled = kernel->regions->len > 1 && !kernel->is_flat && !kernel->is_linear;

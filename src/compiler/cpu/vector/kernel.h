@@ -58,6 +58,11 @@ void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel);
 bool wc_split_regions(struct wc_vector_kernel *kernel);
 /* memory_kinds.c: replaces the alias information, which held only within a thread. */
 void wc_tag_memory_kinds(LLVMValueRef region);
+/* memory_kinds.c: false if unknown. */
+bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer);
+/* split_loops.c: `capacity` is how many sums a loop can keep in registers. Returns whether it
+ * changed the region. */
+bool wc_split_crowded_loops(LLVMValueRef region, unsigned capacity);
 /* spins.c: an access with which a loop may wait for another thread, or NULL. */
 LLVMValueRef wc_find_spin(LLVMValueRef region);
 

@@ -28,7 +28,7 @@ enum wc_access wc_access_of(const wc_shapes *shapes, LLVMValueRef access)
         return WC_ACCESS_RUN;
     bool is_spaced =
         shape.stride % size_bytes == 0 && llabs(shape.stride) <= MAX_SPACING * size_bytes;
-    return is_spaced ? WC_ACCESS_SPACED : WC_ACCESS_SCATTERED;
+    return is_spaced ? WC_ACCESS_SPACED : WC_ACCESS_FAR_APART;
 }
 
 static bool has_masked_form(const struct wc_widener *w, LLVMValueRef access)
@@ -72,8 +72,7 @@ static LLVMValueRef stored_vector(const struct wc_widener *w, LLVMValueRef acces
 /* Without the machine's help, a full mask still needs no branches. */
 static LLVMValueRef build_scattered(const struct wc_widener *w, LLVMValueRef access, bool is_rare)
 {
-    bool is_native = element_bytes(access) >= 4 &&
-                     (LLVMIsALoadInst(access) ? w->traits->gathers : w->traits->scatters);
+    bool is_native = element_bytes(access) >= 4 && LLVMIsALoadInst(access) && w->traits->gathers;
     if (LLVMGetVolatile(access) || (!is_native && (is_rare || !w->is_full)))
         return wc_build_each_lane(w, access);
     return build_masked(w, access, true, wc_vector_of(w, wc_accessed_pointer(access)), w->mask,
@@ -96,6 +95,40 @@ static LLVMValueRef build_single(const struct wc_widener *w, LLVMValueRef access
     return NULL;
 }
 
+/* For a full mask: the addresses are constants apart, so they need no vector. */
+static LLVMValueRef build_one_by_one(const struct wc_widener *w, LLVMValueRef access)
+{
+    LLVMValueRef pointer = wc_accessed_pointer(access), stored = stored_vector(w, access);
+    LLVMValueRef loaded = stored ? NULL : LLVMGetPoison(wc_wide_type(w, LLVMTypeOf(access)));
+    for (unsigned lane = 0; lane < w->lanes; lane++) {
+        LLVMValueRef address = wc_build_offset(w->builder, wc_scalar_of(w, pointer),
+                                               wc_shape_of(w->shapes, pointer).stride * lane);
+        if (stored)
+            wc_build_copy(w, access,
+                          (LLVMValueRef[]){wc_build_part(w->builder, stored, lane), address});
+        else
+            loaded = LLVMBuildInsertElement(w->builder, loaded, wc_build_copy(w, access, &address),
+                                            wc_int(32, lane), "");
+    }
+    return loaded;
+}
+
+/* Between barriers a block reads too little for the processor to see a stream, so the loads ask for
+ * what the next block or tile will probably read. */
+static void prefetch(const struct wc_widener *w, LLVMValueRef access, LLVMValueRef start,
+                     int64_t size_bytes)
+{
+    enum { LINE_BYTES = 64, READ = 0, KEEP = 3, DATA = 1 };
+    unsigned distance_bytes = w->shapes->options.prefetch_bytes;
+    if (!distance_bytes || !LLVMIsALoadInst(access) ||
+        !wc_is_device_memory(w->shapes->function, wc_accessed_pointer(access)))
+        return;
+    for (int64_t offset = 0; offset < size_bytes; offset += LINE_BYTES)
+        wc_build_intrinsic(w->builder, "llvm.prefetch", WC_TYPES(wc_pointer_type()),
+                           WC_VALUES(wc_build_offset(w->builder, start, distance_bytes + offset),
+                                     wc_int(32, READ), wc_int(32, KEEP), wc_int(32, DATA)));
+}
+
 /* One access of all the memory that the lanes span. `lane_at` and `place_of` are inverse maps. */
 static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, bool all_run)
 {
@@ -112,6 +145,7 @@ static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, 
     }
     LLVMValueRef start =
         wc_build_offset(builder, wc_scalar_of(w, pointer), MIN(stride, 0) * (w->lanes - 1));
+    prefetch(w, access, start, length * element_bytes(access));
     LLVMValueRef value = stored_vector(w, access);
     if (value)
         value = wc_build_shuffle(builder, value, NULL, lane_at, length);
@@ -152,7 +186,7 @@ static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef acces
     LLVMValueRef guard = wc_wide_of(w, wc_accessed_pointer(access)).guard;
     bool all_run = w->is_full;
     if (kind != WC_ACCESS_SINGLE && !all_run &&
-        (!has_masked_form(w, access) || LLVMGetVolatile(access))) {
+        (kind == WC_ACCESS_FAR_APART || !has_masked_form(w, access) || LLVMGetVolatile(access))) {
         guard = wc_build_both(
             w, guard,
             LLVMBuildNot(w->builder, wc_build_any(w, LLVMBuildNot(w->builder, w->mask, "")), ""));
@@ -163,8 +197,9 @@ static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef acces
         otherwise = w->retreat && all_run == w->is_full ? w->retreat : wc_new_block(w, "unguarded");
         wc_build_expectation(w, guard, otherwise);
     }
-    LLVMValueRef fast =
-        kind == WC_ACCESS_SINGLE ? build_single(w, access) : build_span(w, access, all_run);
+    LLVMValueRef fast = kind == WC_ACCESS_SINGLE      ? build_single(w, access)
+                        : kind == WC_ACCESS_FAR_APART ? build_one_by_one(w, access)
+                                                      : build_span(w, access, all_run);
     if (!otherwise || otherwise == w->retreat)
         return fast;
 
@@ -189,19 +224,21 @@ struct wc_wide wc_widen_access(const struct wc_widener *w, LLVMValueRef access)
     enum wc_access kind = wc_access_of(w->shapes, access);
     if (kind == WC_ACCESS_SPACED && !loads &&
         (!has_masked_form(w, access) || LLVMGetVolatile(access)))
-        kind = WC_ACCESS_SCATTERED;
+        kind = WC_ACCESS_FAR_APART;
+    if (kind == WC_ACCESS_SCATTERED || kind == WC_ACCESS_FAR_APART) {
+        g_autofree char *text =
+            g_strdup_printf("this %s: neighbouring threads' addresses are %s",
+                            loads ? "load gathers" : "store scatters",
+                            kind == WC_ACCESS_SCATTERED ? "not a constant apart" : "too far apart");
+        wc_remark(w, access, text);
+    }
     struct wc_wide wide = {0};
     if (kind == WC_ACCESS_BY_LANE) {
         wc_remark(w, access,
                   "this access runs lane by lane: it is atomic, volatile or of an odd size");
         wide.vector = wc_build_each_lane(w, access);
-    } else if (kind == WC_ACCESS_SCATTERED) {
-        bool is_varying = wc_shape_of(w->shapes, wc_accessed_pointer(access)).kind == WC_VARYING;
-        g_autofree char *text =
-            g_strdup_printf("this %s: neighbouring threads' addresses are %s",
-                            loads ? "load gathers" : "store scatters",
-                            is_varying ? "not a constant apart" : "too far apart");
-        wc_remark(w, access, text);
+    } else if (kind == WC_ACCESS_SCATTERED ||
+               (kind == WC_ACCESS_FAR_APART && !w->shapes->options.is_full)) {
         wide.vector = build_scattered(w, access, false);
     } else {
         wide.vector = build_guarded(w, access, kind);

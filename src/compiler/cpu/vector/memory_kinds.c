@@ -35,6 +35,11 @@ static const char *kind_of(LLVMValueRef region, LLVMValueRef pointer)
     return holder == LLVMGetParam(region, WC_REGION_BLOCK) ? "shared" : "device";
 }
 
+bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer)
+{
+    return g_strcmp0(kind_of(region, pointer), "device") == 0;
+}
+
 void wc_tag_memory_kinds(LLVMValueRef region)
 {
     unsigned tbaa = wc_metadata_kind("tbaa");

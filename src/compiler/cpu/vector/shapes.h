@@ -25,6 +25,7 @@ struct wc_shape_options {
     /* Until its first side effect the region may give up, so a bounds check can count as uniform.
      */
     bool may_retreat;
+    unsigned prefetch_bytes; /* how far ahead of its loads from device memory; 0 for not at all */
 };
 
 struct wc_schedule {
