@@ -71,7 +71,7 @@ static LLVMValueRef widen_intrinsic(const struct wc_widener *w, LLVMValueRef cal
     enum { MAX_ARGUMENTS = 3 };
     LLVMValueRef arguments[MAX_ARGUMENTS] = {0};
     unsigned count = LLVMGetNumArgOperands(call), type_count = 0;
-    LLVMTypeRef types[2];
+    LLVMTypeRef types[1 + MAX_ARGUMENTS];
     if (overloads & RESULT)
         types[type_count++] = wc_wide_type(w, LLVMTypeOf(call));
     for (unsigned i = 0; i < count; i++) {

@@ -5,7 +5,7 @@
 #include <math.h>
 
 static const struct operation {
-    LLVMOpcode opcode; /* or else: */
+    int opcode; /* an LLVMOpcode, or else 0 and: */
     const char *intrinsic;
     LLVMAtomicRMWBinOp combined_by; /* how two operands make one */
     enum { ZERO, ONES, LOWEST, HIGHEST, NEGATIVE_ZERO, NOT_A_NUMBER } neutral;

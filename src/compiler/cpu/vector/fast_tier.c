@@ -220,6 +220,7 @@ static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_ke
     if (wc_split_crowded_loops(region,
                                traits->register_count / (traits->register_bits < 512 ? 4 : 2)))
         wc_optimise_function(region, NULL, "adce," WC_FLOW_PASSES);
+    wc_hoist_addresses(region);
     wc_tag_memory_kinds(region);
     struct versions v = widen_region(tier, kernel, region);
     bool is_tiled = kernel->regions->len > 1 && !kernel->is_flat && !kernel->is_linear;

@@ -63,6 +63,8 @@ bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer);
 /* split_loops.c: `capacity` is how many sums a loop can keep in registers. Returns whether it
  * changed the region. */
 bool wc_split_crowded_loops(LLVMValueRef region, unsigned capacity);
+/* hoist_addresses.c */
+void wc_hoist_addresses(LLVMValueRef region);
 /* spins.c: an access with which a loop may wait for another thread, or NULL. */
 LLVMValueRef wc_find_spin(LLVMValueRef region);
 

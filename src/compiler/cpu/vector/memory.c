@@ -70,13 +70,47 @@ static LLVMValueRef stored_vector(const struct wc_widener *w, LLVMValueRef acces
 }
 
 /* Without the machine's help, a full mask still needs no branches. */
-static LLVMValueRef build_scattered(const struct wc_widener *w, LLVMValueRef access, bool is_rare)
+static LLVMValueRef build_scattered(const struct wc_widener *w, LLVMValueRef access)
 {
     bool is_native = element_bytes(access) >= 4 && LLVMIsALoadInst(access) && w->traits->gathers;
-    if (LLVMGetVolatile(access) || (!is_native && (is_rare || !w->is_full)))
+    if (LLVMGetVolatile(access) || (!is_native && !w->is_full))
         return wc_build_each_lane(w, access);
     return build_masked(w, access, true, wc_vector_of(w, wc_accessed_pointer(access)), w->mask,
                         stored_vector(w, access));
+}
+
+/* For when a guard fails. All such accesses of one type share a function, since inline they would
+ * be most of the code. */
+static LLVMValueRef build_rare(const struct wc_widener *w, LLVMValueRef access)
+{
+    if (LLVMGetVolatile(access))
+        return wc_build_each_lane(w, access);
+    LLVMValueRef stored = stored_vector(w, access);
+    LLVMValueRef arguments[] = {wc_vector_of(w, wc_accessed_pointer(access)),
+                                wc_build_mask_bits(w, w->mask), stored};
+    LLVMTypeRef type = wc_accessed_type(access);
+    g_autofree char *name = g_strdup_printf("warpc.%s.%u.%d.%u", stored ? "scatter" : "gather",
+                                            w->lanes, LLVMGetTypeKind(type), wc_int_bits(type));
+    LLVMValueRef call =
+        wc_build_named_call(w->builder, name, stored ? wc_void_type() : wc_wide_type(w, type),
+                            arguments, stored ? 3 : 2);
+    LLVMValueRef function = wc_callee(call);
+    if (LLVMIsDeclaration(function)) {
+        wc_make_local(function);
+        wc_add_attribute(function, WC_FUNCTION_INDEX, "noinline", 0);
+        g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
+        struct wc_widener inner = *w;
+        inner.builder = builder;
+        LLVMValueRef mask =
+            LLVMBuildBitCast(builder, LLVMGetParam(function, 1), LLVMTypeOf(w->mask), "");
+        LLVMValueRef result = build_masked(&inner, access, true, LLVMGetParam(function, 0), mask,
+                                           stored ? LLVMGetParam(function, 2) : NULL);
+        LLVMValueRef masked = LLVMGetLastInstruction(LLVMGetInsertBlock(builder));
+        LLVMSetMetadata(masked, wc_metadata_kind("tbaa"), NULL);
+        wc_remove_attribute(masked, stored ? 2 : 1, "align");
+        LLVMBuildRet(builder, result);
+    }
+    return stored ? NULL : call;
 }
 
 static LLVMValueRef build_single(const struct wc_widener *w, LLVMValueRef access)
@@ -184,6 +218,8 @@ static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef acces
                                   enum wc_access kind)
 {
     LLVMValueRef guard = wc_wide_of(w, wc_accessed_pointer(access)).guard;
+    if (g_hash_table_contains(w->checked, guard))
+        guard = wc_int(1, true);
     bool all_run = w->is_full;
     if (kind != WC_ACCESS_SINGLE && !all_run &&
         (kind == WC_ACCESS_FAR_APART || !has_masked_form(w, access) || LLVMGetVolatile(access))) {
@@ -206,7 +242,7 @@ static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef acces
     LLVMBasicBlockRef fast_end = LLVMGetInsertBlock(w->builder), join = wc_new_block(w, "");
     LLVMBuildBr(w->builder, join);
     LLVMPositionBuilderAtEnd(w->builder, otherwise);
-    LLVMValueRef slow = build_scattered(w, access, true);
+    LLVMValueRef slow = build_rare(w, access);
     LLVMBasicBlockRef slow_end = LLVMGetInsertBlock(w->builder);
     LLVMBuildBr(w->builder, join);
     LLVMPositionBuilderAtEnd(w->builder, join);
@@ -239,7 +275,7 @@ struct wc_wide wc_widen_access(const struct wc_widener *w, LLVMValueRef access)
         wide.vector = wc_build_each_lane(w, access);
     } else if (kind == WC_ACCESS_SCATTERED ||
                (kind == WC_ACCESS_FAR_APART && !w->shapes->options.is_full)) {
-        wide.vector = build_scattered(w, access, false);
+        wide.vector = build_scattered(w, access);
     } else {
         wide.vector = build_guarded(w, access, kind);
     }

@@ -134,7 +134,7 @@ static void schedule_successors(struct sweep *sweep, const struct wc_node *node,
         go_on(sweep, node, shapes->flow->nodes->len, UINT_MAX, has_effects);
     if (successors[1])
         classify_branch(sweep, node, has_effects);
-    if (schedule->branch == WC_BRANCH_DIVERGENT)
+    if (successors[0] && successors[1] && schedule->branch == WC_BRANCH_DIVERGENT)
         go_on(sweep, node, successors[0]->index, successors[1]->index, has_effects);
     for (size_t i = 0; i < 2 && successors[i]; i++) {
         if (schedule->branch != WC_BRANCH_DIVERGENT)

@@ -22,7 +22,7 @@ static LLVMValueRef build_sources(const struct wc_widener *w, LLVMValueRef call)
     LLVMValueRef starts = build_starts(w, width);
     LLVMValueRef own = LLVMBuildSub(builder, wc_series(32, w->lanes, 0, 1), starts, ""),
                  other = source;
-    static const LLVMOpcode opcodes[] = {
+    static const int opcodes[] = {
         [WARPC_FROM_ABOVE_] = LLVMAdd, [WARPC_FROM_BELOW_] = LLVMSub, [WARPC_FROM_XOR_] = LLVMXor};
     for (unsigned from = WARPC_FROM_ABOVE_; from <= WARPC_FROM_XOR_; from++)
         other = wc_build_select(

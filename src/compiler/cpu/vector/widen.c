@@ -228,6 +228,21 @@ static struct wc_wide widen_instruction(const struct wc_widener *w, LLVMValueRef
                                               : (struct wc_wide){.vector = vector};
 }
 
+/* Before a block's first side effect: retreats unless the guards of its later accesses hold. */
+static void check_guards_ahead(struct wc_widener *w, LLVMValueRef first)
+{
+    WC_EACH_(LLVMValueRef, access, first, LLVMGetNextInstruction)
+    {
+        struct wc_wide *address = LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)
+                                      ? g_hash_table_lookup(w->values, wc_accessed_pointer(access))
+                                      : NULL;
+        if (!address || LLVMIsAConstant(address->guard))
+            continue;
+        if (g_hash_table_add(w->checked, address->guard))
+            wc_build_expectation(w, address->guard, w->retreat);
+    }
+}
+
 static void build_node(struct emitter *e, const struct wc_node *node)
 {
     struct wc_widener *w = &e->w;
@@ -245,6 +260,7 @@ static void build_node(struct emitter *e, const struct wc_node *node)
     w->mask = has_all_lanes ? e->entry_mask : load_variable(e, stop->waiting);
     w->is_full = has_all_lanes && LLVMIsAConstant(e->entry_mask);
     w->retreat = schedule->follows_effects ? NULL : e->retreat;
+    g_hash_table_remove_all(w->checked);
     LLVMBuildStore(w->builder, LLVMConstNull(LLVMTypeOf(w->mask)), stop->waiting);
     WC_EACH_IN_BLOCK(instruction, node->block) {
         if (LLVMIsAPHINode(instruction)) {
@@ -256,6 +272,8 @@ static void build_node(struct emitter *e, const struct wc_node *node)
         } else if (LLVMIsATerminatorInst(instruction)) {
             build_terminator(e, node, instruction);
         } else {
+            if (w->retreat && wc_has_effects(instruction))
+                check_guards_ahead(w, instruction);
             wc_set_wide(w, instruction, widen_instruction(w, instruction));
             if (wc_has_effects(instruction))
                 w->retreat = NULL;
@@ -308,13 +326,15 @@ LLVMValueRef wc_widen(const wc_shapes *shapes, const struct wc_cpu_traits *trait
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
     g_autoptr(GHashTable) values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) variables = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     g_autofree struct stop *stops = g_new0(struct stop, shapes->flow->nodes->len + 1);
     struct emitter e = {.w = {.shapes = shapes,
                               .traits = traits,
                               .lanes = shapes->options.lanes,
                               .remarks = remarks,
                               .builder = builder,
-                              .values = values},
+                              .values = values,
+                              .checked = checked},
                         .function = function,
                         .stops = stops,
                         .variables = variables};

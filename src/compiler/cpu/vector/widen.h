@@ -21,6 +21,7 @@ struct wc_widener {
     bool remarks;
     LLVMBuilderRef builder;
     GHashTable *values;        /* struct wc_wide */
+    GHashTable *checked;       /* guards that are known to hold in this block */
     LLVMValueRef mask;         /* the running lanes; never empty */
     bool is_full;              /* it is known to have them all */
     LLVMBasicBlockRef retreat; /* NULL where the region may not */
