@@ -14,6 +14,10 @@ wc_status wc_make_bundle(const struct wc_options *options);
 wc_status wc_retarget(const struct wc_options *options);
 /* A file of objects' bundles to an object with the code of those that need each other. */
 wc_status wc_link_objects(const struct wc_options *options);
+/* A PTX module to a bundle. */
+wc_status wc_make_from_ptx(const struct wc_options *options);
+/* Prints the forms of instruction that it takes. */
+wc_status wc_list_ptx_coverage(const struct wc_options *options);
 /* One pass, on textual IR. */
 wc_status wc_run_pass(const struct wc_options *options);
 

@@ -24,6 +24,9 @@ wc_status wc_finish_build(wc_build *build);
 /* The bundle of a build that is finished, or only checked. `host_entry` may be NULL. */
 GBytes *wc_build_bundle(const wc_build *build, GBytes *host_entry);
 
+/* All of the above, for a program without host code: writes the options' output. */
+wc_status wc_write_bundle(const struct wc_options *options, wc_program *program);
+
 /* Does what --emit asks, after the check. */
 wc_status wc_emit_text(wc_build *build);
 

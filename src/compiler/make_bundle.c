@@ -7,7 +7,7 @@
 #include "compiler/recorded_options.h"
 #include "support/files.h"
 
-static wc_status write_bundle(const struct wc_options *options, wc_program *program)
+wc_status wc_write_bundle(const struct wc_options *options, wc_program *program)
 {
     /* The CPU's code becomes a shared library, even if the host's was for a program. */
     wc_change_module_flag(program->module, "PIE Level", 0);
@@ -40,7 +40,7 @@ wc_status wc_make_bundle(const struct wc_options *options)
     wc_program *program = parts->pdata[0];
     if (!program->kernels->len)
         wc_warn("the bundle has no kernels: no function is marked WARPC_KERNEL");
-    return write_bundle(options, program);
+    return wc_write_bundle(options, program);
 }
 
 wc_status wc_retarget(const struct wc_options *options)
@@ -58,5 +58,5 @@ wc_status wc_retarget(const struct wc_options *options)
     recorded.scratch = options->scratch;
     recorded.output = options->output;
     recorded.emit = options->emit;
-    return write_bundle(&recorded, program);
+    return wc_write_bundle(&recorded, program);
 }

@@ -56,6 +56,8 @@ bool wc_parse_options(int argc, char **argv, struct wc_options *options)
         {"check", 0, 0, G_OPTION_ARG_NONE, &options->check, "Check kernels on a CPU", NULL},
         {"emit", 0, 0, G_OPTION_ARG_FILENAME, &emit, "Write ir, ptx or amdgcn instead", "KIND"},
         {"pass", 0, 0, G_OPTION_ARG_FILENAME, &options->pass, "What `pass` runs", "NAME"},
+        {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &options->kernel, "What `ptx` compiles", "NAME"},
+        {"describe", 0, 0, G_OPTION_ARG_NONE, &options->describe, "Have `ptx` only check", NULL},
         G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = g_option_context_new("ACTION [-- CLANG_FLAGS]");
     g_option_context_add_main_entries(context, entries, NULL);

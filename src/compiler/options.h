@@ -15,6 +15,8 @@ struct wc_options {
     char **dependency_flags;
     char *output;
     char *pass;
+    char *kernel;
+    gboolean describe;
     enum wc_math math;
     enum wc_emit emit;
     gboolean no_libdevice;

@@ -3,7 +3,7 @@
 add_subdirectory(maths)
 
 set(llvm ${WARPC_LLVM_ROOT}/bin)
-file(GLOB headers CONFIGURE_DEPENDS *.h ../abi/*.h ${PROJECT_SOURCE_DIR}/include/warpc/*.h)
+file(GLOB headers CONFIGURE_DEPENDS *.h ptx/*.h ../abi/*.h ${PROJECT_SOURCE_DIR}/include/warpc/*.h)
 
 # device_library(NAME SOURCE...) builds NAME.bc. Only passes that keep convergence run on it.
 function(device_library name)
@@ -33,7 +33,12 @@ set(target_flags --target=x86_64-linux-gnu)
 device_library(language kernel_api.c libc.c)
 device_library(nvidia nvidia.c nvidia_printf.c)
 device_library(nvidia-80 nvidia_80.c)
-device_library(cpu cpu.c cpu_sweep.c)
+device_library(cpu cpu.c cpu_members.c cpu_sweep.c)
+# PTX code may read any bytes as any type.
+list(APPEND target_flags -fno-strict-aliasing)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/ptx)
+device_library(ptx ptx/conversions.c ptx/floats.c ptx/integers.c ptx/memory.c ptx/system.c
+               ptx/warps.c)
 # AMD's needs that target's builtins and memory scopes. It holds nothing of one processor.
 set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
                  -fvisibility=default)

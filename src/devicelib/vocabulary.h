@@ -44,6 +44,11 @@ WC_REPLACEABLE(uint32_t, byte_permute, uint32_t low, uint32_t high, uint32_t sel
 /* Over the whole warp's lanes that have not returned. `operation` is WARPC_ADD_ or its kin. */
 WC_REPLACEABLE(int, reduce_int, int v, int operation);
 WC_REPLACEABLE(unsigned, reduce_uint, unsigned v, int operation);
+/* For PTX, where any lanes of a warp of 32 may act together. Each of `members` that has not
+ * returned makes the same call. The active lanes are some that are at the same call. */
+WC_REPLACEABLE(uint32_t, shuffle_among, uint32_t value, unsigned lane, uint32_t members);
+WC_REPLACEABLE(uint32_t, ballot_among, bool predicate, uint32_t members);
+WC_REPLACEABLE(uint32_t, active_lanes, void);
 
 int wc_printf(const char *format, ...) __asm__("warpc.printf");
 

@@ -72,6 +72,7 @@ static const char *const device_intrinsics[] = {
     "powi",
     "ptr.annotation",
     "ptrmask",
+    "readcyclecounter",
     "rint",
     "round",
     "roundeven",

@@ -10,12 +10,14 @@ enum { MAX_INLINED_INSTRUCTIONS = 500000 };
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define TIDY "sroa,early-cse<memssa>," COMBINE ",simplifycfg"
 
-/* The maths library keeps its rarest paths out of line. */
+/* The maths library keeps its rarest paths out of line, and so does PTX's its printf. */
 static bool is_inlined(wc_graph *graph, LLVMValueRef function)
 {
     bool is_rare_and_pure =
         wc_attribute(function, WC_FUNCTION_INDEX, "cold") && wc_touches_no_memory(function);
-    return !LLVMIsDeclaration(function) && !is_rare_and_pure && !wc_closes_cycle(graph, function);
+    return !LLVMIsDeclaration(function) && !is_rare_and_pure &&
+           !g_str_has_prefix(wc_name(function), "warpc.ptx.print") &&
+           !wc_closes_cycle(graph, function);
 }
 
 static size_t inlined_size(wc_graph *graph, GHashTable *sizes, LLVMValueRef function)

@@ -1,0 +1,44 @@
+/* From a parsed module to device IR. Every register and address is an integer until
+ * wc_ptx_recover_pointers(), and every instruction that computes is a call of devicelib/ptx. */
+#ifndef WC_COMPILER_PTX_TRANSLATE_H
+#define WC_COMPILER_PTX_TRANSLATE_H
+
+#include "compiler/ir/llvm.h"
+#include "compiler/ptx/module.h"
+#include "support/status.h"
+
+#define PTX_LIBRARY_PREFIX "warpc.ptx."
+/* These change how an address is written, and not what it points to. It is their first argument. */
+#define PTX_CONVERSION_PREFIX PTX_LIBRARY_PREFIX "address."
+
+/* Translates the kernels and variables, and what they reach. The caller owns *module. */
+wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, LLVMModuleRef *module);
+
+struct ptx_translator {
+    LLVMModuleRef module;
+    LLVMModuleRef opcodes; /* has a function for each opcode so far */
+    GHashTable *globals;   /* symbol -> function or variable */
+};
+
+/* function.c */
+
+/* A .func takes a pointer to each result and parameter, and returns whether the thread exits. */
+LLVMTypeRef wc_ptx_function_type(unsigned parameter_count);
+void wc_ptx_translate_body(struct ptx_translator *translator, const struct ptx_symbol *symbol);
+
+/* opcode_functions.c */
+
+/* Takes the opcode's sources as integers, and returns a struct of its results. */
+LLVMValueRef wc_ptx_build_opcode(LLVMBuilderRef builder, LLVMModuleRef opcodes,
+                                 const struct ptx_opcode *opcode, LLVMValueRef *sources,
+                                 unsigned count);
+/* Folds each function to what its opcode needs, and inlines it in `module`. Consumes `opcodes`. */
+wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes);
+
+/* recover_pointers.c */
+
+/* Builds the address of a variable in a way that wc_ptx_recover_pointers() knows. */
+LLVMValueRef wc_ptx_build_root(LLVMBuilderRef builder, LLVMValueRef variable);
+void wc_ptx_recover_pointers(LLVMValueRef function);
+
+#endif

@@ -1,0 +1,178 @@
+/* Addresses, loads, stores, atomics and fences (9.7.9, 9.7.13). */
+#include "devicelib/ptx/rounding.h"
+
+/* A shared address counts from a little before the block's memory. So it fits in 32 bits, is never
+ * negative, and is aligned as its generic address is. */
+PTX_INLINE uint64_t shared_window(void)
+{
+    enum { PAGE_BYTES = 4096, MARGIN_BYTES = 1 << 20 };
+    return ((uint64_t)wc_dynamic_shared() & -(uint64_t)PAGE_BYTES) - MARGIN_BYTES;
+}
+
+PTX_FUNCTION(uint64_t, to_shared, "address.to_shared", uint64_t address)
+{
+    return address - shared_window();
+}
+
+PTX_FUNCTION(uint64_t, from_shared, "address.from_shared", uint64_t address)
+{
+    return shared_window() + (int32_t)address;
+}
+
+/* An address that was cut to 32 bits gets the rest back from something that lies near it. */
+PTX_FUNCTION(uint64_t, from_local, "address.from_local", uint64_t address, const void *neighbour)
+{
+    return address >> 32 ? address : (uint64_t)neighbour + (int32_t)(address - (uint64_t)neighbour);
+}
+
+PTX_FUNCTION(uint64_t, from_const, "address.from_const", uint64_t address)
+{
+    static const char neighbour;
+    return ptx_from_local(address, &neighbour);
+}
+
+/* The front end answers this, with one of the state spaces' flags. */
+enum ptx_flag space_of(uint64_t address) __asm__("warpc.ptx.space");
+
+PTX_INSTRUCTION(isspacep)
+{
+    out[0] = how.flags >> space_of(in[0]) & 1;
+}
+
+typedef uint8_t word8;
+typedef uint16_t word16;
+typedef uint32_t word32;
+typedef uint64_t word64;
+
+#define BY_SIZE(ACCESS)            \
+    (BITS == 8    ? ACCESS(word8)  \
+     : BITS == 16 ? ACCESS(word16) \
+     : BITS == 32 ? ACCESS(word32) \
+                  : ACCESS(word64))
+
+PTX_INLINE bool is_ordered(struct ptx_modifiers how)
+{
+    return HAS(RELAXED) || HAS(ACQUIRE) || HAS(RELEASE);
+}
+
+PTX_INLINE void release_first(struct ptx_modifiers how)
+{
+    if (HAS(RELEASE) || HAS(ACQ_REL))
+        __atomic_thread_fence(__ATOMIC_RELEASE);
+}
+
+PTX_INLINE void acquire_after(struct ptx_modifiers how)
+{
+    if (HAS(ACQUIRE) || HAS(ACQ_REL))
+        __atomic_thread_fence(__ATOMIC_ACQUIRE);
+}
+
+PTX_INSTRUCTION(ld)
+{
+#define LOAD(word)                                                          \
+    (is_ordered(how) ? __atomic_load_n((word *)in[0] + i, __ATOMIC_RELAXED) \
+     : HAS(VOLATILE) ? ((volatile word *)in[0])[i]                          \
+                     : ((word *)in[0])[i])
+    UNROLLED for (unsigned i = 0; i < ptx_vector_length(how.flags); i++) out[i] = BY_SIZE(LOAD);
+    acquire_after(how);
+}
+
+PTX_INSTRUCTION(st)
+{
+#define STORE(word)                                                                     \
+    (is_ordered(how) ? __atomic_store_n((word *)in[0] + i, in[1 + i], __ATOMIC_RELAXED) \
+     : HAS(VOLATILE) ? (void)(((volatile word *)in[0])[i] = in[1 + i])                  \
+                     : (void)(((word *)in[0])[i] = in[1 + i]))
+    release_first(how);
+    UNROLLED for (unsigned i = 0; i < ptx_vector_length(how.flags); i++) BY_SIZE(STORE);
+}
+
+/* The copy is made at once, so there is never one to wait for. */
+PTX_INSTRUCTION(cp_async)
+{
+    uint32_t size = in[2], given = in[3];
+    UNROLLED for (unsigned i = 0; i < 16; i += 4)
+    {
+        uint32_t word = 0;
+        if (i >= size)
+            break;
+        if (i + 4 <= given)
+            word = *(word32 *)(in[1] + i);
+        else if (i < given)
+            word = *(word32 *)(in[1] + i) & low_ones(8 * (given - i));
+        *(word32 *)(in[0] + i) = word;
+    }
+}
+
+PTX_INSTRUCTION(nothing)
+{
+}
+
+PTX_INSTRUCTION(fence)
+{
+    wc_fence(HAS(CTA) ? WC_SCOPE_BLOCK : HAS(SYS) ? WC_SCOPE_SYSTEM : WC_SCOPE_DEVICE);
+}
+
+PTX_INLINE uint64_t add_halves(struct ptx_modifiers how, uint64_t a, uint64_t b)
+{
+    enum ptx_type type = element_of(TYPE);
+    return from_float(how, type, to_float(type, a) + to_float(type, b));
+}
+
+/* For the operations that C lacks. */
+PTX_INLINE uint64_t updated(struct ptx_modifiers how, uint64_t old, uint64_t operand)
+{
+    if (IS(INC))
+        return old >= operand ? 0 : old + 1;
+    if (IS(DEC))
+        return !old || old > operand ? operand : old - 1;
+    return add_halves(how, old, operand) |
+           (BITS == 32 ? add_halves(how, old >> 16, operand >> 16) << 16 : 0);
+}
+
+#define DEFINE_ATOMIC(word, signed_word)                                                           \
+    PTX_INLINE word update_##word(struct ptx_modifiers how, const uint64_t *in)                    \
+    {                                                                                              \
+        enum { ORDER = __ATOMIC_RELAXED };                                                         \
+        word *p = (word *)in[0], operand = in[1];                                                  \
+        if (IS(CAS)) {                                                                             \
+            __atomic_compare_exchange_n(p, &operand, in[2], false, ORDER, ORDER);                  \
+            return operand;                                                                        \
+        }                                                                                          \
+        if (IS(INC) || IS(DEC) || ptx_is_float(TYPE)) {                                            \
+            word old = __atomic_load_n(p, ORDER);                                                  \
+            while (!__atomic_compare_exchange_n(p, &old, updated(how, old, operand), false, ORDER, \
+                                                ORDER))                                            \
+                ;                                                                                  \
+            return old;                                                                            \
+        }                                                                                          \
+        if (ptx_is_signed(TYPE) && !IS(ADD))                                                       \
+            return IS(MIN) ? __atomic_fetch_min((signed_word *)p, operand, ORDER)                  \
+                           : __atomic_fetch_max((signed_word *)p, operand, ORDER);                 \
+        return IS(ADD)    ? __atomic_fetch_add(p, operand, ORDER)                                  \
+               : IS(MIN)  ? __atomic_fetch_min(p, operand, ORDER)                                  \
+               : IS(MAX)  ? __atomic_fetch_max(p, operand, ORDER)                                  \
+               : IS(EXCH) ? __atomic_exchange_n(p, operand, ORDER)                                 \
+               : HAS(AND) ? __atomic_fetch_and(p, operand, ORDER)                                  \
+               : HAS(OR)  ? __atomic_fetch_or(p, operand, ORDER)                                   \
+                          : __atomic_fetch_xor(p, operand, ORDER);                                 \
+    }
+DEFINE_ATOMIC(word16, int16_t)
+DEFINE_ATOMIC(word32, int32_t)
+DEFINE_ATOMIC(word64, int64_t)
+
+PTX_INSTRUCTION(atom)
+{
+    release_first(how);
+    if (TYPE == PTX_F32)
+        out[0] = BIT_CAST(uint32_t, __atomic_fetch_add((float *)in[0], to_float(PTX_F32, in[1]),
+                                                       __ATOMIC_RELAXED));
+    else if (TYPE == PTX_F64)
+        out[0] = BIT_CAST(uint64_t, __atomic_fetch_add((double *)in[0], to_double(PTX_F64, in[1]),
+                                                       __ATOMIC_RELAXED));
+    else
+        out[0] = BITS == 16   ? update_word16(how, in)
+                 : BITS == 32 ? update_word32(how, in)
+                              : update_word64(how, in);
+    acquire_after(how);
+}

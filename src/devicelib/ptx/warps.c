@@ -1,0 +1,205 @@
+/* Barriers, and what the lanes of a warp do together (9.7.13, 9.7.14). */
+#include "devicelib/ptx/rounding.h"
+
+#include <warpc/kernel.h>
+
+enum { LANES = 32 };
+
+/* Where a warp runs in step, its members are the lanes that run, or some of them. */
+
+__attribute__((noinline)) uint32_t wc_default_shuffle_among(uint32_t value, unsigned lane,
+                                                            uint32_t members
+                                                            __attribute__((unused)))
+{
+    return wc_shuffle(value, WARPC_FROM_LANE_, lane, LANES);
+}
+
+__attribute__((noinline)) uint32_t wc_default_ballot_among(bool predicate, uint32_t members)
+{
+    return wc_ballot(predicate, LANES) & members;
+}
+
+__attribute__((noinline)) uint32_t wc_default_active_lanes(void)
+{
+    return wc_ballot(true, LANES);
+}
+
+PTX_INSTRUCTION(activemask)
+{
+    out[0] = wc_default_active_lanes();
+}
+
+/* Any barrier of the whole block is as good as another. */
+PTX_INSTRUCTION(bar)
+{
+    unsigned threads = wc_block_size(0) * wc_block_size(1) * wc_block_size(2);
+    if (in[1] != PTX_ABSENT && in[1] < threads)
+        wc_assert_fail("all threads take part: barriers for part of a block are not supported",
+                       "PTX", 0, "bar.sync");
+    wc_barrier();
+}
+
+PTX_INSTRUCTION(bar_red)
+{
+    static unsigned count __attribute__((section("warpc.shared"), loader_uninitialized));
+    wc_barrier();
+    __atomic_store_n(&count, 0, __ATOMIC_RELAXED);
+    wc_barrier();
+    __atomic_fetch_add(&count, HAS(AND) ? !in[1] : in[1], __ATOMIC_RELAXED);
+    wc_barrier();
+    out[0] = HAS(AND) ? !count : HAS(OR) ? count != 0 : count;
+}
+
+PTX_INSTRUCTION(bar_warp)
+{
+    if (in[0] == UINT32_MAX) {
+        wc_warp_barrier();
+        return;
+    }
+    wc_fence(WC_SCOPE_BLOCK);
+    wc_default_ballot_among(true, in[0]);
+    wc_fence(WC_SCOPE_BLOCK);
+}
+
+PTX_INSTRUCTION(shfl)
+{
+    uint32_t lane = wc_lane_id(), step = in[1] & 31, segment = in[2] >> 8 & 31;
+    int first = (int)(lane & segment), bound = first | (int)(in[2] & 31 & ~segment);
+    int source = IS(UP)     ? (int)(lane - step)
+                 : IS(DOWN) ? (int)(lane + step)
+                 : IS(BFLY) ? (int)(lane ^ step)
+                            : first | (int)(step & ~segment);
+    out[1] = IS(UP) ? source >= bound : source <= bound;
+    out[0] = wc_default_shuffle_among(in[0], out[1] ? (unsigned)source : lane, in[3]);
+}
+
+PTX_INSTRUCTION(vote)
+{
+    uint32_t yes = IS(ALL) ? 0 : wc_default_ballot_among(in[0], in[1]);
+    uint32_t no = IS(ALL) || IS(UNI) ? wc_default_ballot_among(!in[0], in[1]) : 0;
+    out[0] = IS(ALL) ? !no : IS(ANY) ? yes != 0 : IS(UNI) ? !yes || !no : yes;
+}
+
+/* One ballot for each bit narrows down the lanes that agree. */
+PTX_INSTRUCTION(match)
+{
+    uint32_t present = wc_default_ballot_among(true, in[1]), alike = present;
+    _Pragma("nounroll") for (unsigned i = 0; i < BITS; i++)
+    {
+        bool bit = in[0] >> i & 1;
+        alike &= wc_default_ballot_among(bit, in[1]) ^ (bit ? 0 : UINT32_MAX);
+    }
+    out[1] = alike == present;
+    out[0] = IS(ANY) || out[1] ? alike : 0;
+}
+
+/* After each step, a lane has the result for its aligned group, and takes that of the next group
+ * from any member of it. */
+PTX_INSTRUCTION(redux)
+{
+    uint32_t present = wc_default_ballot_among(true, in[1]), total = in[0];
+    UNROLLED for (unsigned size = 1; size < LANES; size *= 2)
+    {
+        unsigned start = (wc_lane_id() ^ size) & -size;
+        uint32_t others = present >> start & low_ones(size);
+        uint32_t other = wc_default_shuffle_among(total, start + __builtin_ctzg(others, 0), in[1]);
+        bool is_less = extend(TYPE, other) < extend(TYPE, total);
+        if (others)
+            total = IS(ADD)              ? total + other
+                    : IS(MIN) || IS(MAX) ? (is_less == IS(MIN) ? other : total)
+                                         : combine_bits(how, total, other);
+    }
+    out[0] = total;
+}
+
+/* Matrices. Four lanes hold a row of a fragment, a word each. */
+
+PTX_INLINE uint32_t from_lane(uint64_t value, unsigned lane)
+{
+    return wc_shuffle(value, WARPC_FROM_LANE_, lane, LANES);
+}
+
+PTX_INLINE uint32_t transpose(uint32_t word)
+{
+    unsigned lane = wc_lane_id(), source = (lane % 4 * 8) + (lane / 8), shift = lane / 4 % 2 * 16;
+    return (uint16_t)(from_lane(word, source) >> shift) | from_lane(word, source + 4) >> shift
+                                                                                             << 16;
+}
+
+PTX_INSTRUCTION(movmatrix)
+{
+    out[0] = transpose(in[0]);
+}
+
+/* Lanes 8i to 8i + 7 have the addresses of matrix i's rows. */
+PTX_INLINE uint32_t *own_word(uint64_t address, unsigned matrix)
+{
+    unsigned source = (8 * matrix) + (wc_lane_id() / 4);
+    uint64_t row = from_lane(address, source) | (uint64_t)from_lane(address >> 32, source) << 32;
+    return (uint32_t *)row + (wc_lane_id() % 4);
+}
+
+PTX_INSTRUCTION(ldmatrix)
+{
+    wc_warp_barrier();
+    UNROLLED for (unsigned i = 0; i < ptx_vector_length(how.flags); i++) out[i] =
+        HAS(TRANS) ? transpose(*own_word(in[0], i)) : *own_word(in[0], i);
+    wc_warp_barrier();
+}
+
+PTX_INSTRUCTION(stmatrix)
+{
+    UNROLLED for (unsigned i = 0; i < ptx_vector_length(how.flags); i++)
+    {
+        uint32_t word = HAS(TRANS) ? transpose(in[1 + i]) : in[1 + i];
+        *own_word(in[0], i) = word;
+    }
+    wc_warp_barrier();
+}
+
+/* Adds the products of two words' elements to an f32 or an s32. */
+PTX_INLINE uint32_t add_products(struct ptx_modifiers how, uint32_t sum, uint32_t a, uint32_t b)
+{
+    enum { TF32_BITS = ~0x1fff };
+    if (TYPE == PTX_S32) {
+#define TERM(i) (uint32_t)(extend(SECOND_TYPE, a >> 8 * (i)) * extend(how.types[2], b >> 8 * (i)))
+        return sum + TERM(0) + TERM(1) + TERM(2) + TERM(3);
+    }
+    float total = to_float(PTX_F32, sum);
+    if (SECOND_TYPE == PTX_TF32) {
+        total += to_float(PTX_F32, a & TF32_BITS) * to_float(PTX_F32, b & TF32_BITS);
+    } else {
+        total += to_float(SECOND_TYPE, a) * to_float(SECOND_TYPE, b);
+        total += to_float(SECOND_TYPE, a >> 16) * to_float(SECOND_TYPE, b >> 16);
+    }
+    return BIT_CAST(uint32_t, total);
+}
+
+/* A lane's sums are those of rows g and g + 8, where g is its number / 4, and of two columns. */
+PTX_INSTRUCTION(mma)
+{
+    unsigned depth = IS(K4) ? 4 : IS(K8) ? 8 : IS(K16) ? 16 : 32;
+    unsigned b_words = depth * ptx_bits(SECOND_TYPE) / 128, lane = wc_lane_id();
+    const uint64_t *a = in, *b = a + (2 * b_words), *c = b + b_words;
+    uint32_t sums[4];
+    UNROLLED for (unsigned i = 0; i < 4; i++) sums[i] =
+        TYPE == PTX_F16 ? BIT_CAST(uint32_t, to_float(PTX_F16, c[i / 2] >> i % 2 * 16)) : c[i];
+    UNROLLED for (unsigned step = 0; step < 4 * b_words; step++)
+    {
+        unsigned word = step / 4, in_row = (lane & ~3U) + (step % 4);
+        unsigned in_column = (lane % 4 * 8) + (step % 4);
+        uint32_t upper = from_lane(a[2 * word], in_row),
+                 lower = from_lane(a[(2 * word) + 1], in_row);
+        uint32_t left = from_lane(b[word], in_column), right = from_lane(b[word], in_column + 4);
+        sums[0] = add_products(how, sums[0], upper, left);
+        sums[1] = add_products(how, sums[1], upper, right);
+        sums[2] = add_products(how, sums[2], lower, left);
+        sums[3] = add_products(how, sums[3], lower, right);
+    }
+    UNROLLED for (unsigned i = 0; i < 4; i++) out[i] =
+        TYPE == PTX_F16 ? from_float(how, PTX_F16, to_float(PTX_F32, sums[i])) : sums[i];
+    if (TYPE == PTX_F16) {
+        out[0] |= out[1] << 16;
+        out[1] = out[2] | out[3] << 16;
+    }
+}
