@@ -28,6 +28,9 @@ static bool can_run_in_step(const struct wc_vector_kernel *kernel)
         LLVMValueRef spin = wc_find_spin(region);
         if (spin)
             return wc_refuse(kernel, spin, "this loop may wait for another thread");
+        LLVMValueRef barrier = kernel->uses_warps ? wc_find_split_warp_barrier(region) : NULL;
+        if (barrier)
+            return wc_refuse(kernel, barrier, "a warp's lanes may wait at different warp barriers");
     }
     return true;
 }

@@ -167,6 +167,8 @@ static void call_as_thread(LLVMValueRef call, const struct ids *ids)
                         LLVMFunctionType(LLVMTypeOf(call), types, passed, false));
     wc_make_local(wrapper);
     wc_add_attribute(wrapper, WC_FUNCTION_INDEX, "noinline", 0);
+    if (wc_op_of(call) == WC_OP_ASSERT_FAIL)
+        wc_add_attribute(wrapper, WC_FUNCTION_INDEX, "cold", 0);
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(wrapper, ""));
     LLVMValueRef thread = wc_build_alloca(builder, wc_bytes_type(sizeof(struct wc_cpu_thread)), 8);
     wc_build_named_call(builder, "warpc.cpu.become", wc_void_type(),
