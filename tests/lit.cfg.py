@@ -61,7 +61,7 @@ features = {
     "hip": "WARPC_HIP_LIB" in os.environ,  # a folder with a real libamdhip64, for tests/fake-kfd
     "amd-gpu": os.path.exists("/dev/kfd"),
 }
-for tool in ("ptxas", "nvcc", "g++", "clangd", "mpirun"):
+for tool in ("ptxas", "nvcc", "g++", "clangd", "gdb", "mpirun"):
     features[tool] = shutil.which(tool, path=path)
 config.available_features.update(name for name, present in features.items() if present)
 

@@ -1,7 +1,8 @@
 /* One runner's program. It answers each line of input with one line of output, so that run.py can
  * interleave several of them:
  *
- *   load KERNEL gpu|cpu    prepares the workload, launches once and checks; answers "ok"
+ *   load KERNEL SIZE       prepares the workload for gpu, cpu or small, launches once and checks;
+ *                          answers "ok" and the bytes of its arrays
  *   time WAITS LAUNCHES    WAITS times, queues LAUNCHES launches and waits for them; answers with
  *                          the seconds spent queueing and the seconds in all
  *
@@ -34,10 +35,11 @@ static void unload(struct bench_workload *w)
     bench_release(w);
 }
 
-static void load(struct bench_workload *w, const char *kernel, bool gpu)
+static void load(struct bench_workload *w, const char *kernel, const char *size)
 {
     void (*describe)(struct bench_workload *) = bench_function(kernel, "workload");
-    *w = (struct bench_workload){.gpu = gpu};
+    *w = (struct bench_workload){.gpu = strcmp(size, "gpu") == 0,
+                                 .small = strcmp(size, "small") == 0};
     describe(w);
     for (unsigned i = 0; i < w->argument_count; i++)
         if (w->arguments[i].is_array)
@@ -56,6 +58,14 @@ static void launch_and_check(const struct bench_workload *w)
             bench_check(argument, argument->host);
         }
     }
+}
+
+static size_t array_bytes(const struct bench_workload *w)
+{
+    size_t bytes = 0;
+    for (unsigned i = 0; i < w->argument_count; i++)
+        bytes += w->arguments[i].is_array ? w->arguments[i].bytes : 0;
+    return bytes;
 }
 
 static double now_seconds(void)
@@ -88,9 +98,9 @@ int main(void)
     while (scanf("%63s %63s %63s", command, first, second) == 3) {
         if (strcmp(command, "load") == 0) {
             unload(&workload);
-            load(&workload, first, strcmp(second, "gpu") == 0);
+            load(&workload, first, second);
             launch_and_check(&workload);
-            puts("ok");
+            printf("ok %zu\n", array_bytes(&workload));
         } else if (strcmp(command, "time") == 0 && workload.block.x) {
             time_launches(&workload, strtol(first, NULL, 10), strtol(second, NULL, 10));
         } else {

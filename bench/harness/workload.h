@@ -34,12 +34,18 @@ struct bench_argument {
 };
 
 struct bench_workload {
-    bool gpu; /* asks for the larger size */
+    bool gpu, small; /* ask for a larger size than the CPU's, or a much smaller */
     struct bench_shape grid, block;
     struct bench_argument arguments[BENCH_MAX_ARGUMENTS];
     unsigned argument_count;
     uint64_t random_state;
 };
+
+/* Chooses a size. The small one is for checkers, some of which interpret the kernel. */
+static inline int bench_size(const struct bench_workload *w, int gpu, int cpu, int small)
+{
+    return w->gpu ? gpu : w->small ? small : cpu;
+}
 
 /* The shape of the launch, by its blocks or by the threads that it must cover. */
 void bench_grid(struct bench_workload *w, struct bench_shape grid, struct bench_shape block);

@@ -33,7 +33,7 @@ WARPC_KERNEL void black_scholes(int n, float rate, float volatility, const float
 #ifdef BENCH_WORKLOAD
 void black_scholes_workload(struct bench_workload *w)
 {
-    int n = w->gpu ? 20000003 : 4000003;
+    int n = bench_size(w, 20000003, 4000003, 30003);
     float rate = 0.02f;
     float volatility = 0.3f;
     BENCH_SCALAR(w, n);

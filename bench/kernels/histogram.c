@@ -21,11 +21,11 @@ WARPC_KERNEL void histogram(size_t n, const unsigned char *data, unsigned *count
 #ifdef BENCH_WORKLOAD
 void histogram_workload(struct bench_workload *w)
 {
-    size_t n = w->gpu ? 128000003 : 8000003;
+    size_t n = bench_size(w, 128000003, 8000003, 100003);
     BENCH_SCALAR(w, n);
     unsigned char *data = bench_array(w, n, 1);
     const unsigned *counts = bench_array(w, BINS, sizeof(unsigned));
-    bench_grid(w, BENCH_SHAPE(1000), BENCH_SHAPE(256));
+    bench_grid(w, BENCH_SHAPE(bench_size(w, 1000, 1000, 40)), BENCH_SHAPE(256));
 
     unsigned *expected = bench_expect_integers(w, counts, 0);
     for (size_t i = 0; i < n; i++) {

@@ -27,7 +27,7 @@ WARPC_KERNEL void mandelbrot(unsigned width, unsigned height, float left, float 
 #ifdef BENCH_WORKLOAD
 void mandelbrot_workload(struct bench_workload *w)
 {
-    unsigned width = w->gpu ? 6144 : 1536;
+    unsigned width = bench_size(w, 6144, 1536, 99);
     unsigned height = width / 3 * 2;
     float left = -2;
     float top = -1;

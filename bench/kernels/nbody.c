@@ -41,7 +41,7 @@ WARPC_KERNEL void nbody(int n, float softening, const struct body *bodies, float
 #ifdef BENCH_WORKLOAD
 void nbody_workload(struct bench_workload *w)
 {
-    int n = w->gpu ? 65536 : 8192;
+    int n = bench_size(w, 65536, 8192, 512);
     float softening = 0.01f;
     BENCH_SCALAR(w, n);
     BENCH_SCALAR(w, softening);

@@ -27,7 +27,7 @@ WARPC_KERNEL void reduction(unsigned n, const float *in, float *sums)
 #ifdef BENCH_WORKLOAD
 void reduction_workload(struct bench_workload *w)
 {
-    unsigned n = w->gpu ? 64000003 : 16000003;
+    unsigned n = bench_size(w, 64000003, 16000003, 30003);
     unsigned blocks = (n + 2 * BLOCK - 1) / (2 * BLOCK);
     BENCH_SCALAR(w, n);
     const float *in = bench_random_floats(w, n, 0, 1);

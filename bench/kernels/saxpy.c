@@ -11,7 +11,7 @@ WARPC_KERNEL void saxpy(size_t n, float a, const float *x, float *y)
 #ifdef BENCH_WORKLOAD
 void saxpy_workload(struct bench_workload *w)
 {
-    size_t n = w->gpu ? 40000003 : 16000003;
+    size_t n = bench_size(w, 40000003, 16000003, 100003);
     float a = 1.5f;
     BENCH_SCALAR(w, n);
     BENCH_SCALAR(w, a);

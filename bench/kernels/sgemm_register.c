@@ -49,7 +49,7 @@ WARPC_KERNEL void sgemm_register(int n, const float *restrict a, const float *re
 
 void sgemm_register_workload(struct bench_workload *w)
 {
-    int n = w->gpu ? 2048 : 768;
+    int n = bench_size(w, 2048, 768, 128);
     sgemm_workload(w, n);
     bench_grid(w, BENCH_SHAPE(n / TILE, n / TILE), BENCH_SHAPE(SIDE, SIDE));
 }

@@ -29,7 +29,7 @@ WARPC_KERNEL void sgemm_tiled(int n, const float *a, const float *b, float *c)
 
 void sgemm_tiled_workload(struct bench_workload *w)
 {
-    int n = w->gpu ? 2048 : 640;
+    int n = bench_size(w, 2048, 640, 64);
     sgemm_workload(w, n);
     bench_cover(w, BENCH_SHAPE(n, n), BENCH_SHAPE(TILE, TILE));
 }

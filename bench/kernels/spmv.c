@@ -17,7 +17,7 @@ WARPC_KERNEL void spmv(int rows, const int *restrict starts, const int *restrict
 /* Rows have 4 to 28 entries, scattered over a band around the diagonal. */
 void spmv_workload(struct bench_workload *w)
 {
-    int rows = w->gpu ? 2000003 : 500009;
+    int rows = bench_size(w, 2000003, 500009, 5009);
     int band = 4096;
     BENCH_SCALAR(w, rows);
     int *starts = bench_array(w, rows + 1, sizeof(int));

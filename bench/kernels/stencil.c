@@ -20,9 +20,9 @@ WARPC_KERNEL void stencil(int nx, int ny, int nz, float centre, float side,
 #ifdef BENCH_WORKLOAD
 void stencil_workload(struct bench_workload *w)
 {
-    int nx = w->gpu ? 512 : 256;
-    int ny = w->gpu ? 300 : 200;
-    int nz = 200;
+    int nx = bench_size(w, 512, 256, 45);
+    int ny = bench_size(w, 300, 200, 25);
+    int nz = bench_size(w, 200, 200, 31);
     float centre = 0.4f;
     float side = 0.1f;
     size_t cells = (size_t)nx * ny * nz;

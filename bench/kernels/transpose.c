@@ -27,8 +27,8 @@ WARPC_KERNEL void transpose(int width, int height, const float *in, float *out)
 #ifdef BENCH_WORKLOAD
 void transpose_workload(struct bench_workload *w)
 {
-    int width = w->gpu ? 8000 : 3200;
-    int height = w->gpu ? 5008 : 2000;
+    int width = bench_size(w, 8000, 3200, 208);
+    int height = bench_size(w, 5008, 2000, 176);
     BENCH_SCALAR(w, width);
     BENCH_SCALAR(w, height);
     const float *in = bench_random_floats(w, (size_t)width * height, -1, 1);

@@ -87,12 +87,13 @@ def build_cuda(context: Context, name: str, arch: str) -> None:
     _link(context, name, context.kernels, *objects, *libraries)
 
 
-def build_opencl(context: Context, name: str, prefix: Path) -> None:
+def build_opencl(context: Context, name: str, prefix: Path, library: str = "libOpenCL.so") -> None:
     folder = _begin(context, name)
     for kernel in context.kernels:
         write(folder / f"{kernel.name}.cl", as_opencl(kernel))
     runner = _compile(folder, HARNESS / "opencl_runner.c", "-idirafter", prefix / "include")
-    loader: list[Word] = [prefix / "lib/libOpenCL.so", f"-Wl,-rpath,{prefix / 'lib'}"]
+    path = prefix / "lib" / library
+    loader: list[Word] = [path, f"-Wl,-rpath,{path.parent}"]
     _link(context, name, context.kernels, runner, *loader)
 
 

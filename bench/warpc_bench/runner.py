@@ -73,6 +73,11 @@ class Runner:
                 self._process.kill()
             self._process = None
 
+    def peak_bytes(self) -> int:
+        assert self._process
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
     def time(self, waits: int, launches: int) -> tuple[float, float]:
         """Seconds a launch: spent in queueing it, and in all."""
         self.send(f"time {waits} {launches}")

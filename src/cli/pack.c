@@ -8,7 +8,7 @@
 struct options {
     GStrv targets, flags, includes;
     char *output, *header, *prefix, *math;
-    gboolean no_libdevice;
+    gboolean no_libdevice, check;
 };
 
 static void clear_options(struct options *options)
@@ -32,6 +32,8 @@ static wc_status parse_options(struct options *options, int *argc, char ***argv)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "The bundle to write", "FILE"},
         {"math", 0, 0, G_OPTION_ARG_FILENAME, &options->math,
          "Device maths: default, fast or portable", "MODE"},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &options->check,
+         "Stop kernels on the CPU at their first fault, and report it", NULL},
         {"no-libdevice", 0, 0, G_OPTION_ARG_NONE, &options->no_libdevice,
          "Use libclc's maths on NVIDIA", NULL},
         {"header", 0, 0, G_OPTION_ARG_FILENAME, &options->header,
@@ -71,6 +73,8 @@ static wc_status make_line(const struct options *options, char *const *files, wc
                        (misplaced ? misplaced : wc_cc_line_last(line, WC_ROLE_OWN))->word);
     if (options->math)
         WC_TRY(wc_cc_line_add(line, (char *[]){"--math", options->math, NULL}));
+    if (options->check)
+        WC_TRY(wc_cc_line_add(line, (char *[]){"--check", NULL}));
     if (options->no_libdevice)
         WC_TRY(wc_cc_line_add(line, (char *[]){"--no-libdevice", NULL}));
     /* It names the target of a dependency file. */

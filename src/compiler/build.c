@@ -3,6 +3,7 @@
 #include "bundle/bundle.h"
 #include "compiler/amd/amd.h"
 #include "compiler/check/check.h"
+#include "compiler/cpu/debugger.h"
 #include "compiler/ir/assembly.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/module.h"
@@ -113,6 +114,16 @@ static wc_status prepare(LLVMModuleRef module, wc_program *program, const struct
     return WC_OK;
 }
 
+/* The checker and a debugger each need what prepare() has optimised away. */
+static wc_status prepare_for_tools(struct wc_compilation *compilation)
+{
+    if (compilation->options->check)
+        return wc_instrument(compilation);
+    if (wc_is_debug_build(compilation->options))
+        wc_prepare_for_debugger(compilation);
+    return WC_OK;
+}
+
 wc_status wc_check_build(wc_build *build)
 {
     LLVMModuleRef neutral = build->program->module, previous = NULL;
@@ -129,8 +140,8 @@ wc_status wc_check_build(wc_build *build)
     }
     WC_TRY(status);
     WC_EACH_ITEM(struct wc_compilation *, compilation, build->compilations)
-        if (build->options->check && compilation->target->backend->kind == WARPC_TARGET_CPU)
-            WC_TRY(wc_instrument(compilation));
+        if (compilation->target->backend->kind == WARPC_TARGET_CPU)
+            WC_TRY(prepare_for_tools(compilation));
     return WC_OK;
 }
 

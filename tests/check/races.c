@@ -88,6 +88,24 @@ KERNEL_SCENE(atomic_and_plain, 1, 2)
         ints[1] = ints[0];
 }
 
+KERNEL_SCENE(first_thread_clears_a_counter, 1, 8)
+{
+    WARPC_SHARED atomic_int count;
+    if (t == 0)
+        atomic_init(&count, 0);
+    // first_thread_clears_a_counter: races.c:[[@LINE+1]]: error: data race
+    count++;
+}
+
+KERNEL_SCENE(last_thread_clears_a_counter, 1, 8)
+{
+    WARPC_SHARED int count;
+    warpc_atomic_add(&count, 1);
+    // last_thread_clears_a_counter: races.c:[[@LINE+2]]: error: data race
+    if (t == 7)
+        count = 0;
+}
+
 KERNEL_SCENE(neighbouring_bytes, 2, 64)
 {
     if (warpc_global_id(0) == 0)

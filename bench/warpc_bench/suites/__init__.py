@@ -1,6 +1,6 @@
 """The suites, in the order in which they run. A new one is a module and a row here."""
 
-from . import compile_time, cpu, gpu, startup, trace
+from . import check, compile_time, cpu, gpu, mutants, startup, trace
 
 SUITES = {
     suite.name: suite
@@ -10,5 +10,7 @@ SUITES = {
         compile_time.SUITE,
         startup.SUITE,
         trace.SUITE,
+        check.SUITE,
+        mutants.SUITE,
     )
 }

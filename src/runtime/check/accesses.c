@@ -97,7 +97,7 @@ static const char *name_stray_fault(const void *address)
                                          : "out-of-bounds access, far from any allocation";
 }
 
-static _Noreturn void refuse_access(struct wc_checked_access *access)
+__attribute__((cold)) static _Noreturn void refuse_access(struct wc_checked_access *access)
 {
     if (!access->object)
         access->object = wc_variable_at(access->address, VARIABLE_SLACK_BYTES);
@@ -115,7 +115,8 @@ static _Noreturn void refuse_access(struct wc_checked_access *access)
 }
 
 /* Returns only if the access is sound. */
-static inline struct wc_object *admit(struct wc_checked_access *access, uint32_t how)
+__attribute__((always_inline)) static inline struct wc_object *
+admit(struct wc_checked_access *access, uint32_t how)
 {
     const uintptr_t alignment = (uintptr_t)1 << (uint8_t)(how >> WC_CHECK_ALIGNMENT_SHIFT);
     struct wc_object *object = object_for(access->address);
@@ -129,8 +130,9 @@ static inline struct wc_object *admit(struct wc_checked_access *access, uint32_t
 
 /* History */
 
-static inline void track(struct wc_object *object, const struct wc_checked_access *access,
-                         uint32_t how, bool changes_nothing)
+__attribute__((always_inline)) static inline void track(struct wc_object *object,
+                                                        const struct wc_checked_access *access,
+                                                        uint32_t how, bool changes_nothing)
 {
     if (object->space == WC_SPACE_PRIVATE || object->space == WC_SPACE_CONSTANT)
         return;
@@ -188,10 +190,10 @@ static void record_atomic(void *address, uint64_t size_bytes, uint32_t how)
     struct wc_checked_access access = describe(address, size_bytes, how);
     struct wc_object *object = admit(&access, how);
     access.kind = how & WC_CHECK_WRITES ? WC_ATOMIC_WRITE : WC_ATOMIC_READ;
-    /* What the operation acquires is ordered before the operation itself. */
+    /* It might have run earlier, so what it acquires does not order the operation itself. */
+    track(object, &access, how, false);
     if (wc_checker.release_count && (how & WC_CHECK_READS))
         wc_acquire(&access);
-    track(object, &access, how, false);
     if (how & WC_CHECK_WRITES)
         wc_release(&access, how & WC_CHECK_RELEASES);
 }

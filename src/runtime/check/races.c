@@ -28,10 +28,10 @@ static const unsigned conflicts[WC_ACCESS_KINDS] = {
 
 /* Order */
 
-static bool met_in_warp(uint32_t other, uint64_t time)
+static inline bool met_in_warp(uint32_t other, uint64_t time)
 {
     const uint32_t self = wc_checker.thread->index;
-    if ((self ^ other) >= WC_CPU_WARP_LANES)
+    if (time >= wc_checker.warp_time || (self ^ other) >= WC_CPU_WARP_LANES)
         return false;
     const struct wc_group *groups = wc_checker.warps[self / WC_CPU_WARP_LANES];
     const unsigned levels_up = 32 - (unsigned)__builtin_clz(self ^ other);
@@ -53,7 +53,7 @@ static inline bool is_plainly_before(uint64_t record, uint64_t horizon)
            met_in_warp(other, time);
 }
 
-static bool is_otherwise_before(uint64_t record)
+__attribute__((noinline)) static bool is_otherwise_before(uint64_t record)
 {
     const uint64_t time = wc_record_time(record);
     return time < wc_checker.command->start_time ? wc_command_precedes(time)
@@ -67,9 +67,9 @@ static size_t unit_count(const struct wc_object *object)
     return (object->size_bytes >> object->unit_shift) + 1;
 }
 
-static uint64_t *provide_plane(struct wc_object *object, unsigned plane)
+static inline uint64_t *provide_plane(struct wc_object *object, unsigned plane)
 {
-    if (!object->planes[plane]) {
+    if (__builtin_expect(!object->planes[plane], 0)) {
         object->planes[plane] = wc_check_calloc(unit_count(object), sizeof(uint64_t));
         object->plane_mask |= 1U << plane;
     }
@@ -86,7 +86,7 @@ void wc_drop_records(struct wc_object *object)
 }
 
 /* Units are as wide as all accesses so far allow. */
-static void narrow_units(struct wc_object *object, unsigned shift)
+__attribute__((noinline)) static void narrow_units(struct wc_object *object, unsigned shift)
 {
     const unsigned split = object->unit_shift - shift;
     object->unit_shift = (uint8_t)shift;

@@ -163,7 +163,7 @@ void wc_report_access(const char *fault, const struct wc_checked_access *access)
 void wc_report_race(const struct wc_checked_access *access, enum wc_access_kind kind,
                     uint64_t record)
 {
-    if (suspect.access.object != access->object || suspect.access.kind == WC_ATOMIC_WRITE)
+    if (suspect.access.object != access->object)
         wc_confirm_unwritten(false);
     print_access("data race", access);
     const struct wc_checked_command *other = wc_command_at(wc_record_time(record));

@@ -134,6 +134,7 @@ extern struct wc_checker {
     uint64_t now;
     uint64_t horizon; /* all that is earlier is ordered before this command */
     uint64_t block_time;
+    uint64_t warp_time; /* when any lanes last met in a warp operation */
     struct wc_checked_command *command;
     struct wc_checked_thread *thread;
     struct wc_object *shared; /* the module's */

@@ -106,6 +106,8 @@ static void end(const struct wait *wait)
         else
             check_absent(wait->self, wait->lanes & ~group->waiting_lanes);
         *group = (struct wc_group){.time = ++wc_checker.now, .shared = group->gathered};
+        if (group != &wc_checker.block)
+            wc_checker.warp_time = group->time;
     }
     wait->self->knowledge = group->shared;
 }
