@@ -39,6 +39,7 @@ add_subdirectory(src/devicelib)
 add_subdirectory(src/compiler)
 add_subdirectory(src/bindgen)
 add_subdirectory(src/trace)
+add_subdirectory(src/dropin)
 add_subdirectory(src/cli)
 add_subdirectory(packaging)
 

@@ -6,8 +6,10 @@ add_executable(warpc-cli
     cc.c
     cc_line.c
     compile.c
+    convert.c
     device_link.c
     devices.c
+    exec.c
     find_bundles.c
     gpu_code_amd.c
     gpu_code_nvidia.c
@@ -18,6 +20,7 @@ add_executable(warpc-cli
     link_step.c
     main.c
     pack.c
+    ptx.c
     response_files.c
     retarget.c
     run.c

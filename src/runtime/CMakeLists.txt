@@ -1,7 +1,7 @@
 # The objects are a library of their own, for whatever is built on the runtime with its own state.
 add_library(wc_runtime OBJECT
     devices.c exit.c files.c host_calls.c launch.c memory.c modules.c profile.c program.c
-    shape.c streams.c thread.c units.c
+    run_warpc.c shape.c streams.c thread.c units.c
     check/accesses.c check/commands.c check/host_faults.c check/modules.c check/objects.c
     check/races.c check/releases.c check/report.c check/stream_order.c check/waits.c
     cpu/backend.c cpu/code.c cpu/faults.c cpu/fibers.c cpu/memory.c cpu/queue.c cpu/ranges.c

@@ -1,0 +1,34 @@
+# The libraries that `warpc exec` puts in place of NVIDIA's. Each needs that library's header.
+set(folder ${WARPC_PRIVATE_DIR}/exec)
+file(MAKE_DIRECTORY ${folder})
+
+# wc_add_dropin(TARGET BINDINGS LIBRARY_NAME VERSION_MACRO OLDEST_VERSION SOURCE...)
+function(wc_add_dropin target bindings name macro oldest)
+    if(NOT TARGET wc_bindings_${bindings})
+        message(STATUS "Skipping lib${name}.so.1 for `warpc exec`: no bindings of ${bindings}.h")
+        return()
+    endif()
+    get_target_property(header wc_bindings_${bindings} WC_HEADER)
+    file(STRINGS ${header} version REGEX "^#define ${macro} +[0-9]+")
+    string(REGEX MATCH "[0-9]+" version "${version}")
+    if(NOT version GREATER_EQUAL oldest)
+        message(STATUS "Skipping lib${name}.so.1 for `warpc exec`: ${header} is before CUDA 13")
+        return()
+    endif()
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    add_library(${target} SHARED identity.c ${ARGN})
+    target_link_libraries(${target} PRIVATE wc_runtime wc_bindings_${bindings})
+    # An implementation whose name matches no function of the header has no prototype.
+    target_compile_options(${target} PRIVATE
+        -Werror=missing-prototypes -Wno-deprecated-declarations -fno-semantic-interposition)
+    target_link_options(${target} PRIVATE
+        LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic-functions)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION 1
+                          LIBRARY_OUTPUT_DIRECTORY ${folder} LINK_DEPENDS ${exports})
+endfunction()
+
+wc_add_dropin(wc_libcuda cuda cuda CUDA_VERSION 13000
+    capture.c context.c device.c driver.c event.c exports.c function.c graph.c graph_exec.c
+    graph_nodes.c jit.c kernel.c launch.c library.c link.c memory.c memory_pool.c module.c
+    objects.c pointer.c stream.c transfer.c work.c)
+wc_add_dropin(wc_libnvml nvml nvidia-ml NVML_API_VERSION 13 nvml.c)

@@ -1,0 +1,185 @@
+/* Starts the driver, begins each call, and names errors. */
+#include "dropin/driver.h"
+
+#include "runtime/thread.h"
+
+#include <ctype.h>
+#include <pthread.h>
+
+_Thread_local struct wc_caller wc_caller;
+const warpc_device *wc_exec_device;
+
+static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_key_t exit_key;
+static bool is_inherited;
+
+void wc_lock_driver(void)
+{
+    pthread_mutex_lock(&driver_lock);
+}
+
+void wc_unlock_driver(void)
+{
+    pthread_mutex_unlock(&driver_lock);
+}
+
+/* As with NVIDIA's, a driver that was started before fork() does not work in the child. */
+static void enter_child(void)
+{
+    is_inherited = wc_exec_device;
+    pthread_mutex_init(&driver_lock, NULL);
+}
+
+static void leave_thread(void *caller)
+{
+    wc_list_clear(&((struct wc_caller *)caller)->contexts);
+}
+
+__attribute__((constructor)) static void watch_process(void)
+{
+    pthread_atfork(NULL, NULL, enter_child);
+    pthread_key_create(&exit_key, leave_thread);
+}
+
+static CUresult meet_thread(void)
+{
+    static unsigned long long thread_count;
+    CU_REQUIRE_ELSE(wc_exec_device && !is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    if (wc_caller.id)
+        return CUDA_SUCCESS;
+    CU_TRY(wc_result_of(warpc_select_device(wc_exec_device->id)));
+    wc_caller.id = ++thread_count;
+    pthread_setspecific(exit_key, &wc_caller);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_begin_call(bool needs_init, bool is_per_thread_variant)
+{
+    CU_REQUIRE_ELSE(!wc_caller.is_in_callback || !needs_init, CUDA_ERROR_NOT_PERMITTED);
+    wc_lock_driver();
+    wc_caller.is_per_thread_variant = is_per_thread_variant;
+    CUresult result = needs_init ? meet_thread() : CUDA_SUCCESS;
+    if (result)
+        wc_unlock_driver();
+    return result;
+}
+
+bool wc_is_on_cpu(void)
+{
+    return strcmp(wc_exec_device->kind, "cpu") == 0;
+}
+
+/* The runtime has one status for all failures of kernels, and tells them apart in words. */
+static CUresult classify_fault(const char *sentence)
+{
+    static const struct {
+        const char *words;
+        CUresult result;
+    } faults[] = {
+        {"assertion `", CUDA_ERROR_ASSERT},
+        {"illegal memory access", CUDA_ERROR_ILLEGAL_ADDRESS},
+        {"stack overflowed", CUDA_ERROR_ILLEGAL_ADDRESS},
+        {"hipErrorIllegalAddress", CUDA_ERROR_ILLEGAL_ADDRESS},
+        {"hipErrorLaunchTimeOut", CUDA_ERROR_LAUNCH_TIMEOUT},
+    };
+    for (size_t i = 0; i < WC_COUNT(faults); i++)
+        if (strstr(sentence, faults[i].words))
+            return faults[i].result;
+    return CUDA_ERROR_LAUNCH_FAILED;
+}
+
+CUresult wc_result_of(warpc_status status)
+{
+    static const CUresult results[] = {
+        [WARPC_SUCCESS] = CUDA_SUCCESS,
+        [WARPC_ERROR_INVALID] = CUDA_ERROR_INVALID_VALUE,
+        [WARPC_ERROR_LIMIT] = CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+        [WARPC_ERROR_OUT_OF_MEMORY] = CUDA_ERROR_OUT_OF_MEMORY,
+        [WARPC_ERROR_NO_DEVICE] = CUDA_ERROR_NO_DEVICE,
+        [WARPC_ERROR_NO_CODE] = CUDA_ERROR_NO_BINARY_FOR_GPU,
+        [WARPC_ERROR_NOT_FOUND] = CUDA_ERROR_NOT_FOUND,
+        [WARPC_ERROR_BAD_BUNDLE] = CUDA_ERROR_INVALID_IMAGE,
+        [WARPC_ERROR_DRIVER] = CUDA_ERROR_UNKNOWN,
+        [WARPC_NOT_READY] = CUDA_ERROR_NOT_READY,
+    };
+    if (status && status != WARPC_NOT_READY)
+        wc_say("%s", warpc_last_error());
+    if (status != WARPC_ERROR_KERNEL)
+        return status < WC_COUNT(results) ? results[status] : CUDA_ERROR_UNKNOWN;
+    CUresult fault = classify_fault(warpc_last_error());
+    wc_spoil_contexts(fault);
+    return fault;
+}
+
+CUresult wc_cu_driver_init(unsigned flags)
+{
+    static bool has_tried;
+    CU_REQUIRE(flags == 0);
+    CU_REQUIRE_ELSE(!is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    bool is_hidden = visible && (!*visible || *visible == '-');
+    if (!has_tried && !is_hidden)
+        wc_exec_device = wc_select_exec_device();
+    has_tried = true;
+    return wc_exec_device ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+}
+
+CUresult wc_cu_driver_get_version(int *version)
+{
+    return CU_GIVE(version, CUDA_VERSION);
+}
+
+CUresult wc_cu_driver_get_export_table(const void **table, const CUuuid *id)
+{
+    static bool has_said;
+    CU_REQUIRE(table && id);
+    *table = NULL;
+    if (!has_said)
+        wc_say("cuGetExportTable cannot work: its tables are private to NVIDIA. cudart needs them, "
+               "as do cuBLAS and PyTorch, so only programs on the driver API run here");
+    has_said = true;
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+static const struct {
+    const char *error_name; /* NULL if it is of another type */
+    long long value;
+} enumerators[] = {
+#define CUDA_DEF_ENUMERATOR(type, name, value) \
+    {__builtin_strcmp(#type, "enum_cudaError_enum") ? NULL : #name, value},
+#include "cuda.def"
+};
+
+CUresult wc_cu_driver_get_error_name(CUresult error, const char **name)
+{
+    CU_REQUIRE(name);
+    *name = NULL;
+    for (size_t i = 0; i < WC_COUNT(enumerators) && !*name; i++)
+        if (enumerators[i].error_name && enumerators[i].value == error)
+            *name = enumerators[i].error_name;
+    return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+/* The description is the name in words: "out of memory". */
+CUresult wc_cu_driver_get_error_string(CUresult error, const char **text)
+{
+    static char *texts[CUDA_ERROR_UNKNOWN + 1];
+    CU_TRY(wc_cu_driver_get_error_name(error, text));
+    if (error == CUDA_SUCCESS || error >= WC_COUNT(texts))
+        return CU_GIVE(text, error ? *text : "no error");
+    if (!texts[error]) {
+        const char *words = *text + strlen("CUDA_ERROR_");
+        texts[error] = wc_duplicate(words, strlen(words) + 1);
+        for (char *letter = texts[error]; *letter; letter++)
+            *letter = *letter == '_' ? ' ' : (char)tolower(*letter);
+    }
+    return CU_GIVE(text, texts[error]);
+}
+
+/* There is no profiler to start, as under NVIDIA's driver when none is attached. */
+CUresult wc_cu_profiler_start(void)
+{
+    CU_CURRENT(context);
+    return CUDA_SUCCESS;
+}
+WC_SAME_AS(wc_cu_profiler_stop, wc_cu_profiler_start);

@@ -1,0 +1,38 @@
+/* The one device that libcuda and NVML both show, and what they say of it. */
+#ifndef WC_DROPIN_IDENTITY_H
+#define WC_DROPIN_IDENTITY_H
+
+#include <stdbool.h>
+#include <warpc/runtime.h>
+
+/* How `warpc exec` passes on its --on. */
+#define WC_EXEC_VARIABLE "WARPC_EXEC_ON"
+
+#define WC_PCI_BUS_ID "0000:01:00.0"
+/* In the form of NVIDIA's, with the first release that serves CUDA 13. */
+#define WC_DRIVER_RELEASE "580.00"
+#define WC_NAME_PREFIX "warpc "
+extern const unsigned char wc_uuid[16];
+enum { WC_COMPUTE_MAJOR = 9, WC_COMPUTE_MINOR = 0, WC_PCI_BUS = 1, WC_DRIVER_VERSION = 13000 };
+
+/* Makes it this thread's device. If it is unusable, says why on stderr and returns NULL. */
+const warpc_device *wc_select_exec_device(void);
+bool wc_is_our_bus_id(const char *text);
+
+/* Prints a line on stderr. */
+void wc_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void wc_say_unsupported(const char *function, _Atomic bool *has_said);
+
+/* What follows an implementation's name: nothing for a function's first version. */
+#define WC_VERSIONED_1(name) name
+#define WC_VERSIONED_2(name) name##_v2
+#define WC_VERSIONED_3(name) name##_v3
+#define WC_VERSIONED_4(name) name##_v4
+#define WC_VERSIONED_5(name) name##_v5
+#define WC_VERSIONED_6(name) name##_v6
+
+/* Serves one function with another's implementation, which has the same type. */
+#define WC_SAME_AS(function, implementation) \
+    extern __typeof__(implementation) function __attribute__((alias(#implementation)))
+
+#endif

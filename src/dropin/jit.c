@@ -1,0 +1,158 @@
+/* Has `warpc ptx` check and compile PTX, and reports through the caller's JIT options. */
+#include "dropin/module.h"
+
+#include "bundle/bundle.h"
+#include "runtime/cpu/system.h"
+#include "runtime/files.h"
+#include "runtime/run_warpc.h"
+
+#include <elf.h>
+#include <stdio.h>
+
+static void **find_option(const struct wc_jit_options *options, CUjit_option name)
+{
+    for (unsigned i = 0; options && i < options->count; i++)
+        if (options->names[i] == name)
+            return &options->values[i];
+    return NULL;
+}
+
+CUresult wc_check_jit_options(const struct wc_jit_options *options)
+{
+    CU_REQUIRE(!options || !options->count || (options->names && options->values));
+    for (unsigned i = 0; options && i < options->count; i++)
+        CU_REQUIRE(options->names[i] < CU_JIT_NUM_OPTIONS);
+    return CUDA_SUCCESS;
+}
+
+/* Returns whether there is such a log. Its size option becomes the length of the text. */
+static bool write_log(const struct wc_jit_options *options, CUjit_option buffer_name,
+                      CUjit_option size_name, const char *text)
+{
+    void **buffer = find_option(options, buffer_name), **size = find_option(options, size_name);
+    if (!buffer || !*buffer || !size || !(unsigned)(uintptr_t)*size)
+        return false;
+    snprintf(*buffer, (unsigned)(uintptr_t)*size, "%s", text);
+    *size = (void *)strlen(*buffer);
+    return true;
+}
+
+static bool write_logs(const struct wc_jit_options *options, const char *errors)
+{
+    write_log(options, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
+    return write_log(options, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, errors);
+}
+
+CUresult wc_check_image(const void *image, const struct wc_jit_options *options)
+{
+    static const struct {
+        const char *magic;
+        const char *why;
+    } refused[] = {
+        {ELFMAG, "cannot load a cubin: it holds only a GPU's machine code. Load PTX instead"},
+        {"\x50\xed\x55\xba", "cannot load a fatbin: its format is private. Load PTX instead"},
+        {"\xb1\x43\x62\x46", "cannot load a fatbin: its format is private. Load PTX instead"},
+    };
+    CU_REQUIRE(image);
+    CU_TRY(wc_check_jit_options(options));
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
+        if (strncmp(image, refused[i].magic, strlen(refused[i].magic)) != 0)
+            continue;
+        /* A program that keeps a log may well go on to PTX, as warpc's runtime does. */
+        if (!write_logs(options, refused[i].why))
+            wc_say("%s", refused[i].why);
+        return CUDA_ERROR_NO_BINARY_FOR_GPU;
+    }
+    return CUDA_SUCCESS;
+}
+
+static CUresult run_compiler(const char *text, const char *const *words,
+                             const struct wc_jit_options *options, void **bundle,
+                             size_t *size_bytes)
+{
+    warpc_status status = wc_run_warpc(words, "module.ptx", text, strlen(text), bundle, size_bytes);
+    if (!status)
+        return CUDA_SUCCESS;
+    write_logs(options, warpc_last_error());
+    wc_say("cannot load PTX: %s", warpc_last_error());
+    if (status == WARPC_ERROR_NOT_FOUND)
+        return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
+    if (status != WARPC_ERROR_NO_CODE)
+        return CUDA_ERROR_OPERATING_SYSTEM;
+    return strstr(text, ".version") ? CUDA_ERROR_INVALID_PTX : CUDA_ERROR_INVALID_IMAGE;
+}
+
+static CUresult describe(struct wc_ptx *ptx, const struct wc_jit_options *options)
+{
+    size_t size_bytes;
+    CU_TRY(run_compiler(ptx->text, (const char *[]){"ptx", "--describe", NULL}, options,
+                        &ptx->description, &size_bytes));
+    struct wc_bundle bundle;
+    struct wc_bundle_entry entry;
+    if (wc_bundle_open(&bundle, ptx->description, size_bytes) ||
+        !wc_bundle_find(&bundle, WC_ENTRY_MANIFEST, &entry) ||
+        wc_manifest_open(&ptx->manifest, entry.bytes, entry.size_bytes))
+        return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_ptx_open(const void *image, const struct wc_jit_options *options, struct wc_ptx **ptx)
+{
+    CU_TRY(wc_check_image(image, options));
+    const uint64_t start_ns = wc_now_ns();
+    struct wc_ptx *opened = wc_new(sizeof *opened);
+    *opened = (struct wc_ptx){.references = 1, .text = wc_duplicate(image, strlen(image) + 1)};
+    CUresult result = describe(opened, options);
+    if (result) {
+        wc_ptx_release(opened);
+        return result;
+    }
+    write_logs(options, "");
+    void **time = find_option(options, CU_JIT_WALL_TIME);
+    const float milliseconds = (float)(wc_now_ns() - start_ns) / 1e6f;
+    if (time)
+        memcpy(time, &milliseconds, sizeof milliseconds);
+    *ptx = opened;
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_read_image(const char *path, void **text, size_t *size_bytes)
+{
+    CU_REQUIRE(path);
+    return wc_read_whole_file(path, text, size_bytes) ? CUDA_ERROR_FILE_NOT_FOUND : CUDA_SUCCESS;
+}
+
+CUresult wc_ptx_open_file(const char *path, const struct wc_jit_options *options,
+                          struct wc_ptx **ptx)
+{
+    void *text;
+    size_t size_bytes;
+    CU_TRY(wc_read_image(path, &text, &size_bytes));
+    CUresult result = wc_ptx_open(text, options, ptx);
+    free(text);
+    return result;
+}
+
+void wc_ptx_release(struct wc_ptx *ptx)
+{
+    if (--ptx->references)
+        return;
+    free(ptx->text);
+    free(ptx->description);
+    free(ptx);
+}
+
+CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module **code)
+{
+    char target[64] = "cpu";
+    const char *arch = wc_exec_device->arch;
+    if (!wc_is_on_cpu())
+        snprintf(target, sizeof target, "%.*s", (int)strcspn(arch, ":"), arch);
+    void *bundle;
+    size_t size_bytes;
+    const char *words[] = {"ptx", "--targets", target, "--kernel", name, NULL};
+    CU_TRY(run_compiler(ptx->text, words, NULL, &bundle, &size_bytes));
+    warpc_status status = warpc_module_load_memory(code, bundle, size_bytes);
+    free(bundle);
+    return wc_result_of(status);
+}

@@ -1,0 +1,269 @@
+/* Allocating and freeing: device, pitched, managed, pinned and registered memory. */
+#include "dropin/memory.h"
+
+#include "dropin/work.h"
+
+#include <search.h>
+
+enum { PITCH_ALIGNMENT = 512 };
+
+static void *allocations; /* a tree, in which ranges that overlap are equal */
+static size_t device_bytes;
+
+static int compare_ranges(const void *left, const void *right)
+{
+    const struct wc_cu_allocation *a = left, *b = right;
+    if (a->start < b->start)
+        return b->start - a->start >= a->size_bytes ? -1 : 0;
+    return a->start - b->start >= b->size_bytes;
+}
+
+static struct wc_cu_allocation *overlapping(CUdeviceptr start, size_t size_bytes)
+{
+    const struct wc_cu_allocation key = {.start = start, .size_bytes = size_bytes};
+    void **found = tfind(&key, &allocations, compare_ranges);
+    return found ? *found : NULL;
+}
+
+struct wc_cu_allocation *wc_allocation_of(CUdeviceptr start, size_t size_bytes)
+{
+    struct wc_cu_allocation *found = overlapping(start, 1);
+    return found && size_bytes <= found->size_bytes - (start - found->start) ? found : NULL;
+}
+
+static void release(void *object)
+{
+    struct wc_cu_allocation *allocation = object;
+    tdelete(allocation, &allocations, compare_ranges);
+    wc_pool_take_back(allocation);
+    if (allocation->origin == WC_ORIGIN_DEVICE)
+        device_bytes -= allocation->size_bytes;
+    if (allocation->origin != WC_ORIGIN_REGISTERED && allocation->origin != WC_ORIGIN_VARIABLE)
+        warpc_free((void *)allocation->start);
+}
+
+struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enum wc_origin origin,
+                                              void *start, size_t size_bytes)
+{
+    if (!size_bytes || overlapping((CUdeviceptr)start, size_bytes))
+        return NULL;
+    struct wc_cu_allocation *allocation = WC_NEW(allocation, context, release);
+    allocation->start = (CUdeviceptr)start;
+    allocation->size_bytes = size_bytes;
+    allocation->origin = origin;
+    device_bytes += origin == WC_ORIGIN_DEVICE ? size_bytes : 0;
+    tsearch(allocation, &allocations, compare_ranges);
+    return allocation;
+}
+
+CUresult wc_allocate(struct wc_cu_context *context, enum wc_origin origin, size_t size_bytes,
+                     struct wc_cu_allocation **allocation)
+{
+    void *start = origin == WC_ORIGIN_PINNED    ? warpc_alloc_pinned(size_bytes)
+                  : origin == WC_ORIGIN_MANAGED ? warpc_alloc_managed(size_bytes)
+                                                : warpc_alloc(size_bytes);
+    CU_REQUIRE_ELSE(start, CUDA_ERROR_OUT_OF_MEMORY);
+    /* What overlaps is memory that the program freed while it was still registered. */
+    for (struct wc_cu_allocation *stale; (stale = overlapping((CUdeviceptr)start, size_bytes));)
+        wc_object_destroy(stale);
+    return CU_GIVE(allocation, wc_record_allocation(context, origin, start, size_bytes));
+}
+
+static CUresult allocate(enum wc_origin origin, size_t size_bytes, unsigned host_flags,
+                         void *pointer)
+{
+    CU_CURRENT(context);
+    CU_REQUIRE(pointer && size_bytes);
+    CU_TRY(wc_refuse_unsafe_call());
+    struct wc_cu_allocation *allocation;
+    CU_TRY(wc_allocate(context, origin, size_bytes, &allocation));
+    allocation->host_flags = host_flags;
+    memcpy(pointer, &allocation->start, sizeof allocation->start);
+    return CUDA_SUCCESS;
+}
+
+static CUresult destroy(CUdeviceptr start, enum wc_origin origin, enum wc_origin other_origin)
+{
+    const struct wc_cu_allocation *allocation = wc_allocation_of(start, 1);
+    CU_REQUIRE(allocation && allocation->start == start);
+    CU_REQUIRE(allocation->origin == origin || allocation->origin == other_origin);
+    const void *handle = allocation->object.handle;
+    CUresult result = wc_drain();
+    wc_object_destroy(wc_object_find(handle, WC_KIND_allocation));
+    return result;
+}
+
+CUresult wc_free_device_memory(CUdeviceptr start)
+{
+    return start ? destroy(start, WC_ORIGIN_DEVICE, WC_ORIGIN_MANAGED) : CUDA_SUCCESS;
+}
+
+CUresult wc_cu_memory_alloc_v2(CUdeviceptr *pointer, size_t bytes)
+{
+    return allocate(WC_ORIGIN_DEVICE, bytes, 0, pointer);
+}
+
+CUresult wc_cu_memory_alloc_pitch_v2(CUdeviceptr *pointer, size_t *pitch_bytes, size_t row_bytes,
+                                     size_t rows, unsigned element_bytes)
+{
+    CU_REQUIRE(pitch_bytes && (element_bytes == 4 || element_bytes == 8 || element_bytes == 16));
+    size_t pitch = (row_bytes + PITCH_ALIGNMENT - 1) & -(size_t)PITCH_ALIGNMENT, bytes;
+    CU_REQUIRE(!__builtin_mul_overflow(pitch, rows, &bytes));
+    CU_TRY(allocate(WC_ORIGIN_DEVICE, bytes, 0, pointer));
+    return CU_GIVE(pitch_bytes, pitch);
+}
+
+CUresult wc_cu_memory_alloc_managed(CUdeviceptr *pointer, size_t bytes, unsigned flags)
+{
+    CU_REQUIRE(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST);
+    return allocate(WC_ORIGIN_MANAGED, bytes, 0, pointer);
+}
+
+CUresult wc_cu_memory_free_v2(CUdeviceptr pointer)
+{
+    CU_TRY(wc_refuse_unsafe_call());
+    return wc_free_device_memory(pointer);
+}
+
+CUresult wc_cu_memory_host_alloc(void **pointer, size_t bytes, unsigned flags)
+{
+    CU_CURRENT(context);
+    CU_REQUIRE(flags < 2 * CU_MEMHOSTALLOC_WRITECOMBINED);
+    if (bytes == 0)
+        return CU_GIVE(pointer, NULL);
+    return allocate(WC_ORIGIN_PINNED, bytes, flags | CU_MEMHOSTALLOC_DEVICEMAP, pointer);
+}
+
+CUresult wc_cu_memory_alloc_host_v2(void **pointer, size_t bytes)
+{
+    return wc_cu_memory_host_alloc(pointer, bytes, 0);
+}
+
+CUresult wc_cu_memory_free_host(void *pointer)
+{
+    CU_TRY(wc_refuse_unsafe_call());
+    return pointer ? destroy((CUdeviceptr)pointer, WC_ORIGIN_PINNED, WC_ORIGIN_PINNED)
+                   : CUDA_SUCCESS;
+}
+
+CUresult wc_cu_memory_host_register_v2(void *pointer, size_t bytes, unsigned flags)
+{
+    CU_CURRENT(context);
+    CU_REQUIRE(pointer && bytes && flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
+    CU_REQUIRE_ELSE(wc_is_on_cpu(), CUDA_ERROR_NOT_SUPPORTED);
+    const struct wc_cu_allocation *known = overlapping((CUdeviceptr)pointer, bytes);
+    CU_REQUIRE(!known || known->origin == WC_ORIGIN_REGISTERED);
+    CU_REQUIRE_ELSE(!known, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+    wc_record_allocation(context, WC_ORIGIN_REGISTERED, pointer, bytes)->host_flags =
+        (flags & CU_MEMHOSTREGISTER_PORTABLE) | CU_MEMHOSTALLOC_DEVICEMAP;
+    return CUDA_SUCCESS;
+}
+WC_SAME_AS(wc_cu_memory_host_register, wc_cu_memory_host_register_v2);
+
+CUresult wc_cu_memory_host_unregister(void *pointer)
+{
+    CU_REQUIRE(pointer);
+    CU_REQUIRE_ELSE(wc_allocation_of((CUdeviceptr)pointer, 1),
+                    CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
+    return destroy((CUdeviceptr)pointer, WC_ORIGIN_REGISTERED, WC_ORIGIN_REGISTERED);
+}
+
+CUresult wc_cu_memory_host_get_flags(unsigned *flags, void *pointer)
+{
+    CU_CURRENT(context);
+    const struct wc_cu_allocation *allocation = wc_allocation_of((CUdeviceptr)pointer, 1);
+    CU_REQUIRE(allocation && wc_is_host_memory(allocation));
+    return CU_GIVE(flags, allocation->host_flags);
+}
+
+CUresult wc_cu_memory_host_get_device_pointer_v2(CUdeviceptr *address, void *pointer,
+                                                 unsigned flags)
+{
+    CU_REQUIRE(flags == 0);
+    CU_TRY(wc_cu_memory_host_get_flags(&flags, pointer));
+    return CU_GIVE(address, (CUdeviceptr)pointer);
+}
+
+CUresult wc_cu_memory_get_address_range_v2(CUdeviceptr *start, size_t *bytes, CUdeviceptr pointer)
+{
+    CU_CURRENT(context);
+    const struct wc_cu_allocation *allocation = wc_allocation_of(pointer, 1);
+    CU_REQUIRE_ELSE(allocation, CUDA_ERROR_NOT_FOUND);
+    CU_OFFER(start, allocation->start);
+    CU_OFFER(bytes, allocation->size_bytes);
+    return CUDA_SUCCESS;
+}
+
+/* The host counts only pages that were touched, so the free amount is reckoned here: it falls by
+ * each allocation, as programs expect. */
+CUresult wc_cu_memory_get_info_v2(size_t *free_bytes, size_t *total_bytes)
+{
+    static size_t budget_bytes;
+    CU_CURRENT(context);
+    if (!budget_bytes) {
+        CU_TRY(wc_result_of(warpc_memory_available(&budget_bytes)));
+        budget_bytes += device_bytes;
+        if (budget_bytes > wc_exec_device->memory_bytes)
+            budget_bytes = wc_exec_device->memory_bytes;
+    }
+    CU_OFFER(free_bytes, budget_bytes > device_bytes ? budget_bytes - device_bytes : 0);
+    CU_OFFER(total_bytes, wc_exec_device->memory_bytes);
+    return CUDA_SUCCESS;
+}
+
+/* Hints for managed memory. They are checked, and never change a result. */
+
+static CUresult find_managed(CUdeviceptr start, size_t bytes, struct wc_cu_allocation **allocation)
+{
+    *allocation = wc_allocation_of(start, bytes);
+    CU_REQUIRE(bytes && *allocation && (*allocation)->origin == WC_ORIGIN_MANAGED);
+    return CUDA_SUCCESS;
+}
+
+static CUdevice device_at(CUmemLocation location)
+{
+    return location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : CU_DEVICE_CPU;
+}
+
+CUresult wc_cu_memory_prefetch_async(CUdeviceptr start, size_t bytes, CUdevice device,
+                                     CUstream handle)
+{
+    struct wc_cu_allocation *allocation;
+    CU_STREAM(stream, handle);
+    CU_TRY(find_managed(start, bytes, &allocation));
+    return device == CU_DEVICE_CPU ? CUDA_SUCCESS : wc_check_device(device);
+}
+
+CUresult wc_cu_memory_prefetch_async_v2(CUdeviceptr start, size_t bytes, CUmemLocation location,
+                                        unsigned flags, CUstream stream)
+{
+    CU_REQUIRE(flags == 0 && location.type != CU_MEM_LOCATION_TYPE_INVALID);
+    return wc_cu_memory_prefetch_async(start, bytes, device_at(location), stream);
+}
+
+CUresult wc_cu_memory_advise(CUdeviceptr start, size_t bytes, CUmem_advise advice, CUdevice device)
+{
+    struct wc_cu_allocation *allocation;
+    CU_TRY(find_managed(start, bytes, &allocation));
+    CU_REQUIRE(advice >= CU_MEM_ADVISE_SET_READ_MOSTLY &&
+               advice <= CU_MEM_ADVISE_UNSET_ACCESSED_BY);
+    bool names_device =
+        advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION || advice >= CU_MEM_ADVISE_SET_ACCESSED_BY;
+    return names_device && device != CU_DEVICE_CPU ? wc_check_device(device) : CUDA_SUCCESS;
+}
+
+CUresult wc_cu_memory_advise_v2(CUdeviceptr start, size_t bytes, CUmem_advise advice,
+                                CUmemLocation location)
+{
+    return wc_cu_memory_advise(start, bytes, advice, device_at(location));
+}
+
+CUresult wc_cu_stream_attach_mem_async(CUstream handle, CUdeviceptr start, size_t bytes,
+                                       unsigned flags)
+{
+    struct wc_cu_allocation *allocation;
+    CU_STREAM(stream, handle);
+    CU_REQUIRE(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST ||
+               flags == CU_MEM_ATTACH_SINGLE);
+    return find_managed(start, bytes ? bytes : 1, &allocation);
+}

@@ -1,0 +1,41 @@
+/* Every range of memory that the driver knows, so that a wild or freed pointer is an error. */
+#ifndef WC_DROPIN_MEMORY_H
+#define WC_DROPIN_MEMORY_H
+
+#include "dropin/driver.h"
+
+enum wc_origin {
+    WC_ORIGIN_DEVICE,
+    WC_ORIGIN_MANAGED,
+    WC_ORIGIN_PINNED,
+    WC_ORIGIN_REGISTERED, /* the program owns it */
+    WC_ORIGIN_VARIABLE,   /* a module owns it */
+};
+
+struct wc_cu_allocation {
+    struct wc_object object;
+    CUdeviceptr start;
+    size_t size_bytes;
+    enum wc_origin origin;
+    unsigned host_flags;
+    bool syncs_copies;
+    CUmemoryPool pool;
+};
+
+/* NULL if the range overlaps a known one. */
+struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enum wc_origin origin,
+                                              void *start, size_t size_bytes);
+/* The one that holds all of the range, or NULL. */
+struct wc_cu_allocation *wc_allocation_of(CUdeviceptr start, size_t size_bytes);
+CUresult wc_allocate(struct wc_cu_context *context, enum wc_origin origin, size_t size_bytes,
+                     struct wc_cu_allocation **allocation);
+/* Frees device or managed memory after all queued work. */
+CUresult wc_free_device_memory(CUdeviceptr start);
+void wc_pool_take_back(const struct wc_cu_allocation *allocation);
+
+static inline bool wc_is_host_memory(const struct wc_cu_allocation *allocation)
+{
+    return allocation->origin == WC_ORIGIN_PINNED || allocation->origin == WC_ORIGIN_REGISTERED;
+}
+
+#endif

@@ -1,0 +1,33 @@
+# Each API test is one program, run as NAME_warpc under `warpc exec` and as NAME_nvidia on the real
+# driver. The programs have no run path, so the library path alone picks the driver.
+if(NOT TARGET wc_libcuda)
+    return()
+endif()
+
+function(wc_add_dropin_test name library bindings)
+    add_executable(dropin_${name}_test ${name}_test.c)
+    target_link_libraries(dropin_${name}_test PRIVATE ${library} PkgConfig::CMOCKA)
+    target_include_directories(dropin_${name}_test SYSTEM PRIVATE
+                               $<TARGET_PROPERTY:wc_bindings_${bindings},INTERFACE_INCLUDE_DIRECTORIES>)
+    target_compile_options(dropin_${name}_test PRIVATE -Wno-deprecated-declarations)
+    set_target_properties(dropin_${name}_test PROPERTIES SKIP_BUILD_RPATH ON)
+    set(program $<TARGET_FILE:dropin_${name}_test>)
+    add_test(NAME dropin.${name}_warpc COMMAND warpc-cli exec -- ${program})
+    set_tests_properties(dropin.${name}_warpc PROPERTIES
+        ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    if(NOT "${ARGN}" STREQUAL "WARPC_ONLY")
+        add_test(NAME dropin.${name}_nvidia COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on-nvidia ${program})
+        set_tests_properties(dropin.${name}_nvidia PROPERTIES
+            SKIP_RETURN_CODE 77 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    endif()
+endfunction()
+
+foreach(name context graph memory module stream)
+    wc_add_dropin_test(${name} wc_libcuda cuda)
+endforeach()
+# NVIDIA's driver may crash on these.
+wc_add_dropin_test(handles wc_libcuda cuda WARPC_ONLY)
+if(TARGET wc_libnvml)
+    wc_add_dropin_test(nvml wc_libnvml nvml)
+endif()

@@ -1,0 +1,210 @@
+/* Graphs, built by hand and captured from streams. */
+#include "fixture.h"
+
+static CUdeviceptr data;
+
+static CUgraph new_graph(void)
+{
+    CUgraph graph = NULL;
+    OK(cuGraphCreate(&graph, 0));
+    return graph;
+}
+
+/* Valid until the next call. */
+static const CUDA_KERNEL_NODE_PARAMS *appending(unsigned digit)
+{
+    static unsigned kept_digit;
+    static void *arguments[] = {&data, &kept_digit};
+    static CUDA_KERNEL_NODE_PARAMS launch;
+    kept_digit = digit;
+    launch = (CUDA_KERNEL_NODE_PARAMS){load("append"), 1, 1, 1, 1, 1, 1, .kernelParams = arguments};
+    return &launch;
+}
+
+static CUgraphNode add_digit(CUgraph graph, unsigned digit, CUgraphNode after)
+{
+    CUgraphNode node = NULL;
+    OK(cuGraphAddKernelNode(&node, graph, after ? &after : NULL, after != NULL, appending(digit)));
+    return node;
+}
+
+static CUgraphExec instantiate(CUgraph graph)
+{
+    CUgraphExec executable = NULL;
+    OK(cuGraphInstantiate(&executable, graph, 0));
+    return executable;
+}
+
+static unsigned result_of(CUgraphExec executable)
+{
+    OK(cuMemsetD32(data, 0, 1));
+    OK(cuGraphLaunch(executable, NULL));
+    return word_at(data, 0);
+}
+
+static void edges_set_the_order(void)
+{
+    start();
+    data = zeros(1);
+    CUgraph graph = new_graph(), clone;
+    CUgraphNode last = add_digit(graph, 3, NULL), first = add_digit(graph, 1, NULL);
+    CUgraphNode middle = add_digit(graph, 2, first), nodes[3], ends[3];
+    size_t count = 3;
+    OK(cuGraphAddDependencies(graph, &middle, &last, NULL, 1));
+    FAILS(INVALID_VALUE, cuGraphAddDependencies(graph, &middle, &last, NULL, 1));
+    FAILS(INVALID_VALUE, cuGraphRemoveDependencies(graph, &first, &last, NULL, 1));
+    EQUAL(result_of(instantiate(graph)), 123);
+    OK(cuGraphGetRootNodes(graph, nodes, &count));
+    HOLDS(count == 1 && nodes[0] == first && !nodes[1]);
+    count = 3;
+    OK(cuGraphGetEdges(graph, nodes, ends, NULL, &count));
+    EQUAL(count, 2);
+    OK(cuGraphNodeGetDependentNodes(first, nodes, NULL, &count));
+    HOLDS(count == 1 && nodes[0] == middle);
+
+    OK(cuGraphClone(&clone, graph));
+    OK(cuGraphNodeFindInClone(&nodes[0], first, clone));
+    FAILS(INVALID_VALUE, cuGraphAddEmptyNode(&nodes[1], graph, nodes, 1));
+    OK(cuGraphDestroyNode(nodes[0]));
+    EQUAL(result_of(instantiate(clone)), 23);
+    OK(cuGraphAddDependencies(graph, &last, &first, NULL, 1));
+    FAILS(INVALID_VALUE, cuGraphInstantiate(&(CUgraphExec){0}, graph, 0));
+    OK(cuGraphDestroy(graph));
+}
+
+static void double_word(void *word)
+{
+    *(unsigned *)word *= 2;
+}
+
+static void nodes_of_every_type(void)
+{
+    CUcontext context = start();
+    data = zeros(1);
+    CUgraph graph = new_graph(), child = new_graph();
+    CUevent event = new_event(0);
+    CUgraphNode nodes[6];
+    CUgraphNodeType type;
+    CUDA_MEMSET_NODE_PARAMS fill = {data, 0, 1, 4, 1, 1};
+    unsigned *host;
+    OK(cuMemAllocHost((void **)&host, 4));
+    const CUDA_MEMCPY3D copy = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                                .srcDevice = data,
+                                .dstMemoryType = CU_MEMORYTYPE_HOST,
+                                .dstHost = host,
+                                .WidthInBytes = 4,
+                                .Height = 1,
+                                .Depth = 1};
+    add_digit(child, 2, NULL);
+    OK(cuGraphAddMemsetNode(&nodes[0], graph, NULL, 0, &fill, context));
+    OK(cuGraphAddChildGraphNode(&nodes[1], graph, &nodes[0], 1, child));
+    OK(cuGraphDestroy(child));
+    OK(cuGraphAddEmptyNode(&nodes[2], graph, &nodes[1], 1));
+    OK(cuGraphAddMemcpyNode(&nodes[3], graph, &nodes[2], 1, &copy, context));
+    OK(cuGraphAddNode(
+        &nodes[4], graph, &nodes[3], NULL, 1,
+        &(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_HOST, .host = {double_word, host}}));
+    OK(cuGraphAddEventRecordNode(&nodes[5], graph, &nodes[4], 1, event));
+    OK(cuGraphNodeGetType(nodes[3], &type));
+    EQUAL(type, CU_GRAPH_NODE_TYPE_MEMCPY);
+    FAILS(INVALID_VALUE, cuGraphMemsetNodeGetParams(nodes[3], &fill));
+    OK(cuGraphMemsetNodeGetParams(nodes[0], &fill));
+    fill.value += 2;
+    OK(cuGraphMemsetNodeSetParams(nodes[0], &fill));
+    OK(cuGraphLaunch(instantiate(graph), new_stream(0)));
+    OK(cuEventSynchronize(event));
+    EQUAL(*host, 64);
+}
+
+static void an_executable_graph_changes_apart_from_its_source(void)
+{
+    start();
+    data = zeros(1);
+    CUgraph graph = new_graph();
+    CUgraphNode first = add_digit(graph, 1, NULL), second = add_digit(graph, 2, first);
+    CUgraphExec executable = instantiate(graph);
+    CUgraphExecUpdateResultInfo outcome;
+    CUDA_KERNEL_NODE_PARAMS launch;
+    OK(cuGraphKernelNodeSetParams(first, appending(5)));
+    OK(cuGraphExecKernelNodeSetParams(executable, second, appending(7)));
+    EQUAL(result_of(executable), 17);
+    OK(cuGraphKernelNodeGetParams(second, &launch));
+    EQUAL(*(unsigned *)launch.kernelParams[1], 2);
+    OK(cuGraphExecUpdate(executable, graph, &outcome));
+    EQUAL(result_of(executable), 52);
+    OK(cuGraphNodeSetEnabled(executable, first, false));
+    EQUAL(result_of(executable), 2);
+    add_digit(graph, 3, second);
+    FAILS(GRAPH_EXEC_UPDATE_FAILURE, cuGraphExecUpdate(executable, graph, &outcome));
+    EQUAL(outcome.result, CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED);
+    OK(cuGraphExecDestroy(executable));
+}
+
+static void a_capture_forks_and_joins(void)
+{
+    start();
+    data = zeros(1);
+    CUstream origin = new_stream(0), side = new_stream(0);
+    CUevent event = new_event(0);
+    CUstreamCaptureStatus status;
+    CUgraph graph;
+    size_t count = 0;
+    load("append");
+    OK(cuStreamBeginCapture(origin, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    OK(append(data, 1, origin));
+    OK(cuEventRecord(event, origin));
+    OK(cuStreamWaitEvent(side, event, 0));
+    OK(append(data, 2, side));
+    OK(cuStreamGetCaptureInfo(side, &status, NULL, NULL, &(const CUgraphNode *){0}, NULL, &count));
+    HOLDS(status == CU_STREAM_CAPTURE_STATUS_ACTIVE && count == 1);
+    OK(cuEventRecord(event, side));
+    OK(cuStreamWaitEvent(origin, event, 0));
+    OK(append(data, 3, origin));
+    OK(cuStreamEndCapture(origin, &graph));
+    OK(cuStreamIsCapturing(side, &status));
+    EQUAL(status, CU_STREAM_CAPTURE_STATUS_NONE);
+    EQUAL(word_at(data, 0), 0);
+    CUgraphExec executable = instantiate(graph);
+    OK(cuGraphLaunch(executable, origin));
+    OK(cuGraphLaunch(executable, side));
+    EQUAL(word_at(data, 0), 123123);
+}
+
+#define SPOILS_CAPTURE(error, call)                                            \
+    do {                                                                       \
+        OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));       \
+        OK(cuEventRecord(event, stream));                                      \
+        FAILS(error, call);                                                    \
+        FAILS(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(stream, &graph)); \
+    } while (0)
+
+static void mistakes_spoil_a_capture(void)
+{
+    start();
+    data = zeros(1);
+    CUstream stream = new_stream(0), side = new_stream(0);
+    CUevent event = new_event(0), outside = new_event(0);
+    CUgraph graph;
+    OK(append(data, 1, NULL));
+    OK(cuEventRecord(outside, NULL));
+    FAILS(STREAM_CAPTURE_UNSUPPORTED, cuStreamBeginCapture(NULL, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    FAILS(ILLEGAL_STATE, cuStreamEndCapture(stream, &graph));
+    SPOILS_CAPTURE(STREAM_CAPTURE_UNSUPPORTED, cuStreamSynchronize(stream));
+    SPOILS_CAPTURE(STREAM_CAPTURE_UNSUPPORTED, cuCtxSynchronize());
+    SPOILS_CAPTURE(STREAM_CAPTURE_UNSUPPORTED, cuMemAlloc(&(CUdeviceptr){0}, 4));
+    SPOILS_CAPTURE(STREAM_CAPTURE_IMPLICIT, append(data, 1, NULL));
+    SPOILS_CAPTURE(STREAM_CAPTURE_ISOLATION, cuStreamWaitEvent(stream, outside, 0));
+    SPOILS_CAPTURE(CAPTURED_EVENT, cuEventSynchronize(event));
+
+    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED));
+    FAILS(ILLEGAL_STATE, cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED));
+    OK(cuMemAlloc(&(CUdeviceptr){0}, 4));
+    OK(cuEventRecord(event, stream));
+    OK(cuStreamWaitEvent(side, event, 0));
+    OK(append(data, 1, side));
+    FAILS(STREAM_CAPTURE_UNJOINED, cuStreamEndCapture(stream, &graph));
+}
+
+MAIN(TEST(edges_set_the_order), TEST(nodes_of_every_type),
+     TEST(an_executable_graph_changes_apart_from_its_source), TEST(a_capture_forks_and_joins),
+     TEST(mistakes_spoil_a_capture))
