@@ -114,7 +114,8 @@ CUresult wc_cu_device_primary_ctx_release_v2(CUdevice device)
     if (primary_references == 1)
         wc_drain();
     /* Another thread may have retained or released it during the wait. */
-    if (primary_references && --primary_references == 0)
+    primary_references -= primary_references > 0;
+    if (primary_references == 0)
         deactivate(wc_primary_context());
     return CUDA_SUCCESS;
 }

@@ -82,8 +82,23 @@ static CUresult run_compiler(const char *text, const char *const *words,
     return strstr(text, ".version") ? CUDA_ERROR_INVALID_PTX : CUDA_ERROR_INVALID_IMAGE;
 }
 
+/* The directive is the first thing in a module, but for comments. */
+static CUresult check_version(const char *text, const struct wc_jit_options *options)
+{
+    enum { NEWEST_MAJOR = 9 };
+    static const char why[] = "cannot load PTX: its .version is newer than CUDA 13's";
+    const char *directive = strstr(text, ".version");
+    if (!directive || (directive != text && directive[-1] != '\n') ||
+        strtol(directive + strlen(".version"), NULL, 10) <= NEWEST_MAJOR)
+        return CUDA_SUCCESS;
+    write_logs(options, why);
+    wc_say("%s", why);
+    return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+}
+
 static CUresult describe(struct wc_ptx *ptx, const struct wc_jit_options *options)
 {
+    CU_TRY(check_version(ptx->text, options));
     size_t size_bytes;
     CU_TRY(run_compiler(ptx->text, (const char *[]){"ptx", "--describe", NULL}, options,
                         &ptx->description, &size_bytes));
@@ -144,10 +159,11 @@ void wc_ptx_release(struct wc_ptx *ptx)
 
 CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module **code)
 {
-    char target[64] = "cpu";
+    /* Only this processor's variant, or this chip without its features. */
+    char target[64];
     const char *arch = wc_exec_device->arch;
-    if (!wc_is_on_cpu())
-        snprintf(target, sizeof target, "%.*s", (int)strcspn(arch, ":"), arch);
+    snprintf(target, sizeof target, "%s%.*s", wc_is_on_cpu() ? "cpu:" : "", (int)strcspn(arch, ":"),
+             arch);
     void *bundle;
     size_t size_bytes;
     const char *words[] = {"ptx", "--targets", target, "--kernel", name, NULL};

@@ -192,5 +192,7 @@ CUresult wc_cu_module_get_global_v2(CUdeviceptr *address, size_t *bytes, CUmodul
         CU_OFFER(address, (CUdeviceptr)pointer);
         return CUDA_SUCCESS;
     }
-    return CUDA_ERROR_NOT_FOUND;
+    void *kernel;
+    return wc_module_function(module, name, &kernel) ? CUDA_ERROR_NOT_FOUND
+                                                     : CUDA_ERROR_INVALID_VALUE;
 }

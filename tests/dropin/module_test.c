@@ -14,6 +14,8 @@ static void bad_ptx_is_logged(void)
           cuModuleLoadDataEx(&module, HEAD ".entry k() {\nfrobnicate;\n}\n", 2, options, values));
     HOLDS(strstr(log, "frobnicate") && strstr(log, "5"));
     FAILS(INVALID_IMAGE, cuModuleLoadData(&module, "This is a note, and no module at all."));
+    FAILS(UNSUPPORTED_PTX_VERSION,
+          cuModuleLoadData(&module, ".version 99.0\n.target sm_75\n.address_size 64\n"));
     FAILS(INVALID_VALUE, cuModuleLoadData(&module, NULL));
     FAILS(FILE_NOT_FOUND, cuModuleLoad(&module, "absent.ptx"));
 }
@@ -37,7 +39,7 @@ static void each_module_has_its_own_variables(void)
         EQUAL(word_at(counter, 0), 40 + 60 * (1 + i));
     }
     FAILS(NOT_FOUND, cuModuleGetFunction(&function, modules[0], "counter"));
-    FAILS(NOT_FOUND, cuModuleGetGlobal(&counter, &bytes, modules[0], "count"));
+    FAILS(INVALID_VALUE, cuModuleGetGlobal(&counter, &bytes, modules[0], "count"));
     OK(cuModuleGetFunctionCount(&count, modules[0]));
     EQUAL(count, 4);
     OK(cuModuleEnumerateFunctions(functions, 4, modules[0]));

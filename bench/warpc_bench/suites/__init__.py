@@ -1,6 +1,6 @@
 """The suites, in the order in which they run. A new one is a module and a row here."""
 
-from . import check, compile_time, cpu, gpu, mutants, startup, trace
+from . import check, compile_time, cpu, dropin, gpu, mutants, startup, trace
 
 SUITES = {
     suite.name: suite
@@ -12,5 +12,6 @@ SUITES = {
         trace.SUITE,
         check.SUITE,
         mutants.SUITE,
+        dropin.SUITE,
     )
 }
