@@ -25,7 +25,7 @@
       "Make tables, a loader and formatters from a C header")                                     \
     X(trace, "[OPTIONS] -- COMMAND [ARGUMENTS]",                                                  \
       "Show a program's calls to the GPU libraries, or to any C library")                         \
-    X(exec, "[--on cpu|amd] -- COMMAND [ARGUMENTS]",                                              \
+    X(exec, "[--on cpu|amd] [--check] -- COMMAND [ARGUMENTS]",                                    \
       "Run a program for CUDA's driver API without an NVIDIA GPU")                                \
     X(ptx, "FILE.ptx [OPTIONS] -o OUT.hipfb", "Compile PTX into a fat binary for the CPU or AMD") \
     /* The list ends here. */

@@ -36,9 +36,12 @@ static int count_own_words(int argc, char **argv)
 int wc_exec_main(int argc, char **argv)
 {
     g_autofree char *device = NULL;
+    gboolean checks = false;
     const GOptionEntry options[] = {
         {"on", 0, 0, G_OPTION_ARG_STRING, &device, "Run kernels on cpu, the default, or amd[:N]",
          "DEVICE"},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &checks,
+         "Stop at a kernel's first bad access, race or divergent barrier", NULL},
         G_OPTION_ENTRY_NULL,
     };
     int own_count = count_own_words(argc, argv);
@@ -48,9 +51,15 @@ int wc_exec_main(int argc, char **argv)
         return wc_fail_usage("name a command to run");
     if (device && !g_regex_match_simple("^(cpu|amd(:[0-9]+)?)$", device, 0, 0))
         return wc_fail_usage("--on is '%s', not cpu or amd[:N]", device);
+    if (checks && device && !g_str_equal(device, "cpu"))
+        return wc_fail_usage("--check runs kernels on the CPU, not on %s", device);
 
     WC_TRY(put_libraries_first());
     g_setenv(WC_EXEC_VARIABLE, device ? device : "cpu", true);
+    if (checks)
+        g_setenv(WC_EXEC_CHECK_VARIABLE, "1", true);
+    else
+        g_unsetenv(WC_EXEC_CHECK_VARIABLE);
     execvp(command[0], command);
     int error = errno;
     wc_fail("cannot run %s: %s", command[0], g_strerror(error));

@@ -9,13 +9,14 @@ int wc_ptx_main(int argc, char **argv)
     g_autofree char *targets = NULL;
     g_autofree char *kernel = NULL;
     g_autofree char *output = NULL;
-    gboolean describes = false;
+    gboolean describes = false, checks = false;
     const GOptionEntry options[] = {
         {"targets", 't', 0, G_OPTION_ARG_FILENAME, &targets, "Any of cpu, the default, and gfxNNN",
          "LIST"},
         {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &kernel,
          "Only this kernel or variable, and the kernels that share variables with it", "NAME"},
         {"describe", 0, 0, G_OPTION_ARG_NONE, &describes, "Check the PTX, and write no code", NULL},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &checks, "Have the CPU's code check for bugs", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The bundle to write", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
@@ -29,6 +30,8 @@ int wc_ptx_main(int argc, char **argv)
         wc_command_add(command, "--describe", NULL);
     else
         wc_command_add(command, "--targets", targets ? targets : "cpu", NULL);
+    if (checks)
+        wc_command_add(command, "--check", NULL);
     if (kernel)
         wc_command_add(command, "--kernel", kernel, NULL);
     return wc_convert_through_cache(command, argv[1], output);

@@ -51,9 +51,10 @@ void wc_spoil_contexts(CUresult fault)
         context->fault = context->fault ? context->fault : fault;
 }
 
-CUresult wc_drain(void)
+void wc_forget_thread(unsigned long long thread)
 {
-    return WC_UNLOCKED(warpc_sync());
+    WC_EACH_ITEM(struct wc_cu_context, context, contexts)
+        wc_destroy_threads_stream(context, thread);
 }
 
 static CUcontext current_handle(void)
@@ -103,6 +104,7 @@ CUresult wc_cu_device_primary_ctx_reset_v2(CUdevice device)
     wc_drain();
     deactivate(wc_primary_context());
     wc_primary_context()->flags = 0;
+    wc_drain();
     return CUDA_SUCCESS;
 }
 WC_SAME_AS(wc_cu_device_primary_ctx_reset, wc_cu_device_primary_ctx_reset_v2);
@@ -115,8 +117,10 @@ CUresult wc_cu_device_primary_ctx_release_v2(CUdevice device)
         wc_drain();
     /* Another thread may have retained or released it during the wait. */
     primary_references -= primary_references > 0;
-    if (primary_references == 0)
+    if (primary_references == 0) {
         deactivate(wc_primary_context());
+        wc_drain();
+    }
     return CUDA_SUCCESS;
 }
 WC_SAME_AS(wc_cu_device_primary_ctx_release, wc_cu_device_primary_ctx_release_v2);
@@ -177,6 +181,7 @@ CUresult wc_cu_context_destroy_v2(CUcontext handle)
     CU_REQUIRE_ELSE(context != wc_primary_context(), CUDA_ERROR_INVALID_CONTEXT);
     wc_caller.contexts.count -= current_handle() == handle;
     wc_object_destroy(context);
+    wc_drain();
     return CUDA_SUCCESS;
 }
 WC_SAME_AS(wc_cu_context_destroy, wc_cu_context_destroy_v2);
@@ -349,6 +354,31 @@ CUresult wc_cu_context_synchronize_v2(CUcontext handle)
 CUresult wc_cu_context_synchronize(void)
 {
     return wc_cu_context_synchronize_v2(NULL);
+}
+
+static CUresult meet_streams(CUcontext handle, CUevent event, bool records)
+{
+    struct wc_cu_context *context;
+    CU_TRY(wc_use_context(handle, &context));
+    CU_FIND(event, found, event);
+    CU_REQUIRE_ELSE(!records || found->object.context == context, CUDA_ERROR_INVALID_HANDLE);
+    WC_EACH_ITEM(struct wc_cu_stream, stream, context->streams)
+        CU_TRY(wc_refuse_in_capture(stream));
+    /* The runtime's default stream follows all work, and all later work follows it. */
+    return wc_run_work(&(struct wc_work){.type = records ? CU_GRAPH_NODE_TYPE_EVENT_RECORD
+                                                         : CU_GRAPH_NODE_TYPE_WAIT_EVENT,
+                                         .event = event},
+                       NULL);
+}
+
+CUresult wc_cu_context_record_event(CUcontext handle, CUevent event)
+{
+    return meet_streams(handle, event, true);
+}
+
+CUresult wc_cu_context_wait_event(CUcontext handle, CUevent event)
+{
+    return meet_streams(handle, event, false);
 }
 
 /* Every context is on the one device, which is not its own peer. */

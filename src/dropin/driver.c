@@ -32,7 +32,13 @@ static void enter_child(void)
 
 static void leave_thread(void *caller)
 {
-    wc_list_clear(&((struct wc_caller *)caller)->contexts);
+    struct wc_caller *leaving = caller;
+    wc_list_clear(&leaving->contexts);
+    if (!leaving->has_own_stream || is_inherited)
+        return;
+    wc_lock_driver();
+    wc_forget_thread(leaving->id);
+    wc_unlock_driver();
 }
 
 __attribute__((constructor)) static void watch_process(void)

@@ -55,7 +55,7 @@ struct wc_caller {
     struct wc_list contexts; /* its stack, as handles */
     CUstreamCaptureMode capture_mode;
     bool is_per_thread_variant; /* the call's stream 0 is the thread's own */
-    bool is_in_callback;
+    bool is_in_callback, has_own_stream;
 };
 
 extern _Thread_local struct wc_caller wc_caller;
@@ -160,7 +160,10 @@ CUresult wc_use_context(CUcontext handle, struct wc_cu_context **context);
     CU_TRY(wc_use_context(NULL, &variable))
 void wc_spoil_contexts(CUresult fault);
 struct wc_cu_context *wc_primary_context(void);
-/* Waits for the device without the lock, as must precede the end of what its work may use. */
+/* For a thread that ends. */
+void wc_forget_thread(unsigned long long thread);
+/* Waits for the device without the lock, as must precede the end of what its work may use. Then
+ * frees the memory of the allocations that were destroyed before. */
 CUresult wc_drain(void);
 
 enum { WC_LEAST_PRIORITY = 0, WC_GREATEST_PRIORITY = -5, WC_DEFAULT_SHARED_BYTES = 48 << 10 };

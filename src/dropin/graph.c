@@ -5,6 +5,7 @@ static void release_node(void *object)
 {
     struct wc_cu_node *node = object;
     wc_work_clear(&node->work);
+    free(node->attributes);
     wc_list_clear(&node->dependencies);
     wc_list_clear(&node->dependents);
 }
@@ -44,7 +45,10 @@ struct wc_cu_graph *wc_graph_clone(const struct wc_cu_graph *graph)
     clone->is_owned = true;
     WC_EACH_ITEM(struct wc_cu_node, node, graph->nodes) {
         node->mark = clone->nodes.count;
-        add_node(clone, wc_work_clone(&node->work))->original = node->object.handle;
+        struct wc_cu_node *copy = add_node(clone, wc_work_clone(&node->work));
+        copy->original = node->object.handle;
+        if (node->attributes)
+            copy->attributes = wc_duplicate(node->attributes, sizeof *node->attributes);
     }
     WC_EACH_ITEM(struct wc_cu_node, node, graph->nodes)
         WC_EACH_ITEM(struct wc_cu_node, earlier, node->dependencies)

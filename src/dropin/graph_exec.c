@@ -109,6 +109,8 @@ CUresult wc_cu_graph_launch(CUgraphExec handle, CUstream stream_handle)
     CU_FIND(executable, executable, handle);
     CU_STREAM(stream, stream_handle);
     CU_TRY(wc_refuse_in_capture(stream));
+    CU_REQUIRE((executable->flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH) ||
+               !wc_graph_has_live_memory(executable->graph));
     CU_TRY(wc_prepare_stream(stream));
     CU_TRY(wc_result_of(warpc_stream_wait(stream->queue, executable->finished)));
     CU_TRY(wc_run_graph(executable->graph, stream->queue));

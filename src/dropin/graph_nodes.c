@@ -1,5 +1,6 @@
 /* What nodes do. Each type has a function that makes work of its description, and from that come
  * the calls that add such a node, change it, and change its copy in an executable graph. */
+#include "dropin/memory.h"
 #include "dropin/module.h"
 #include "dropin/work.h"
 
@@ -44,6 +45,13 @@ static CUresult child_work(CUgraph handle, struct wc_work *work)
     CU_FIND(graph, graph, handle);
     *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_GRAPH, .child = wc_graph_clone(graph)};
     return CUDA_SUCCESS;
+}
+
+static CUresult alloc_work(CUDA_MEM_ALLOC_NODE_PARAMS *description, struct wc_work *work)
+{
+    CU_REQUIRE(description);
+    CU_TRY(wc_check_pool_properties(&description->poolProps));
+    return wc_alloc_work(description->bytesize, &description->dptr, work);
 }
 
 /* Takes the work. The node is an executable graph's copy, if `executable` is set. */
@@ -100,6 +108,8 @@ DEFINE_NODE(add_memset_node, memset_node_set_params, const CUDA_MEMSET_NODE_PARA
 DEFINE_NODE(add_host_node, host_node_set_params, const CUDA_HOST_NODE_PARAMS *, wc_host_work)
 DEFINE_NODE(add_event_record_node, event_record_node_set_event, CUevent, record_work)
 DEFINE_NODE(add_event_wait_node, event_wait_node_set_event, CUevent, wait_work)
+DEFINE_ADD(add_mem_alloc_node, CUDA_MEM_ALLOC_NODE_PARAMS *, alloc_work)
+DEFINE_ADD(add_mem_free_node, CUdeviceptr, wc_free_work)
 DEFINE_ADD(add_child_graph_node, CUgraph, child_work)
 DEFINE_EXEC_SET(child_graph_node_set_params, CUgraph, child_work)
 
@@ -136,9 +146,48 @@ CUresult wc_cu_graph_add_empty_node(CUgraphNode *node, CUgraph graph,
                         &(struct wc_work){.type = CU_GRAPH_NODE_TYPE_EMPTY});
 }
 
+/* A kernel's attributes are checked and kept, and change nothing. */
+
+static CUresult find_attributes(CUgraphNode handle, struct wc_node_attributes **attributes)
+{
+    CU_FIND(node, node, handle);
+    CU_REQUIRE(node->work.type == CU_GRAPH_NODE_TYPE_KERNEL);
+    if (!node->attributes)
+        node->attributes = wc_new(sizeof *node->attributes);
+    return CU_GIVE(attributes, node->attributes);
+}
+
+CUresult wc_cu_graph_kernel_node_get_attribute(CUgraphNode node, CUkernelNodeAttrID id,
+                                               CUkernelNodeAttrValue *value)
+{
+    struct wc_node_attributes *attributes;
+    CU_TRY(find_attributes(node, &attributes));
+    CU_REQUIRE(id && id < sizeof attributes->of / sizeof *attributes->of);
+    return CU_GIVE(value, attributes->of[id]);
+}
+
+CUresult wc_cu_graph_kernel_node_set_attribute(CUgraphNode node, CUkernelNodeAttrID id,
+                                               const CUkernelNodeAttrValue *value)
+{
+    struct wc_node_attributes *attributes;
+    CU_TRY(find_attributes(node, &attributes));
+    CU_REQUIRE(value && id && id < sizeof attributes->of / sizeof *attributes->of);
+    CU_TRY(wc_check_launch_attribute(id, value));
+    attributes->of[id] = *value;
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_graph_kernel_node_copy_attributes(CUgraphNode to_node, CUgraphNode from_node)
+{
+    struct wc_node_attributes *to, *from;
+    CU_TRY(find_attributes(to_node, &to));
+    CU_TRY(find_attributes(from_node, &from));
+    return CU_GIVE(to, *from);
+}
+
 /* The calls that take a node of any type. */
 
-static CUresult any_work(const CUgraphNodeParams *any, struct wc_work *work)
+static CUresult any_work(CUgraphNodeParams *any, struct wc_work *work)
 {
     CU_REQUIRE(any);
     CUDA_KERNEL_NODE_PARAMS launch;
@@ -162,6 +211,11 @@ static CUresult any_work(const CUgraphNodeParams *any, struct wc_work *work)
         return record_work(any->eventRecord.event, work);
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
         return wait_work(any->eventWait.event, work);
+    case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
+        CU_TRY(wc_check_pool_properties(&any->alloc.poolProps));
+        return wc_alloc_work(any->alloc.bytesize, &any->alloc.dptr, work);
+    case CU_GRAPH_NODE_TYPE_MEM_FREE:
+        return wc_free_work(any->free.dptr, work);
     case CU_GRAPH_NODE_TYPE_EMPTY:
         return CUDA_SUCCESS;
     default:

@@ -1,6 +1,10 @@
-/* Picks the device behind both libraries. WARPC_ON plays no part: it is the program's. */
+/* Picks the device behind both libraries. WARPC_ON and WARPC_CHECK play no part: they are the
+ * program's. */
 #include "dropin/identity.h"
 
+#include "runtime/check/check.h"
+
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -25,8 +29,15 @@ void wc_say_unsupported(const char *function, _Atomic bool *has_said)
         wc_say("%s is not supported", function);
 }
 
+static void choose_checking(void)
+{
+    wc_checking = getenv(WC_EXEC_CHECK_VARIABLE);
+}
+
 const warpc_device *wc_select_exec_device(void)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_checking);
     const char *id = getenv(WC_EXEC_VARIABLE);
     if (!id || !*id)
         id = "cpu";

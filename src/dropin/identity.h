@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <warpc/runtime.h>
 
-/* How `warpc exec` passes on its --on. */
+/* How `warpc exec` passes on its --on and --check. */
 #define WC_EXEC_VARIABLE "WARPC_EXEC_ON"
+#define WC_EXEC_CHECK_VARIABLE "WARPC_EXEC_CHECK"
 
 #define WC_PCI_BUS_ID "0000:01:00.0"
 /* In the form of NVIDIA's, with the first release that serves CUDA 13. */

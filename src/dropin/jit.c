@@ -2,6 +2,7 @@
 #include "dropin/module.h"
 
 #include "bundle/bundle.h"
+#include "runtime/check/check.h"
 #include "runtime/cpu/system.h"
 #include "runtime/files.h"
 #include "runtime/run_warpc.h"
@@ -166,7 +167,8 @@ CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module
              arch);
     void *bundle;
     size_t size_bytes;
-    const char *words[] = {"ptx", "--targets", target, "--kernel", name, NULL};
+    const char *words[] = {
+        "ptx", "--targets", target, "--kernel", name, wc_checking ? "--check" : NULL, NULL};
     CU_TRY(run_compiler(ptx->text, words, NULL, &bundle, &size_bytes));
     warpc_status status = warpc_module_load_memory(code, bundle, size_bytes);
     free(bundle);

@@ -118,17 +118,14 @@ CUresult wc_cu_function_launch_cooperative_kernel(CUfunction function, unsigned 
                   stream, true);
 }
 
-static CUresult read_attribute(const CUlaunchAttribute *attribute, bool *is_cooperative)
+CUresult wc_check_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value)
 {
-    const CUlaunchAttributeValue *value = &attribute->value;
-    switch (attribute->id) {
-    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
-        *is_cooperative = value->cooperative;
-        return CUDA_SUCCESS;
+    switch (id) {
     case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
         if ((value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) <= 1)
             return CUDA_SUCCESS;
         break;
+    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
     /* These only tune speed. */
     case CU_LAUNCH_ATTRIBUTE_IGNORE:
     case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
@@ -142,7 +139,7 @@ static CUresult read_attribute(const CUlaunchAttribute *attribute, bool *is_coop
     default:
         break;
     }
-    wc_say("cuLaunchKernelEx: the launch attribute %d is not supported", attribute->id);
+    wc_say("the launch attribute %d is not supported", id);
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 
@@ -151,8 +148,12 @@ CUresult wc_cu_function_launch_kernel_ex(const CUlaunchConfig *config, CUfunctio
 {
     CU_REQUIRE(config && (config->attrs || !config->numAttrs));
     bool is_cooperative = false;
-    for (unsigned i = 0; i < config->numAttrs; i++)
-        CU_TRY(read_attribute(&config->attrs[i], &is_cooperative));
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const CUlaunchAttribute *attribute = &config->attrs[i];
+        CU_TRY(wc_check_launch_attribute(attribute->id, &attribute->value));
+        if (attribute->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+            is_cooperative = attribute->value.cooperative;
+    }
     return submit(&(CUDA_KERNEL_NODE_PARAMS){function, config->gridDimX, config->gridDimY,
                                              config->gridDimZ, config->blockDimX, config->blockDimY,
                                              config->blockDimZ, config->sharedMemBytes, arguments,

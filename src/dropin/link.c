@@ -31,6 +31,12 @@ CUresult wc_cu_link_create_v2(unsigned count, CUjit_option *names, void **values
 }
 WC_SAME_AS(wc_cu_link_create, wc_cu_link_create_v2);
 
+static bool is_ptx(const char *data, size_t size_bytes)
+{
+    static const char directive[] = ".address_size";
+    return memmem(data, strnlen(data, size_bytes), directive, strlen(directive));
+}
+
 CUresult wc_cu_link_add_data_v2(CUlinkState handle, CUjitInputType type, void *data,
                                 size_t size_bytes, const char *name, unsigned count,
                                 CUjit_option *names, void **values)
@@ -38,7 +44,8 @@ CUresult wc_cu_link_add_data_v2(CUlinkState handle, CUjitInputType type, void *d
     CU_FIND(link, link, handle);
     CU_REQUIRE(data && size_bytes && type < CU_JIT_NUM_INPUT_TYPES && !link->output);
     CU_TRY(wc_check_jit_options(&(struct wc_jit_options){count, names, values}));
-    if (type != CU_JIT_INPUT_PTX) {
+    /* What we gave as a cubin may come back as one. */
+    if (type != CU_JIT_INPUT_PTX && !is_ptx(data, size_bytes)) {
         wc_say("cannot link %s: only PTX can be linked", name ? name : "an input");
         return CUDA_ERROR_NO_BINARY_FOR_GPU;
     }

@@ -2,13 +2,19 @@
 #include "dropin/memory.h"
 
 #include "dropin/work.h"
+#include "runtime/check/check.h"
 
 #include <search.h>
 
-enum { PITCH_ALIGNMENT = 512 };
+enum { PITCH_ALIGNMENT = 512, MAX_RETIRED_COUNT = 4096, RETIRED_SHARE = 16 };
 
 static void *allocations; /* a tree, in which ranges that overlap are equal */
 static size_t device_bytes;
+
+/* Memory that the program has given up. The runtime frees only after a wait for the device, so it
+ * is kept until there is one anyway. */
+static struct wc_list retired;
+static size_t retired_bytes;
 
 static int compare_ranges(const void *left, const void *right)
 {
@@ -36,10 +42,29 @@ static void release(void *object)
     struct wc_cu_allocation *allocation = object;
     tdelete(allocation, &allocations, compare_ranges);
     wc_pool_take_back(allocation);
-    if (allocation->origin == WC_ORIGIN_DEVICE)
+    if (allocation->origin <= WC_ORIGIN_GRAPH)
         device_bytes -= allocation->size_bytes;
-    if (allocation->origin != WC_ORIGIN_REGISTERED && allocation->origin != WC_ORIGIN_VARIABLE)
-        warpc_free((void *)allocation->start);
+    if (allocation->origin != WC_ORIGIN_REGISTERED && allocation->origin != WC_ORIGIN_VARIABLE) {
+        wc_list_add(&retired, (void *)allocation->start);
+        retired_bytes += allocation->size_bytes;
+    }
+}
+
+static warpc_status free_after_wait(struct wc_list *memory)
+{
+    warpc_status status = warpc_sync();
+    WC_EACH_ITEM(void, start, *memory)
+        warpc_free(start);
+    wc_list_clear(memory);
+    return status;
+}
+
+CUresult wc_drain(void)
+{
+    struct wc_list memory = retired;
+    retired = (struct wc_list){0};
+    retired_bytes = 0;
+    return WC_UNLOCKED(free_after_wait(&memory));
 }
 
 struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enum wc_origin origin,
@@ -51,7 +76,7 @@ struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enu
     allocation->start = (CUdeviceptr)start;
     allocation->size_bytes = size_bytes;
     allocation->origin = origin;
-    device_bytes += origin == WC_ORIGIN_DEVICE ? size_bytes : 0;
+    device_bytes += origin <= WC_ORIGIN_GRAPH ? size_bytes : 0;
     tsearch(allocation, &allocations, compare_ranges);
     return allocation;
 }
@@ -82,20 +107,33 @@ static CUresult allocate(enum wc_origin origin, size_t size_bytes, unsigned host
     return CUDA_SUCCESS;
 }
 
-static CUresult destroy(CUdeviceptr start, enum wc_origin origin, enum wc_origin other_origin)
+static CUresult free_host_memory(void *start, enum wc_origin origin)
 {
-    const struct wc_cu_allocation *allocation = wc_allocation_of(start, 1);
-    CU_REQUIRE(allocation && allocation->start == start);
-    CU_REQUIRE(allocation->origin == origin || allocation->origin == other_origin);
-    const void *handle = allocation->object.handle;
-    CUresult result = wc_drain();
-    wc_object_destroy(wc_object_find(handle, WC_KIND_allocation));
-    return result;
+    struct wc_cu_allocation *allocation = wc_allocation_of((CUdeviceptr)start, 1);
+    CU_REQUIRE(allocation && allocation->start == (CUdeviceptr)start);
+    CU_REQUIRE(allocation->origin == origin);
+    wc_object_destroy(allocation);
+    return wc_drain();
 }
 
-CUresult wc_free_device_memory(CUdeviceptr start)
+/* The checker can tell of a use after free only once the runtime has had the memory back. */
+static bool has_retired_enough(void)
 {
-    return start ? destroy(start, WC_ORIGIN_DEVICE, WC_ORIGIN_MANAGED) : CUDA_SUCCESS;
+    return wc_checking || retired.count > MAX_RETIRED_COUNT ||
+           retired_bytes > wc_exec_device->memory_bytes / RETIRED_SHARE;
+}
+
+CUresult wc_free_device_memory(CUdeviceptr start, bool waits)
+{
+    if (!start)
+        return CUDA_SUCCESS;
+    struct wc_cu_allocation *allocation = wc_allocation_of(start, 1);
+    CU_REQUIRE(allocation && allocation->start == start && allocation->origin <= WC_ORIGIN_MANAGED);
+    if (allocation->origin == WC_ORIGIN_GRAPH)
+        CU_TRY(wc_free_graph_memory(allocation));
+    else
+        wc_object_destroy(allocation);
+    return waits || has_retired_enough() ? wc_drain() : CUDA_SUCCESS;
 }
 
 CUresult wc_cu_memory_alloc_v2(CUdeviceptr *pointer, size_t bytes)
@@ -122,7 +160,7 @@ CUresult wc_cu_memory_alloc_managed(CUdeviceptr *pointer, size_t bytes, unsigned
 CUresult wc_cu_memory_free_v2(CUdeviceptr pointer)
 {
     CU_TRY(wc_refuse_unsafe_call());
-    return wc_free_device_memory(pointer);
+    return wc_free_device_memory(pointer, true);
 }
 
 CUresult wc_cu_memory_host_alloc(void **pointer, size_t bytes, unsigned flags)
@@ -142,8 +180,7 @@ CUresult wc_cu_memory_alloc_host_v2(void **pointer, size_t bytes)
 CUresult wc_cu_memory_free_host(void *pointer)
 {
     CU_TRY(wc_refuse_unsafe_call());
-    return pointer ? destroy((CUdeviceptr)pointer, WC_ORIGIN_PINNED, WC_ORIGIN_PINNED)
-                   : CUDA_SUCCESS;
+    return pointer ? free_host_memory(pointer, WC_ORIGIN_PINNED) : CUDA_SUCCESS;
 }
 
 CUresult wc_cu_memory_host_register_v2(void *pointer, size_t bytes, unsigned flags)
@@ -165,7 +202,7 @@ CUresult wc_cu_memory_host_unregister(void *pointer)
     CU_REQUIRE(pointer);
     CU_REQUIRE_ELSE(wc_allocation_of((CUdeviceptr)pointer, 1),
                     CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
-    return destroy((CUdeviceptr)pointer, WC_ORIGIN_REGISTERED, WC_ORIGIN_REGISTERED);
+    return free_host_memory(pointer, WC_ORIGIN_REGISTERED);
 }
 
 CUresult wc_cu_memory_host_get_flags(unsigned *flags, void *pointer)
@@ -181,6 +218,10 @@ CUresult wc_cu_memory_host_get_device_pointer_v2(CUdeviceptr *address, void *poi
 {
     CU_REQUIRE(flags == 0);
     CU_TRY(wc_cu_memory_host_get_flags(&flags, pointer));
+    if (wc_checking && wc_allocation_of((CUdeviceptr)pointer, 1)->origin == WC_ORIGIN_REGISTERED) {
+        wc_say("with --check, kernels cannot use registered memory: take it from cuMemHostAlloc");
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
     return CU_GIVE(address, (CUdeviceptr)pointer);
 }
 

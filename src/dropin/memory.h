@@ -4,8 +4,10 @@
 
 #include "dropin/driver.h"
 
+/* cuMemFree() takes the first three, and the first two count as the device's. */
 enum wc_origin {
     WC_ORIGIN_DEVICE,
+    WC_ORIGIN_GRAPH,
     WC_ORIGIN_MANAGED,
     WC_ORIGIN_PINNED,
     WC_ORIGIN_REGISTERED, /* the program owns it */
@@ -20,6 +22,8 @@ struct wc_cu_allocation {
     unsigned host_flags;
     bool syncs_copies;
     CUmemoryPool pool;
+    size_t node_count; /* that name a graph's memory */
+    bool is_live;      /* a graph has allocated it, and nothing has freed it since */
 };
 
 /* NULL if the range overlaps a known one. */
@@ -29,8 +33,10 @@ struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enu
 struct wc_cu_allocation *wc_allocation_of(CUdeviceptr start, size_t size_bytes);
 CUresult wc_allocate(struct wc_cu_context *context, enum wc_origin origin, size_t size_bytes,
                      struct wc_cu_allocation **allocation);
-/* Frees device or managed memory after all queued work. */
-CUresult wc_free_device_memory(CUdeviceptr start);
+/* Frees device or managed memory. Queued work may go on using it, and need not be waited for. */
+CUresult wc_free_device_memory(CUdeviceptr start, bool waits);
+CUresult wc_free_graph_memory(struct wc_cu_allocation *allocation);
+CUresult wc_check_pool_properties(const CUmemPoolProps *properties);
 void wc_pool_take_back(const struct wc_cu_allocation *allocation);
 
 static inline bool wc_is_host_memory(const struct wc_cu_allocation *allocation)

@@ -1,5 +1,5 @@
-/* Allocation in stream order. Memory comes at once, and a free waits for the device; so a pool
- * holds nothing back, and only counts. */
+/* Allocation in stream order. Memory comes at once, and is never used again before the device
+ * has been idle; so a pool only counts. */
 #include "dropin/memory.h"
 
 #include "dropin/work.h"
@@ -57,14 +57,70 @@ CUresult wc_cu_device_set_mem_pool(CUdevice device, CUmemoryPool handle)
     return CUDA_SUCCESS;
 }
 
+static CUresult check_place(const CUmemLocation *location, CUmemAllocationType type)
+{
+    CU_REQUIRE(location && location->type && type);
+    CU_REQUIRE_ELSE(location->type == CU_MEM_LOCATION_TYPE_DEVICE &&
+                        type == CU_MEM_ALLOCATION_TYPE_PINNED,
+                    CUDA_ERROR_NOT_SUPPORTED);
+    CU_REQUIRE(location->id == 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_memory_get_default_mem_pool(CUmemoryPool *pool, CUmemLocation *location,
+                                           CUmemAllocationType type)
+{
+    CU_TRY(check_place(location, type));
+    return CU_GIVE(pool, default_pool());
+}
+
+CUresult wc_cu_memory_get_mem_pool(CUmemoryPool *pool, CUmemLocation *location,
+                                   CUmemAllocationType type)
+{
+    CU_TRY(check_place(location, type));
+    return CU_GIVE(pool, current_pool());
+}
+
+CUresult wc_cu_memory_set_mem_pool(CUmemLocation *location, CUmemAllocationType type,
+                                   CUmemoryPool pool)
+{
+    CU_TRY(check_place(location, type));
+    return wc_cu_device_set_mem_pool(0, pool);
+}
+
+CUresult wc_check_pool_properties(const CUmemPoolProps *properties)
+{
+    CU_REQUIRE(properties);
+    CU_TRY(check_place(&properties->location, properties->allocType));
+    return properties->handleTypes ? CUDA_ERROR_NOT_SUPPORTED : CUDA_SUCCESS;
+}
+
 CUresult wc_cu_memory_pool_create(CUmemoryPool *pool, const CUmemPoolProps *properties)
 {
-    CU_REQUIRE(pool && properties && properties->allocType == CU_MEM_ALLOCATION_TYPE_PINNED);
-    CU_REQUIRE_ELSE(properties->location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
-                        properties->handleTypes == CU_MEM_HANDLE_TYPE_NONE,
-                    CUDA_ERROR_NOT_SUPPORTED);
-    CU_REQUIRE(properties->location.id == 0);
+    CU_TRY(wc_check_pool_properties(properties));
     return CU_GIVE(pool, create());
+}
+
+/* A device always has its own pools' memory, and there is no other. */
+CUresult wc_cu_memory_pool_get_access(CUmemAccess_flags *flags, CUmemoryPool handle,
+                                      CUmemLocation *location)
+{
+    CU_FIND(pool, pool, handle);
+    CU_TRY(check_place(location, CU_MEM_ALLOCATION_TYPE_PINNED));
+    return CU_GIVE(flags, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+}
+
+CUresult wc_cu_memory_pool_set_access(CUmemoryPool handle, const CUmemAccessDesc *accesses,
+                                      size_t count)
+{
+    CU_FIND(pool, pool, handle);
+    CU_REQUIRE(accesses || !count);
+    for (size_t i = 0; i < count; i++) {
+        CU_TRY(check_place(&accesses[i].location, CU_MEM_ALLOCATION_TYPE_PINNED));
+        CU_REQUIRE_ELSE(accesses[i].flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
+                        CUDA_ERROR_INVALID_DEVICE);
+    }
+    return CUDA_SUCCESS;
 }
 
 CUresult wc_cu_memory_pool_destroy(CUmemoryPool handle)
@@ -125,22 +181,19 @@ CUresult wc_cu_memory_pool_set_attribute(CUmemoryPool handle, CUmemPool_attribut
     return CUDA_SUCCESS;
 }
 
-static CUresult refuse_memory_node(struct wc_cu_stream *stream)
-{
-    if (stream->capture)
-        wc_say("a captured graph cannot allocate or free memory");
-    return wc_refuse_in_capture(stream);
-}
-
 CUresult wc_cu_memory_alloc_from_pool_async(CUdeviceptr *pointer, size_t bytes,
                                             CUmemoryPool pool_handle, CUstream stream_handle)
 {
     CU_STREAM(stream, stream_handle);
     CU_FIND(pool, pool, pool_handle);
     CU_TRY(CU_GIVE(pointer, 0));
-    CU_TRY(refuse_memory_node(stream));
     if (bytes == 0)
         return CUDA_SUCCESS;
+    if (stream->capture) {
+        struct wc_work work;
+        CU_TRY(wc_alloc_work(bytes, pointer, &work));
+        return wc_capture_work(stream, &work);
+    }
     /* A pool belongs to the device, so its memory outlives the context. */
     struct wc_cu_allocation *allocation;
     CU_TRY(wc_allocate(NULL, WC_ORIGIN_DEVICE, bytes, &allocation));
@@ -159,6 +212,9 @@ CUresult wc_cu_memory_alloc_async(CUdeviceptr *pointer, size_t bytes, CUstream s
 CUresult wc_cu_memory_free_async(CUdeviceptr pointer, CUstream handle)
 {
     CU_STREAM(stream, handle);
-    CU_TRY(refuse_memory_node(stream));
-    return wc_free_device_memory(pointer);
+    if (!stream->capture || !pointer)
+        return wc_free_device_memory(pointer, false);
+    struct wc_work work;
+    CU_TRY(wc_free_work(pointer, &work));
+    return wc_capture_work(stream, &work);
 }

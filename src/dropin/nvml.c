@@ -7,7 +7,9 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define IMPLEMENTATION(module, name, version) WC_VERSIONED_##version(wc_nvml_##module##_##name)
 #define NVML_DEF_NAME(function, module, name, base, version, variant)                             \
@@ -191,6 +193,47 @@ DEFINE_CONSTANT(brand, nvmlBrandType_t, NVML_BRAND_UNKNOWN)
 DEFINE_CONSTANT(architecture, nvmlDeviceArchitecture_t, NVML_DEVICE_ARCH_HOPPER)
 DEFINE_CONSTANT(compute_mode, nvmlComputeMode_t, NVML_COMPUTEMODE_DEFAULT)
 DEFINE_CONSTANT(persistence_mode, nvmlEnableState_t, NVML_FEATURE_DISABLED)
+DEFINE_CONSTANT(display_mode, nvmlEnableState_t, NVML_FEATURE_DISABLED)
+DEFINE_CONSTANT(display_active, nvmlEnableState_t, NVML_FEATURE_DISABLED)
+DEFINE_CONSTANT(multi_gpu_board, unsigned, false)
+DEFINE_CONSTANT(max_mig_device_count, unsigned, 0)
+DEFINE_CONSTANT(num_gpu_cores, unsigned, device->multiprocessors * device->warp_size)
+
+nvmlReturn_t wc_nvml_device_is_mig_device_handle(nvmlDevice_t handle, unsigned *is_part)
+{
+    REQUIRE(handle == HANDLE && is_part);
+    *is_part = false;
+    return NVML_SUCCESS;
+}
+
+/* Nothing records which processes use the device, so the lists are empty, as in a container. */
+#define DEFINE_PROCESSES(name, Process)                                                         \
+    nvmlReturn_t wc_nvml_device_get_##name(nvmlDevice_t handle, unsigned *count, Process *list) \
+    {                                                                                           \
+        (void)list;                                                                             \
+        REQUIRE(handle == HANDLE && count);                                                     \
+        *count = 0;                                                                             \
+        return NVML_SUCCESS;                                                                    \
+    }
+
+DEFINE_PROCESSES(compute_running_processes, nvmlProcessInfo_v1_t)
+DEFINE_PROCESSES(compute_running_processes_v2, nvmlProcessInfo_v2_t)
+DEFINE_PROCESSES(compute_running_processes_v3, nvmlProcessInfo_t)
+DEFINE_PROCESSES(graphics_running_processes, nvmlProcessInfo_v1_t)
+DEFINE_PROCESSES(graphics_running_processes_v2, nvmlProcessInfo_v2_t)
+DEFINE_PROCESSES(graphics_running_processes_v3, nvmlProcessInfo_t)
+
+/* The CPU's is its load over the last minute. Nothing measures its memory's. */
+nvmlReturn_t wc_nvml_device_get_utilization_rates(nvmlDevice_t handle, nvmlUtilization_t *rates)
+{
+    double load;
+    REQUIRE(handle == HANDLE && rates);
+    REQUIRE_ELSE(strcmp(device->kind, "cpu") == 0 && getloadavg(&load, 1) == 1,
+                 NVML_ERROR_NOT_SUPPORTED);
+    const double share = load / (double)sysconf(_SC_NPROCESSORS_ONLN);
+    *rates = (nvmlUtilization_t){.gpu = share < 1 ? (unsigned)(100 * share) : 100};
+    return NVML_SUCCESS;
+}
 
 nvmlReturn_t wc_nvml_device_get_cuda_compute_capability(nvmlDevice_t handle, int *major, int *minor)
 {

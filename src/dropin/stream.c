@@ -71,14 +71,30 @@ static CUresult use_legacy(struct wc_cu_context *context, struct wc_cu_stream **
     return CU_GIVE(stream, context->legacy_stream);
 }
 
+static struct wc_cu_stream *stream_of(const struct wc_cu_context *context,
+                                      unsigned long long thread)
+{
+    WC_EACH_ITEM(struct wc_cu_stream, stream, context->streams)
+        if (stream->thread == thread)
+            return stream;
+    return NULL;
+}
+
 static CUresult use_threads_own(struct wc_cu_context *context, struct wc_cu_stream **stream)
 {
-    WC_EACH_ITEM(struct wc_cu_stream, known, context->streams)
-        if (known->thread == wc_caller.id)
-            return CU_GIVE(stream, known);
+    if ((*stream = stream_of(context, wc_caller.id)))
+        return CUDA_SUCCESS;
     CU_TRY(create(context, stream));
     (*stream)->thread = wc_caller.id;
+    wc_caller.has_own_stream = true;
     return CUDA_SUCCESS;
+}
+
+void wc_destroy_threads_stream(struct wc_cu_context *context, unsigned long long thread)
+{
+    const struct wc_cu_stream *stream = stream_of(context, thread);
+    if (stream)
+        wc_cu_stream_destroy_v2(stream->object.handle);
 }
 
 CUresult wc_use_stream(CUstream handle, struct wc_cu_stream **stream)
@@ -218,6 +234,12 @@ CUresult wc_cu_stream_get_ctx_v2(CUstream handle, CUcontext *context, CUgreenCtx
 {
     CU_OFFER(green_context, NULL);
     return wc_cu_stream_get_ctx(handle, context);
+}
+
+CUresult wc_cu_stream_get_green_ctx(CUstream handle, CUgreenCtx *green_context)
+{
+    CU_STREAM(stream, handle);
+    return CU_GIVE(green_context, NULL);
 }
 
 CUresult wc_cu_stream_get_attribute(CUstream handle, CUstreamAttrID attribute,

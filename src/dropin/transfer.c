@@ -232,6 +232,51 @@ CUresult wc_cu_memory_memcpy_peer(CUdeviceptr to, CUcontext to_context, CUdevice
         wc_cu_memory_memcpy_peer_async(to, to_context, from, from_context, bytes, NULL));
 }
 
+/* Batches. Their copies may run in any order, and what else they say is only hints. */
+
+static CUresult check_batch(size_t count, CUstream handle)
+{
+    CU_STREAM(stream, handle);
+    CU_REQUIRE(count && stream != stream->object.context->legacy_stream);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_memory_memcpy_batch_async_v2(CUdeviceptr *to, CUdeviceptr *from, size_t *bytes,
+                                            size_t count, CUmemcpyAttributes *attributes,
+                                            size_t *first_copies, size_t attribute_count,
+                                            CUstream stream)
+{
+    CU_REQUIRE(to && from && bytes && attributes && first_copies);
+    CU_REQUIRE(attribute_count && attribute_count <= count && *first_copies == 0);
+    CU_TRY(check_batch(count, stream));
+    for (size_t i = 0; i < count; i++)
+        CU_TRY(wc_cu_memory_memcpy_async(to[i], from[i], bytes[i], stream));
+    return CUDA_SUCCESS;
+}
+
+#define OPERAND(copy, side)                                                                   \
+    .side##MemoryType = CU_MEMORYTYPE_UNIFIED, .side##Device = (copy)->side.op.ptr.ptr,       \
+    .side##Pitch =                                                                            \
+        (copy)->side.op.ptr.rowLength ? (copy)->side.op.ptr.rowLength : (copy)->extent.width, \
+    .side##Height =                                                                           \
+        (copy)->side.op.ptr.layerHeight ? (copy)->side.op.ptr.layerHeight : (copy)->extent.height
+
+CUresult wc_cu_memory_memcpy_3d_batch_async_v2(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies,
+                                               unsigned long long flags, CUstream stream)
+{
+    CU_REQUIRE(copies && flags == 0);
+    CU_TRY(check_batch(count, stream));
+    for (const CUDA_MEMCPY3D_BATCH_OP *copy = copies; copy < copies + count; copy++) {
+        CU_REQUIRE(copy->src.type == CU_MEMCPY_OPERAND_TYPE_POINTER &&
+                   copy->dst.type == CU_MEMCPY_OPERAND_TYPE_POINTER);
+        const CUDA_MEMCPY3D plain = {OPERAND(copy, src), OPERAND(copy, dst),
+                                     .WidthInBytes = copy->extent.width,
+                                     .Height = copy->extent.height, .Depth = copy->extent.depth};
+        CU_TRY(wc_cu_memory_memcpy_3d_async_v2(&plain, stream));
+    }
+    return CUDA_SUCCESS;
+}
+
 /* Fills */
 
 static CUresult submit_fill(const CUDA_MEMSET_NODE_PARAMS *fill, CUstream handle)

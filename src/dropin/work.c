@@ -53,6 +53,9 @@ CUresult wc_run_work(const struct wc_work *work, warpc_stream queue)
     case CU_GRAPH_NODE_TYPE_EVENT_RECORD:
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
         return run_event(work, queue);
+    case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
+    case CU_GRAPH_NODE_TYPE_MEM_FREE:
+        return wc_run_memory_node(work);
     case CU_GRAPH_NODE_TYPE_GRAPH:
         return wc_run_graph(work->child, queue);
     default:
@@ -60,11 +63,18 @@ CUresult wc_run_work(const struct wc_work *work, warpc_stream queue)
     }
 }
 
+static bool names_memory(const struct wc_work *work)
+{
+    return work->type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || work->type == CU_GRAPH_NODE_TYPE_MEM_FREE;
+}
+
 struct wc_work wc_work_clone(const struct wc_work *work)
 {
     struct wc_work clone = *work;
     if (work->type == CU_GRAPH_NODE_TYPE_GRAPH) {
         clone.child = wc_graph_clone(work->child);
+    } else if (names_memory(work)) {
+        wc_hold_graph_memory(work);
     } else if (work->type == CU_GRAPH_NODE_TYPE_KERNEL) {
         const size_t count = work->parameter_count;
         clone.arguments = wc_duplicate(work->arguments, work->argument_bytes);
@@ -82,6 +92,8 @@ void wc_work_clear(struct wc_work *work)
         wc_object_destroy(work->child);
     if (work->type == CU_GRAPH_NODE_TYPE_KERNEL)
         free(work->kernel.kernelParams);
+    if (names_memory(work))
+        wc_drop_graph_memory(work);
     free(work->arguments);
     *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_EMPTY};
 }

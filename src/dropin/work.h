@@ -15,6 +15,7 @@ struct wc_work {
         CUDA_HOST_NODE_PARAMS host;
         CUevent event;
         struct wc_cu_graph *child; /* owned */
+        void *memory;              /* an allocation, which counts the work that names it */
     };
     char *arguments; /* owned */
     size_t argument_bytes, parameter_count;
@@ -26,6 +27,8 @@ CUresult wc_kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_cu_cont
 CUresult wc_copy_work(const CUDA_MEMCPY3D *copy, struct wc_work *work);
 CUresult wc_fill_work(const CUDA_MEMSET_NODE_PARAMS *fill, struct wc_work *work);
 CUresult wc_host_work(const CUDA_HOST_NODE_PARAMS *host, struct wc_work *work);
+CUresult wc_alloc_work(size_t size_bytes, CUdeviceptr *start, struct wc_work *work);
+CUresult wc_free_work(CUdeviceptr start, struct wc_work *work);
 
 struct wc_work wc_work_clone(const struct wc_work *work);
 void wc_work_clear(struct wc_work *work);
@@ -34,7 +37,12 @@ CUresult wc_submit(struct wc_cu_stream *stream, struct wc_work *work);
 /* Keeps the lock. */
 CUresult wc_run_work(const struct wc_work *work, warpc_stream queue);
 
+/* Refuses an attribute that would change what a launch does, but for cooperation. */
+CUresult wc_check_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value);
 CUresult wc_run_kernel(const struct wc_work *work, warpc_stream queue);
+CUresult wc_run_memory_node(const struct wc_work *work);
+void wc_hold_graph_memory(const struct wc_work *work);
+void wc_drop_graph_memory(const struct wc_work *work);
 /* These two use no object, and so need no lock. */
 warpc_status wc_run_copy(const CUDA_MEMCPY3D *copy, warpc_stream queue);
 warpc_status wc_run_fill(const CUDA_MEMSET_NODE_PARAMS *fill, warpc_stream queue);
@@ -72,6 +80,7 @@ CUresult wc_use_stream(CUstream handle, struct wc_cu_stream **stream);
 #define CU_STREAM(variable, handle) \
     struct wc_cu_stream *variable;  \
     CU_TRY(wc_use_stream(handle, &variable))
+void wc_destroy_threads_stream(struct wc_cu_context *context, unsigned long long thread);
 /* Precedes new work on a stream that is not capturing, to order it with the legacy stream. */
 CUresult wc_prepare_stream(struct wc_cu_stream *stream);
 /* Ends a wait without the lock: another thread's wait may have been the one told of a fault. */
@@ -93,6 +102,10 @@ CUresult wc_refuse_unsafe_call(void);
 
 /* Graphs */
 
+struct wc_node_attributes {
+    CUlaunchAttributeValue of[CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT + 1];
+};
+
 struct wc_cu_node {
     struct wc_object object;
     struct wc_cu_graph *graph;
@@ -100,7 +113,8 @@ struct wc_cu_node {
     struct wc_list dependencies, dependents; /* nodes */
     CUgraphNode original;                    /* that it is a clone of */
     bool is_disabled;
-    size_t mark; /* for whoever walks the graph */
+    struct wc_node_attributes *attributes; /* of a kernel; NULL until one is set */
+    size_t mark;                           /* for whoever walks the graph */
 };
 
 struct wc_cu_graph {
@@ -122,6 +136,7 @@ CUresult wc_check_edge_data(const CUgraphEdgeData *data, size_t count);
 CUresult wc_executable_node(CUgraphExec handle, CUgraphNode node, struct wc_cu_node **copy);
 /* Sets `order` in the graph and its children. Fails if there is a cycle. */
 CUresult wc_graph_sort(struct wc_cu_graph *graph);
+bool wc_graph_has_live_memory(const struct wc_cu_graph *graph);
 CUresult wc_run_graph(const struct wc_cu_graph *graph, warpc_stream queue);
 
 #endif

@@ -1,6 +1,8 @@
 /* Graphs, built by hand and captured from streams. */
 #include "fixture.h"
 
+#include <sys/mman.h>
+
 static CUdeviceptr data;
 
 static CUgraph new_graph(void)
@@ -205,6 +207,82 @@ static void mistakes_spoil_a_capture(void)
     FAILS(STREAM_CAPTURE_UNJOINED, cuStreamEndCapture(stream, &graph));
 }
 
-MAIN(TEST(edges_set_the_order), TEST(nodes_of_every_type),
+static void a_graph_allocates_and_frees(void)
+{
+    start();
+    data = zeros(1);
+    CUstream stream = new_stream(0);
+    CUgraph graph;
+    CUgraphNode nodes[5];
+    CUDA_MEM_ALLOC_NODE_PARAMS allocation = {0};
+    CUdeviceptr scratch, freed = 0;
+    size_t count = 5;
+    load("append");
+    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    OK(cuMemAllocAsync(&scratch, 64, stream));
+    OK(cuMemcpyDtoDAsync(scratch, data, 4, stream));
+    OK(append(scratch, 4, stream));
+    OK(cuMemcpyDtoDAsync(data, scratch, 4, stream));
+    OK(cuMemFreeAsync(scratch, stream));
+    OK(cuStreamEndCapture(stream, &graph));
+    OK(cuGraphGetNodes(graph, nodes, &count));
+    OK(cuGraphMemAllocNodeGetParams(nodes[0], &allocation));
+    OK(cuGraphMemFreeNodeGetParams(nodes[4], &freed));
+    HOLDS(allocation.dptr == scratch && allocation.bytesize == 64 && freed == scratch);
+    CUgraphExec executable = instantiate(graph);
+    OK(cuGraphDestroy(graph));
+    OK(cuGraphLaunch(executable, stream));
+    OK(cuGraphLaunch(executable, stream));
+    OK(cuGraphExecDestroy(executable));
+    EQUAL(word_at(data, 0), 44);
+}
+
+static void memory_outlives_the_graph_that_allocated_it(void)
+{
+    CUcontext context = start();
+    CUgraph graph = new_graph();
+    CUgraphNode first, second;
+    CUDA_MEM_ALLOC_NODE_PARAMS allocation = {
+        .poolProps = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                      .location.type = CU_MEM_LOCATION_TYPE_DEVICE},
+        .bytesize = 4};
+    OK(cuGraphAddMemAllocNode(&first, graph, NULL, 0, &allocation));
+    const CUDA_MEMSET_NODE_PARAMS fill = {allocation.dptr, 0, 9, 4, 1, 1};
+    OK(cuGraphAddMemsetNode(&second, graph, &first, 1, &fill, context));
+    FAILS(INVALID_VALUE, cuGraphAddMemFreeNode(&second, graph, &second, 1, zeros(1)));
+    CUgraphExec executable = instantiate(graph);
+    OK(cuGraphLaunch(executable, NULL));
+    FAILS(INVALID_VALUE, cuGraphLaunch(executable, NULL));
+    OK(cuMemFreeAsync(allocation.dptr, NULL));
+    OK(cuGraphLaunch(executable, NULL));
+    OK(cuGraphExecDestroy(executable));
+    OK(cuGraphDestroy(graph));
+    EQUAL(word_at(allocation.dptr, 0), 9);
+    OK(cuMemFree(allocation.dptr));
+    OK(cuDeviceGraphMemTrim(0));
+}
+
+static void a_graph_describes_its_kernels(void)
+{
+    start();
+    CUgraph graph = new_graph();
+    CUgraphNode first = add_digit(graph, 1, NULL), second = add_digit(graph, 2, first);
+    CUkernelNodeAttrValue value = {.priority = -1};
+    OK(cuGraphKernelNodeSetAttribute(first, CU_LAUNCH_ATTRIBUTE_PRIORITY, &value));
+    OK(cuGraphKernelNodeGetAttribute(second, CU_LAUNCH_ATTRIBUTE_PRIORITY, &value));
+    EQUAL(value.priority, 0);
+    OK(cuGraphKernelNodeGetAttribute(first, CU_LAUNCH_ATTRIBUTE_PRIORITY, &value));
+    EQUAL(value.priority, -1);
+
+    char path[32], text[4096] = "";
+    const int file = memfd_create("dot", 0);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    OK(cuGraphDebugDotPrint(graph, path, 0));
+    HOLDS(read(file, text, sizeof text - 1) > 0);
+    HOLDS(strstr(text, "digraph") && strstr(text, "append") && strstr(text, "->"));
+}
+
+MAIN(TEST(a_graph_allocates_and_frees), TEST(memory_outlives_the_graph_that_allocated_it),
+     TEST(a_graph_describes_its_kernels), TEST(edges_set_the_order), TEST(nodes_of_every_type),
      TEST(an_executable_graph_changes_apart_from_its_source), TEST(a_capture_forks_and_joins),
      TEST(mistakes_spoil_a_capture))

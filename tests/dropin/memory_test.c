@@ -163,6 +163,28 @@ static void copies_take_a_box(void)
     FAILS(INVALID_VALUE, cuMemcpy2D(&rows));
 }
 
+static void copies_come_in_batches(void)
+{
+    start();
+    CUstream stream = new_stream(0);
+    const unsigned words[2][3] = {{1, 2, 3}, {4, 5, 6}};
+    CUdeviceptr data = zeros(6), to[] = {data + 4, data};
+    CUdeviceptr from[] = {(CUdeviceptr)words[0], (CUdeviceptr)words[1]};
+    size_t bytes[] = {8, 4}, first = 0;
+    CUmemcpyAttributes attributes = {.srcAccessOrder = CU_MEMCPY_SRC_ACCESS_ORDER_ANY};
+    FAILS(INVALID_VALUE, cuMemcpyBatchAsync(to, from, bytes, 2, &attributes, &first, 1, NULL));
+    OK(cuMemcpyBatchAsync(to, from, bytes, 2, &attributes, &first, 1, stream));
+    HOLDS(word_at(data, 0) == 4 && word_at(data, 2) == 2 && word_at(data, 3) == 0);
+
+    CUDA_MEMCPY3D_BATCH_OP column = {
+        .src = {CU_MEMCPY_OPERAND_TYPE_POINTER, .op.ptr = {(CUdeviceptr)&words[0][2], 12}},
+        .dst = {CU_MEMCPY_OPERAND_TYPE_POINTER, .op.ptr = {data + 16}},
+        .extent = {4, 2, 1},
+        .srcAccessOrder = CU_MEMCPY_SRC_ACCESS_ORDER_ANY};
+    OK(cuMemcpy3DBatchAsync(1, &column, 0, stream));
+    HOLDS(word_at(data, 4) == 3 && word_at(data, 5) == 6);
+}
+
 static void pools_count_their_memory(void)
 {
     start();
@@ -191,6 +213,6 @@ static void pools_count_their_memory(void)
     OK(cuMemPoolDestroy(pool));
 }
 
-MAIN(TEST(allocations_have_bounds), TEST(pointers_know_their_kind),
+MAIN(TEST(copies_come_in_batches), TEST(allocations_have_bounds), TEST(pointers_know_their_kind),
      TEST(host_memory_is_registered_once), TEST(fills_keep_to_their_elements),
      TEST(copies_take_a_box), TEST(pools_count_their_memory))

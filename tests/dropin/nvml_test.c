@@ -45,4 +45,21 @@ static void the_device_describes_itself(void)
     EQUAL(nvmlDeviceGetMemoryInfo(NULL, &memory), NVML_ERROR_INVALID_ARGUMENT);
 }
 
-MAIN(TEST(initialisation_is_counted), TEST(the_device_describes_itself))
+static void a_monitor_gets_answers(void)
+{
+    nvmlDevice_t device;
+    nvmlUtilization_t rates = {101, 101};
+    nvmlProcessInfo_t processes[64];
+    unsigned count = 64, is_part = true;
+    OK(nvmlInit());
+    OK(nvmlDeviceGetHandleByIndex(0, &device));
+    OK(nvmlDeviceGetUtilizationRates(device, &rates));
+    HOLDS(rates.gpu <= 100 && rates.memory <= 100);
+    OK(nvmlDeviceGetComputeRunningProcesses(device, &count, processes));
+    HOLDS(count < 64);
+    OK(nvmlDeviceIsMigDeviceHandle(device, &is_part));
+    HOLDS(!is_part);
+}
+
+MAIN(TEST(a_monitor_gets_answers), TEST(initialisation_is_counted),
+     TEST(the_device_describes_itself))

@@ -51,6 +51,37 @@ static void a_non_blocking_stream_holds_up_no_other(void)
     EQUAL(word_at(data, 0), 1234);
 }
 
+static void a_free_in_stream_order_does_not_wait(void)
+{
+    CUdeviceptr scratch, data = start_with_digit();
+    CUstream stream = new_stream(0);
+    OK(cuMemAllocAsync(&scratch, 4, stream));
+    OK(cuLaunchHostFunc(stream, wait_for_gate, &is_open));
+    OK(cuMemcpyDtoDAsync(scratch, data, 4, stream));
+    OK(append(scratch, 2, stream));
+    OK(cuMemcpyDtoDAsync(data, scratch, 4, stream));
+    OK(cuMemFreeAsync(scratch, stream));
+    is_open = true;
+    EQUAL(word_at(data, 0), 12);
+}
+
+static void a_context_records_and_awaits_all_its_streams(void)
+{
+    CUdeviceptr data = start_with_digit();
+    CUcontext context = start();
+    CUstream held = new_stream(CU_STREAM_NON_BLOCKING), later = new_stream(CU_STREAM_NON_BLOCKING);
+    CUevent event = new_event(0);
+    OK(cuLaunchHostFunc(held, wait_for_gate, &is_open));
+    OK(append(data, 2, held));
+    OK(cuCtxRecordEvent(context, event));
+    OK(cuCtxWaitEvent(context, event));
+    OK(append(data, 3, later));
+    FAILS(NOT_READY, cuEventQuery(event));
+    is_open = true;
+    OK(cuStreamSynchronize(later));
+    EQUAL(word_at(data, 0), 123);
+}
+
 static void events_time_what_has_finished(void)
 {
     start();
@@ -143,7 +174,8 @@ static void threads_share_a_context(void)
         OK(pthread_join(threads[i], NULL));
 }
 
-MAIN(TEST(blocking_streams_take_turns_with_the_legacy_one),
+MAIN(TEST(a_free_in_stream_order_does_not_wait), TEST(a_context_records_and_awaits_all_its_streams),
+     TEST(blocking_streams_take_turns_with_the_legacy_one),
      TEST(a_non_blocking_stream_holds_up_no_other), TEST(events_time_what_has_finished),
      TEST(a_callback_may_not_call_the_driver), TEST(streams_describe_themselves),
      TEST(threads_share_a_context))
