@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 /* The version of a `struct wc_cpu_code` that starts a `struct wc_checked_code`. */
-enum { WC_CPU_CHECKED_VERSION = 101 };
+enum { WC_CPU_CHECKED_VERSION = 102 };
 
 enum { WC_CHECK_MAX_SITES = 1 << 16, WC_CHECK_MAX_SHARED_VARIABLES = (1 << 14) - 1 };
 
@@ -17,7 +17,7 @@ enum { WC_CHECK_MAX_SITES = 1 << 16, WC_CHECK_MAX_SHARED_VARIABLES = (1 << 14) -
 struct wc_check_site {
     const char *file;
     uint32_t line;
-    /* Warp operations are numbered, each function's in a row. This site is one of them, or a write
+    /* Waits are numbered, each function's in a row. This site is one of them, or a write
      * that follows some: number first_operation + i for each bit i. */
     uint32_t first_operation;
     uint64_t operations;
@@ -27,10 +27,30 @@ struct wc_check_site {
 /* The `how` of an access is its site's index, the logarithm of its alignment, and flags. */
 enum {
     WC_CHECK_ALIGNMENT_SHIFT = 16,
-    WC_CHECK_READS = 1 << 24,
-    WC_CHECK_WRITES = 1 << 25,
-    WC_CHECK_HAS_VALUE = 1 << 26, /* `value` has the bytes that are written */
-    WC_CHECK_RELEASES = 1 << 27,
+    WC_CHECK_MAX_ALIGNMENT = 1 << 15,
+    WC_CHECK_SPINS = 1 << 20, /* it polls, in a loop that does nothing else */
+    WC_CHECK_READS = 1 << 21,
+    WC_CHECK_WRITES = 1 << 22,
+    WC_CHECK_HAS_VALUE = 1 << 23, /* `value` has the bytes that are written */
+    WC_CHECK_NEEDS_ALL = 1 << 24, /* it computes with every byte, so none is padding */
+    WC_CHECK_COPIES = 1 << 25,    /* such a write's bytes are those of the last such read */
+    WC_CHECK_VOLATILE = 1 << 26,  /* and not a read that steers its thread, which is atomic */
+    WC_CHECK_POLLS = 1 << 27,     /* what it reads is used */
+    WC_CHECK_ACQUIRES = 1 << 28,
+    WC_CHECK_RELEASES = 1 << 29,
+    WC_CHECK_BEYOND_BLOCK = 1 << 30, /* of a fence */
+};
+
+static inline uint64_t wc_check_alignment(uint32_t how)
+{
+    return UINT64_C(1) << (how % WC_CHECK_SPINS >> WC_CHECK_ALIGNMENT_SHIFT);
+}
+
+/* Why a value is undefined; all zero if it is not. Kernels hold it as one integer. */
+struct wc_check_origin {
+    uint64_t place;      /* an address that was unwritten, or the thread that a shuffle lacked */
+    uint32_t site;       /* of the copy or the shuffle */
+    uint32_t size_bytes; /* 0 for a shuffle */
 };
 
 /* A pointer into shared or private memory names its variable in the bits above these, so that no
@@ -69,7 +89,14 @@ struct wc_check_services {
     void (*leave_private)(void *tagged);
     /* Precedes each barrier and warp operation. */
     void (*arrive)(uint32_t site);
-    void (*fence)(uint32_t is_beyond_block);
+    void (*fence)(uint32_t how);
+    /* An undefined value is stored at the address, or gives it; with NULL, it decides a branch. */
+    void (*use)(void *address, uint32_t site, uint64_t place, uint64_t site_and_size);
+
+    /* After a read that copies, a bit for each of its first 64 bytes that nothing wrote. */
+    uint64_t gaps;
+    /* Of a shuffle's operand before it, and of its result after. */
+    struct wc_check_origin shuffled;
 };
 
 struct wc_check_tables {

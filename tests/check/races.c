@@ -67,16 +67,14 @@ KERNEL_SCENE(warp_barrier_within_a_warp, 1, 64)
 
 KERNEL_SCENE(shuffle_between_groups, 1, 32)
 {
-    ints[t] = t;
-    const int other = warpc_shuffle_xor(t, 1, 8);
+    const int other = warpc_shuffle_xor(t + ints[t], 1, 8);
     // shuffle_between_groups: error: data race
-    ints[32 + t] = ints[other ^ 8];
+    ints[other ^ 8] = 1;
 }
 
 KERNEL_SCENE(shuffle_within_a_group, 1, 32)
 {
-    ints[t] = t;
-    ints[32 + t] = ints[warpc_shuffle_xor(t, 7, 8)];
+    ints[warpc_shuffle_xor(t + ints[t], 7, 8)] = 1;
 }
 
 KERNEL_SCENE(atomic_and_plain, 1, 2)

@@ -29,7 +29,8 @@ static uint32_t how_of(const struct pass *pass, const struct access *access)
             pass->followers->operations, LLVMGetInstructionParent(access->instruction)));
     site.first_operation = site.operations ? pass->followers->first_operation : 0;
     return (wc_share_site(pass->in, site) % WC_CHECK_MAX_SITES) | access->flags |
-           (uint32_t)__builtin_ctz(MAX(access->alignment, 1)) << WC_CHECK_ALIGNMENT_SHIFT;
+           (uint32_t)__builtin_ctz(CLAMP(access->alignment, 1, WC_CHECK_MAX_ALIGNMENT))
+               << WC_CHECK_ALIGNMENT_SHIFT;
 }
 
 /* NULL if there is no value, or it does not fit. */
@@ -86,59 +87,22 @@ static void check(const struct pass *pass, struct access access)
                    build_check(pass->in, builder, &access, how));
 }
 
-static bool is_release(LLVMAtomicOrdering ordering)
-{
-    return ordering >= LLVMAtomicOrderingRelease;
-}
-
-static uint32_t flags_of(LLVMValueRef instruction)
-{
-    if (LLVMIsALoadInst(instruction))
-        return WC_CHECK_READS;
-    /* An exchange whose result is dropped is how kernels store atomically. */
-    bool only_writes = LLVMIsAStoreInst(instruction) ||
-                       (LLVMIsAAtomicRMWInst(instruction) && !LLVMGetFirstUse(instruction) &&
-                        LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
-    LLVMAtomicOrdering ordering = LLVMIsAAtomicCmpXchgInst(instruction)
-                                      ? LLVMGetCmpXchgSuccessOrdering(instruction)
-                                      : LLVMGetOrdering(instruction);
-    return WC_CHECK_WRITES | (only_writes ? 0 : WC_CHECK_READS) |
-           (is_release(ordering) ? WC_CHECK_RELEASES : 0);
-}
-
-static LLVMValueRef only_user(LLVMValueRef value)
-{
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
-/* Assigning to a bit-field loads its neighbours only to store them again. */
-static bool only_keeps_neighbours(LLVMValueRef load)
-{
-    LLVMValueRef cleared = only_user(load), set = cleared ? only_user(cleared) : NULL;
-    LLVMValueRef store = set ? only_user(set) : NULL;
-    return store && LLVMGetInstructionOpcode(cleared) == LLVMAnd &&
-           LLVMIsAConstantInt(LLVMGetOperand(cleared, 1)) &&
-           LLVMGetInstructionOpcode(set) == LLVMOr && LLVMIsAStoreInst(store) &&
-           wc_accessed_pointer(store) == wc_accessed_pointer(load);
-}
-
 static void check_load_or_store(const struct pass *pass, LLVMValueRef instruction)
 {
     bool is_load = LLVMIsALoadInst(instruction), is_store = LLVMIsAStoreInst(instruction);
     LLVMValueRef value = is_load ? instruction : LLVMGetOperand(instruction, is_store ? 0 : 1);
     uint64_t size_bytes =
         LLVMStoreSizeOfType(LLVMGetModuleDataLayout(pass->in->module), LLVMTypeOf(value));
-    check(pass,
-          (struct access){
-              .instruction = instruction,
-              .operand = is_store,
-              .size = wc_int(64, size_bytes),
-              .alignment = LLVMGetAlignment(instruction),
-              .flags = is_load && only_keeps_neighbours(instruction) ? 0 : flags_of(instruction),
-              .is_atomic = LLVMIsAtomic(instruction) || LLVMGetVolatile(instruction),
-              .value = is_store ? value : NULL,
-          });
+    check(pass, (struct access){
+                    .instruction = instruction,
+                    .operand = is_store,
+                    .size = wc_int(64, size_bytes),
+                    .alignment = LLVMGetAlignment(instruction),
+                    .flags = wc_access_flags(instruction),
+                    .is_atomic = LLVMIsAtomic(instruction) || LLVMGetVolatile(instruction) ||
+                                 wc_is_first_guess(instruction),
+                    .value = is_store ? value : NULL,
+                });
 }
 
 static void check_argument(const struct pass *pass, LLVMValueRef call, unsigned index,
@@ -178,9 +142,11 @@ static void check_printed(const struct pass *pass, LLVMValueRef call, unsigned i
 static void check_call(const struct pass *pass, LLVMValueRef call)
 {
     if (LLVMIsAMemIntrinsic(call)) {
+        LLVMValueRef size = LLVMGetOperand(call, 2);
         if (!LLVMIsAMemSetInst(call))
-            check_argument(pass, call, 1, LLVMGetOperand(call, 2), WC_CHECK_READS);
-        check_argument(pass, call, 0, LLVMGetOperand(call, 2), WC_CHECK_WRITES);
+            check_argument(pass, call, 1, size, WC_CHECK_READS | WC_CHECK_COPIES);
+        bool copies = WC_CALLS_CHECKER(LLVMGetOperand(call, 1), read);
+        check_argument(pass, call, 0, size, WC_CHECK_WRITES | (copies ? WC_CHECK_COPIES : 0));
         return;
     }
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {

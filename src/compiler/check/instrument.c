@@ -113,6 +113,13 @@ static wc_status instrument(struct wc_instrumenter *in)
     WC_EACH_FUNCTION(function, module)
         if (!LLVMIsDeclaration(function) && function != in->check_bounds)
             instrument_function(in, function);
+    /* A shuffle of more than a word is a loop, which packs the words into one integer. */
+    wc_optimise(module, NULL,
+                "always-inline,function(instsimplify,simplifycfg,loop(loop-rotate,"
+                "loop-unroll-full),instsimplify,simplifycfg,sroa,instcombine<no-verify-fixpoint>)");
+    WC_EACH_FUNCTION(function, module)
+        if (!LLVMIsDeclaration(function))
+            wc_follow_undefined_values(in, function);
 
     if (in->sites->len > WC_CHECK_MAX_SITES || shared->len > WC_CHECK_MAX_SHARED_VARIABLES)
         return wc_fail("--check takes device code with up to %d lines that touch memory or wait, "
@@ -140,12 +147,13 @@ wc_status wc_instrument(struct wc_compilation *compilation)
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) descriptions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) texts = g_hash_table_new(NULL, NULL);
-    WC_TRY(instrument(&(struct wc_instrumenter){.module = module,
-                                                .sites = sites,
-                                                .site_numbers = numbers,
-                                                .descriptions = descriptions,
-                                                .texts = texts}));
-    wc_optimise(module, NULL, "always-inline,function(instsimplify,simplifycfg)");
+    struct wc_instrumenter in = {.module = module,
+                                 .sites = sites,
+                                 .site_numbers = numbers,
+                                 .descriptions = descriptions,
+                                 .texts = texts};
+    WC_TRY(instrument(&in));
+    wc_optimise(module, NULL, "always-inline");
     wc_specialise(module, WARPC_TARGET_CPU, 0);
     return wc_verify(module, "checked");
 }

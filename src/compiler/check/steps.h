@@ -10,11 +10,11 @@
 struct wc_instrumenter {
     LLVMModuleRef module;
     LLVMValueRef services;
-    GArray *sites;            /* struct wc_site */
-    GHashTable *site_numbers; /* of accesses, by a text of their fields */
-    GHashTable *descriptions; /* a variable -> its struct wc_check_variable */
-    GHashTable *texts;        /* an interned text -> its constant */
-    LLVMValueRef check_bounds;
+    GArray *sites;                        /* struct wc_site */
+    GHashTable *site_numbers;             /* of accesses, by a text of their fields */
+    GHashTable *descriptions;             /* a variable -> its struct wc_check_variable */
+    GHashTable *texts;                    /* an interned text -> its constant */
+    LLVMValueRef check_bounds, check_use; /* always-inline functions, once needed */
     uint32_t operation_count;
 };
 
@@ -42,8 +42,19 @@ LLVMValueRef wc_describe_variable(struct wc_instrumenter *in, LLVMValueRef addre
 LLVMValueRef wc_build_service_call(const struct wc_instrumenter *in, LLVMBuilderRef builder,
                                    size_t offset_bytes, LLVMTypeRef result, LLVMValueRef *arguments,
                                    size_t count);
+/* Whether a value is such a call. */
+#define WC_CALLS_CHECKER(value, member) \
+    wc_calls_service(value, offsetof(struct wc_check_services, member))
+bool wc_calls_service(LLVMValueRef value, size_t offset_bytes);
 
-/* waits.c. What a function's blocks come after: a bit for each of its warp operations. */
+/* intents.c */
+/* What a load, store or atomic instruction does, as flags of a `how`. */
+uint32_t wc_access_flags(LLVMValueRef instruction);
+/* Whether it loads the value that a compare-and-exchange then expects, and so tests. */
+bool wc_is_first_guess(LLVMValueRef instruction);
+uint32_t wc_ordering_flags(LLVMAtomicOrdering ordering);
+
+/* waits.c. What a function's blocks come after: a bit for each of its waits. */
 struct wc_followers {
     uint32_t first_operation;
     GHashTable *operations; /* by block */
@@ -54,6 +65,9 @@ struct wc_followers wc_instrument_waits(struct wc_instrumenter *in, LLVMValueRef
 /* accesses.c */
 void wc_instrument_accesses(struct wc_instrumenter *in, LLVMValueRef function,
                             const struct wc_followers *followers);
+
+/* origins.c. For instrumented code whose variables are in registers. */
+void wc_follow_undefined_values(struct wc_instrumenter *in, LLVMValueRef function);
 
 /* variables.c */
 /* Tags the local variables whose addresses go where their accesses cannot be told from others. */

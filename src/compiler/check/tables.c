@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define SERVICE "warpc.check.service"
+
 static LLVMValueRef add_text(struct wc_instrumenter *in, const char *text)
 {
     text = g_intern_string(text);
@@ -83,7 +85,16 @@ LLVMValueRef wc_build_service_call(const struct wc_instrumenter *in, LLVMBuilder
     for (size_t i = 0; i < count; i++)
         types[i] = LLVMTypeOf(arguments[i]);
     LLVMValueRef member = wc_build_offset(builder, in->services, (int64_t)offset_bytes);
-    return LLVMBuildCall2(builder, LLVMFunctionType(result, types, count, false),
-                          wc_build_load(builder, wc_pointer_type(), member, sizeof(void *)),
-                          arguments, count, "");
+    LLVMValueRef call = LLVMBuildCall2(
+        builder, LLVMFunctionType(result, types, count, false),
+        wc_build_load(builder, wc_pointer_type(), member, sizeof(void *)), arguments, count, "");
+    wc_set_metadata(call, SERVICE, WC_VALUES(wc_int(64, offset_bytes)));
+    return call;
+}
+
+bool wc_calls_service(LLVMValueRef value, size_t offset_bytes)
+{
+    LLVMValueRef node =
+        LLVMIsACallInst(value) ? LLVMGetMetadata(value, wc_metadata_kind(SERVICE)) : NULL;
+    return node && LLVMGetOperand(node, 0) == wc_int(64, offset_bytes);
 }

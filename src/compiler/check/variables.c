@@ -171,7 +171,6 @@ void wc_check_bounds(struct wc_instrumenter *in, LLVMBuilderRef builder, LLVMVal
 {
     LLVMValueRef start = wc_base_object(pointer);
     uint64_t capacity = size_of(in, start);
-    uint64_t alignment = UINT64_C(1) << (uint8_t)(how >> WC_CHECK_ALIGNMENT_SHIFT);
     int64_t size_bytes;
     if (pointer == start && wc_is_int(size, &size_bytes) && (uint64_t)size_bytes <= capacity)
         return;
@@ -183,7 +182,7 @@ void wc_check_bounds(struct wc_instrumenter *in, LLVMBuilderRef builder, LLVMVal
         [VARIABLE] = description_of(in, start),
         [OFFSET] = LLVMBuildPtrDiff2(builder, wc_int_type(8), pointer, start, ""),
         [CAPACITY] = wc_int(64, capacity),
-        [ALIGNMENT_MASK] = wc_int(64, alignment - 1),
+        [ALIGNMENT_MASK] = wc_int(64, wc_check_alignment(how) - 1),
     };
     if (!in->check_bounds)
         in->check_bounds = define_check(in, arguments);

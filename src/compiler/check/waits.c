@@ -1,5 +1,5 @@
 /* Names each barrier and warp operation to the checker, and tells it of fences. It also finds the
- * code that lies beyond each warp operation: a lane that gets there without it has skipped it. */
+ * code that lies beyond each wait: a thread that gets there without it has skipped it. */
 #include "compiler/check/steps.h"
 #include "compiler/ir/vocabulary.h"
 #include "devicelib/vocabulary.h"
@@ -63,15 +63,26 @@ static void announce_wait(struct wc_instrumenter *in, LLVMValueRef call, uint32_
     WC_CALL_CHECKER(in, builder, arrive, wc_void_type(), wc_int(32, wc_add_site(in, site)));
 }
 
+/* 0 if it is no fence between threads. */
+static uint32_t how_fence_orders(LLVMValueRef instruction)
+{
+    if (wc_op_of(instruction) == WC_OP_FENCE) {
+        bool is_within_block = LLVMGetOperand(instruction, 0) == wc_int(32, WC_SCOPE_BLOCK);
+        return WC_CHECK_ACQUIRES | WC_CHECK_RELEASES |
+               (is_within_block ? 0 : WC_CHECK_BEYOND_BLOCK);
+    }
+    if (!LLVMIsAFenceInst(instruction) || LLVMIsAtomicSingleThread(instruction))
+        return 0;
+    return wc_ordering_flags(LLVMGetOrdering(instruction)) | WC_CHECK_BEYOND_BLOCK;
+}
+
 static void announce_fence(const struct wc_instrumenter *in, LLVMValueRef instruction)
 {
-    bool is_call = wc_op_of(instruction) == WC_OP_FENCE;
-    if (!is_call && (!LLVMIsAFenceInst(instruction) || LLVMIsAtomicSingleThread(instruction) ||
-                     LLVMGetOrdering(instruction) == LLVMAtomicOrderingAcquire))
+    uint32_t how = how_fence_orders(instruction);
+    if (!how)
         return;
-    bool is_within_block = is_call && LLVMGetOperand(instruction, 0) == wc_int(32, WC_SCOPE_BLOCK);
     g_auto(LLVMBuilderRef) builder = wc_builder_before(instruction);
-    WC_CALL_CHECKER(in, builder, fence, wc_void_type(), wc_int(32, !is_within_block));
+    WC_CALL_CHECKER(in, builder, fence, wc_void_type(), wc_int(32, how));
 }
 
 struct wc_followers wc_instrument_waits(struct wc_instrumenter *in, LLVMValueRef function)
@@ -85,7 +96,7 @@ struct wc_followers wc_instrument_waits(struct wc_instrumenter *in, LLVMValueRef
         if (!(wc_op_traits(op) & WC_COOPERATES))
             continue;
         uint64_t bit = 0;
-        if (op != WC_OP_BARRIER && in->operation_count - first < MAX_FOLLOWED_OPERATIONS)
+        if (in->operation_count - first < MAX_FOLLOWED_OPERATIONS)
             bit = UINT64_C(1) << (in->operation_count++ - first);
         announce_wait(in, instruction, first, bit);
         add_bits(behind, LLVMGetInstructionParent(instruction), bit);

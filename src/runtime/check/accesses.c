@@ -10,7 +10,19 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { MAX_PRIVATE_VARIABLES = WC_CHECK_PRIVATE_TAG, VARIABLE_SLACK_BYTES = 64 };
+enum {
+    MAX_PRIVATE_VARIABLES = WC_CHECK_PRIVATE_TAG,
+    VARIABLE_SLACK_BYTES = 64,
+    MAX_IDLE_POLLS = 1 << 24,
+    MAX_WRAPPED_ELEMENT_BYTES = 64,
+    MAX_WRAPPED_BYTES = 1 << 20,
+};
+
+/* Of the last read that copies. */
+static struct {
+    const struct wc_object *object;
+    size_t offset;
+} copied;
 
 static uintptr_t tag_of(const void *address)
 {
@@ -91,14 +103,31 @@ static const char *name_stray_fault(const void *address)
         return "null pointer used in a kernel";
     if (tag_of(address) >= WC_CHECK_PRIVATE_TAG && tag_of(address) != UINT16_MAX)
         return "use of a local variable after its function returned, or by another thread";
-    /* This fails only where nothing is mapped. */
+    /* msync() fails only where nothing is mapped. */
     void *page = (void *)((uintptr_t)address & -(uintptr_t)WC_PAGE_BYTES);
-    return msync(page, 1, MS_ASYNC) == 0 ? "host memory used in a kernel"
-                                         : "out-of-bounds access, far from any allocation";
+    return !wc_is_in_arena(address) && msync(page, 1, MS_ASYNC) == 0
+               ? "host memory used in a kernel"
+               : "out-of-bounds access, far from any allocation";
+}
+
+/* The allocation that the address would lie just before, had an unsigned index not wrapped. */
+static const struct wc_object *allocation_wrapped_around(const char *address)
+{
+    for (uintptr_t element_bytes = 1; element_bytes <= MAX_WRAPPED_ELEMENT_BYTES; element_bytes++) {
+        const uintptr_t meant = (uintptr_t)address - (element_bytes << 32);
+        const struct wc_object *object = wc_allocation_at((void *)meant);
+        if (object && (uintptr_t)object->start - meant <= MAX_WRAPPED_BYTES)
+            return object;
+    }
+    return NULL;
 }
 
 __attribute__((cold)) static _Noreturn void refuse_access(struct wc_checked_access *access)
 {
+    const struct wc_object *wrapped = allocation_wrapped_around(access->address);
+    if (wrapped && (!access->object || offset_of(access) + MAX_WRAPPED_BYTES >
+                                           access->object->size_bytes + (2UL * MAX_WRAPPED_BYTES)))
+        access->object = wrapped;
     if (!access->object)
         access->object = wc_variable_at(access->address, VARIABLE_SLACK_BYTES);
     const struct wc_object *object = access->object;
@@ -118,11 +147,10 @@ __attribute__((cold)) static _Noreturn void refuse_access(struct wc_checked_acce
 __attribute__((always_inline)) static inline struct wc_object *
 admit(struct wc_checked_access *access, uint32_t how)
 {
-    const uintptr_t alignment = (uintptr_t)1 << (uint8_t)(how >> WC_CHECK_ALIGNMENT_SHIFT);
     struct wc_object *object = object_for(access->address);
     access->object = object;
     if (!object || object->is_freed || !is_within(access) ||
-        (uintptr_t)access->address & (alignment - 1) ||
+        (uintptr_t)access->address & (wc_check_alignment(how) - 1) ||
         (object->space == WC_SPACE_CONSTANT && (how & WC_CHECK_WRITES)))
         refuse_access(access);
     return object;
@@ -130,22 +158,29 @@ admit(struct wc_checked_access *access, uint32_t how)
 
 /* History */
 
+/* Unless all of its bytes are needed, only some must be written: a struct is read with its padding.
+ */
+static bool is_unwritten(const struct wc_checked_access *access, uint32_t how)
+{
+    return how & WC_CHECK_NEEDS_ALL
+               ? wc_gaps(access->object, offset_of(access), access->size_bytes) != 0
+               : !wc_is_any_written(access->object, offset_of(access), access->size_bytes);
+}
+
 __attribute__((always_inline)) static inline void track(struct wc_object *object,
                                                         const struct wc_checked_access *access,
-                                                        uint32_t how, bool changes_nothing)
+                                                        uint32_t how, unsigned harmless_kinds)
 {
     if (object->space == WC_SPACE_PRIVATE || object->space == WC_SPACE_CONSTANT)
         return;
-    const size_t offset = offset_of(access);
-    /* Only some bytes need have been written: a struct is read with its padding. */
-    if (object->written && (how & WC_CHECK_READS) &&
-        !wc_is_any_written(object, offset, access->size_bytes))
-        wc_suspect_unwritten(access);
-    wc_check_races(object, access, changes_nothing);
+    if (object->written && (how & WC_CHECK_READS) && is_unwritten(access, how))
+        wc_suspect_unwritten(access, 0);
+    wc_check_races(object, access, harmless_kinds);
     if (!(how & WC_CHECK_WRITES))
         return;
     if (object->written)
-        wc_set_written(object, offset, access->size_bytes);
+        wc_copy_written(object, offset_of(access), how & WC_CHECK_COPIES ? copied.object : NULL,
+                        copied.offset, access->size_bytes);
     wc_checker.thread->write_site = how % WC_CHECK_MAX_SITES;
 }
 
@@ -157,14 +192,23 @@ static void *check_read(void *address, uint64_t size_bytes, uint32_t how)
         return address;
     struct wc_checked_access access = describe(address, size_bytes, how);
     struct wc_object *object = admit(&access, how);
-    track(object, &access, how, false);
+    track(object, &access, how, 0);
+    if (how & WC_CHECK_COPIES) {
+        copied.object = object;
+        copied.offset = offset_of(&access);
+        wc_checker.services->gaps = wc_gaps(object, copied.offset, size_bytes);
+    }
     return object->data + offset_of(&access);
 }
 
-/* The host is little-endian. */
-static bool holds(const char *data, size_t size_bytes, uint64_t value)
+/* Up to eight bytes, as an integer of the little-endian host. */
+static uint64_t bits_at(const char *data, size_t size_bytes)
 {
-    return *data == (char)value && memcmp(data, &value, size_bytes) == 0;
+    uint32_t word;
+    if (size_bytes == sizeof word)
+        return *(uint32_t *)memcpy(&word, data, sizeof word);
+    uint64_t bits = 0;
+    return *(uint64_t *)memcpy(&bits, data, size_bytes < sizeof bits ? size_bytes : sizeof bits);
 }
 
 static void *check_write(void *address, uint64_t size_bytes, uint32_t how, uint64_t value)
@@ -174,7 +218,11 @@ static void *check_write(void *address, uint64_t size_bytes, uint32_t how, uint6
     struct wc_checked_access access = describe(address, size_bytes, how);
     struct wc_object *object = admit(&access, how);
     char *data = object->data + offset_of(&access);
-    track(object, &access, how, (how & WC_CHECK_HAS_VALUE) && holds(data, size_bytes, value));
+    /* Threads may all store the same value. */
+    const bool changes_nothing = (how & WC_CHECK_HAS_VALUE) && bits_at(data, size_bytes) == value;
+    track(object, &access, how, changes_nothing ? 1U << WC_WRITE : 0);
+    if (!changes_nothing)
+        wc_checker.idle_polls = 0;
     return data;
 }
 
@@ -185,17 +233,60 @@ static void *locate(void *address, uint64_t size_bytes, uint32_t how)
     return object->data + offset_of(&access);
 }
 
+static enum wc_access_kind atomic_kind(const struct wc_checked_access *access, uint32_t how)
+{
+    if (!(how & WC_CHECK_WRITES))
+        return how & WC_CHECK_VOLATILE ? WC_VOLATILE_READ : WC_ATOMIC_READ;
+    if (!(how & WC_CHECK_READS) && is_unwritten(access, how))
+        return WC_FIRST_WRITE;
+    return how & WC_CHECK_VOLATILE ? WC_VOLATILE_WRITE : WC_ATOMIC_WRITE;
+}
+
+/* Nothing else runs until the block ends, so only the host could end a wait that changes nothing.
+ */
+static void watch_polling(const struct wc_checked_access *access, uint32_t how)
+{
+    const struct wc_object *object = access->object;
+    struct wc_checked_thread *thread = wc_checker.thread;
+    const uint64_t bits = bits_at(object->data + offset_of(access), access->size_bytes);
+    if (!(how & WC_CHECK_SPINS) || thread->polled != access->address ||
+        thread->polled_bits != bits || object->space == WC_SPACE_PINNED ||
+        object->space == WC_SPACE_MANAGED)
+        wc_checker.idle_polls = 0;
+    else if (++wc_checker.idle_polls > MAX_IDLE_POLLS)
+        wc_report_endless_wait(access);
+    thread->polled = access->address;
+    thread->polled_bits = bits;
+}
+
 static void record_atomic(void *address, uint64_t size_bytes, uint32_t how)
 {
     struct wc_checked_access access = describe(address, size_bytes, how);
     struct wc_object *object = admit(&access, how);
-    access.kind = how & WC_CHECK_WRITES ? WC_ATOMIC_WRITE : WC_ATOMIC_READ;
+    if (object->space == WC_SPACE_PRIVATE)
+        return;
+    access.kind = atomic_kind(&access, how);
     /* It might have run earlier, so what it acquires does not order the operation itself. */
-    track(object, &access, how, false);
-    if (wc_checker.release_count && (how & WC_CHECK_READS))
-        wc_acquire(&access);
+    track(object, &access, how, how & WC_CHECK_READS ? 0 : 1U << WC_FIRST_WRITE);
+    if (how & WC_CHECK_POLLS)
+        watch_polling(&access, how);
+    if (wc_checker.release_count && (how & WC_CHECK_POLLS))
+        wc_acquire(&access, how & WC_CHECK_ACQUIRES);
     if (how & WC_CHECK_WRITES)
         wc_release(&access, how & WC_CHECK_RELEASES);
+}
+
+/* A lane's garbage may steer it, or go to its own memory: many sums leave some in most lanes. */
+static void use(void *address, uint32_t site, uint64_t place, uint64_t site_and_size)
+{
+    const struct wc_check_origin origin = {place, (uint32_t)site_and_size, site_and_size >> 32};
+    if (origin.size_bytes) {
+        struct wc_checked_access access = describe((void *)place, origin.size_bytes, origin.site);
+        access.object = object_for(access.address);
+        wc_suspect_unwritten(&access, site);
+    } else if (address && tag_of(address) < WC_CHECK_PRIVATE_TAG) {
+        wc_report_absent_lane(origin.site, (uint32_t)place, site);
+    }
 }
 
 /* A precision may end a string early, so only its first byte is sure to be read. */
@@ -245,4 +336,5 @@ const struct wc_check_services wc_check_services = {.read = check_read,
                                                     .enter_private = enter_private,
                                                     .leave_private = leave_private,
                                                     .arrive = wc_check_arrive,
-                                                    .fence = wc_check_fence};
+                                                    .fence = wc_check_fence,
+                                                    .use = use};

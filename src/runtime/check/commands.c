@@ -30,9 +30,11 @@ __attribute__((constructor)) static void watch_fork(void)
 static void enter_thread(uint32_t index)
 {
     struct wc_checked_thread *thread = wc_checker.thread = &wc_checker.threads[index];
-    *thread = (struct wc_checked_thread){.index = index,
-                                         .variables = thread->variables,
-                                         .variable_capacity = thread->variable_capacity};
+    thread->index = index;
+    thread->write_site = 0;
+    thread->polled = NULL;
+    thread->knowledge = (struct wc_knowledge){0};
+    thread->variable_count = 0;
 }
 
 /* Launches */
@@ -43,9 +45,15 @@ static void begin_block(void)
 {
     struct wc_checked_command *command = wc_checker.command;
     wc_confirm_unwritten(true);
+    wc_thin_records();
+    /* Half of the clock is left for the block. */
+    if (wc_checker.now >> (63 - WC_TIME_SHIFT))
+        wc_abort("--check follows up to 2^%d blocks, barriers and warp operations",
+                 63 - WC_TIME_SHIFT);
     command->block_times = wc_check_grow(command->block_times, command->block_count,
                                          &command->block_capacity, sizeof *command->block_times);
     command->block_times[command->block_count++] = wc_checker.block_time = ++wc_checker.now;
+    wc_checker.barrier_time = wc_checker.now;
 }
 
 static void run_thread(struct wc_cpu_thread *self)
@@ -83,6 +91,7 @@ static void run_launch(struct wc_cpu_command *queued)
     pthread_mutex_lock(&running);
     wc_begin_command(command);
     wc_checker.arguments = launch->arguments;
+    wc_checker.services = command->module->tables->services;
     wc_checker.shared = command->module->shared;
     wc_checker.shared_count = command->module->shared_count;
     resize_shared(wc_checker.shared, launch->dynamic_shared_bytes);
@@ -95,6 +104,7 @@ static void run_launch(struct wc_cpu_command *queued)
     launch->kernel = running_kernel;
 
     wc_confirm_unwritten(false);
+    wc_thin_records();
     wc_drop_releases();
     if (launch->failed)
         forget_waits();
@@ -142,22 +152,8 @@ static struct row admit_row(const char *address, size_t size_bytes, enum wc_acce
         wc_report_access("out-of-bounds access", &access);
     /* Nothing can race with the default stream. */
     if (wc_checker.command->mark.stream)
-        wc_check_races(object, &access, false);
+        wc_check_races(object, &access, 0);
     return (struct row){object, offset, object->data + offset};
-}
-
-/* Copying unwritten memory is no fault, but leaves the copy as unwritten as it was. */
-static void pass_on_written(const struct row *to, const struct row *from, size_t size_bytes)
-{
-    if (!to->object || !to->object->written)
-        return;
-    if (!from->object || !from->object->written) {
-        wc_set_written(to->object, to->offset, size_bytes);
-        return;
-    }
-    for (size_t i = 0; i < size_bytes; i++)
-        if (wc_is_any_written(from->object, from->offset + i, 1))
-            wc_set_written(to->object, to->offset + i, 1);
 }
 
 static void move_row(const struct wc_transfer *transfer, size_t row)
@@ -169,7 +165,8 @@ static void move_row(const struct wc_transfer *transfer, size_t row)
                          size_bytes, WC_READ);
     const struct row to =
         admit_row((char *)transfer->to + (row * transfer->to_pitch_bytes), size_bytes, WC_WRITE);
-    pass_on_written(&to, &from, size_bytes);
+    if (to.object)
+        wc_copy_written(to.object, to.offset, from.object, from.offset, size_bytes);
     if (from.data)
         memmove(to.data, from.data, size_bytes);
     else

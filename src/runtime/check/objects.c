@@ -74,6 +74,12 @@ struct wc_object *wc_allocation_at(const void *address)
     return granule < count ? arena.owners[granule] : NULL;
 }
 
+bool wc_is_in_arena(const void *address)
+{
+    return ((uintptr_t)address - (uintptr_t)arena.start) >> GRANULE_SHIFT <
+           __atomic_load_n(&arena.granule_count, __ATOMIC_ACQUIRE);
+}
+
 /* Finds free granules in a row, and leaves next_granule after them. */
 static bool find_granules(size_t count)
 {
@@ -186,4 +192,32 @@ bool wc_is_any_written(const struct wc_object *object, size_t offset, size_t siz
         if (object->written[offset / 8] & bits_within(offset, end))
             return true;
     return false;
+}
+
+uint64_t wc_gaps(const struct wc_object *object, size_t offset, size_t size_bytes)
+{
+    uint64_t gaps = 0;
+    const size_t start = offset, end = offset + (size_bytes < 64 ? size_bytes : 64);
+    for (; object->written && offset < end; offset = (offset | 7) + 1)
+        gaps |= (uint64_t)((~object->written[offset / 8] & bits_within(offset, end)) >> offset % 8)
+                << (offset - start);
+    return gaps;
+}
+
+void wc_copy_written(struct wc_object *to, size_t to_offset, const struct wc_object *from,
+                     size_t from_offset, size_t size_bytes)
+{
+    if (!from || !from->written) {
+        wc_set_written(to, to_offset, size_bytes);
+        return;
+    }
+    for (size_t done = 0; to->written && done < size_bytes; done += 64) {
+        const size_t count = size_bytes - done < 64 ? size_bytes - done : 64;
+        const uint64_t gaps = wc_gaps(from, from_offset + done, count);
+        if (!gaps)
+            wc_set_written(to, to_offset + done, count);
+        for (size_t i = 0; gaps && i < count; i++)
+            if (!(gaps >> i & 1))
+                wc_set_written(to, to_offset + done + i, 1);
+    }
 }

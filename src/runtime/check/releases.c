@@ -2,7 +2,7 @@
  *
  * A release is a node of a graph. It covers what came plainly before its thread, and has as parents
  * what that thread had acquired. A thread or an address then needs just one number, however many
- * threads have synchronised through it. Any atomic or volatile read counts as acquiring. */
+ * threads have synchronised through it. */
 #include "runtime/check/state.h"
 #include "runtime/thread.h"
 
@@ -74,16 +74,36 @@ static uint32_t add_release(void)
 void wc_merge_knowledge(struct wc_knowledge *into, const struct wc_knowledge *from)
 {
     into->acquired = join(into->acquired, from->acquired);
+    into->seen = join(into->seen, from->seen);
+    if (from->signal_time > into->signal_time) {
+        into->signal = from->signal;
+        into->signal_time = from->signal_time;
+    }
     for (size_t scope = 0; scope < WC_COUNT(into->fenced); scope++)
         into->fenced[scope] = join(into->fenced[scope], from->fenced[scope]);
 }
 
-void wc_check_fence(uint32_t is_beyond_block)
+void wc_acquire_fenced(struct wc_knowledge *knowledge)
 {
-    uint32_t *fenced = wc_checker.thread->knowledge.fenced;
-    fenced[0] = add_release();
-    if (is_beyond_block)
-        fenced[1] = fenced[0];
+    knowledge->acquired = join(knowledge->acquired, knowledge->fenced[0]);
+}
+
+void wc_acquire_seen(struct wc_knowledge *knowledge)
+{
+    knowledge->acquired = join(knowledge->acquired, knowledge->seen);
+    knowledge->seen = 0;
+}
+
+void wc_check_fence(uint32_t how)
+{
+    struct wc_knowledge *knowledge = &wc_checker.thread->knowledge;
+    if (how & WC_CHECK_ACQUIRES)
+        wc_acquire_seen(knowledge);
+    if (!(how & WC_CHECK_RELEASES))
+        return;
+    knowledge->fenced[0] = add_release();
+    if (how & WC_CHECK_BEYOND_BLOCK)
+        knowledge->fenced[1] = knowledge->fenced[0];
 }
 
 /* NULL if nothing was published there. */
@@ -98,12 +118,16 @@ static struct channel *channel_of(const struct wc_checked_access *access)
     return channel;
 }
 
-void wc_acquire(const struct wc_checked_access *access)
+void wc_acquire(const struct wc_checked_access *access, bool is_acquire)
 {
     const struct channel *channel = channel_of(access);
-    uint32_t *acquired = &wc_checker.thread->knowledge.acquired;
-    if (channel)
-        *acquired = join(*acquired, join(channel->within_block, channel->beyond_block));
+    if (!channel)
+        return;
+    struct wc_knowledge *knowledge = &wc_checker.thread->knowledge;
+    uint32_t *known = is_acquire ? &knowledge->acquired : &knowledge->seen;
+    *known = join(*known, join(channel->within_block, channel->beyond_block));
+    knowledge->signal = access->address;
+    knowledge->signal_time = wc_checker.now;
 }
 
 void wc_release(const struct wc_checked_access *access, bool is_release)
@@ -126,6 +150,7 @@ void wc_release(const struct wc_checked_access *access, bool is_release)
     if (within != beyond)
         channel->within_block = join(channel->within_block, within);
     wc_checker.command->has_released |= beyond != 0;
+    wc_checker.now++; /* so that a read of the signal is later than this write */
 }
 
 static bool covers(const struct release *release, uint64_t record)
@@ -152,9 +177,8 @@ static size_t first_release_from(uint64_t time)
 
 /* Parents are older than their children, so one sweep back in time marks all that is reached. The
  * next question from the same root goes on where this one stopped. */
-bool wc_has_acquired(uint64_t record)
+bool wc_release_covers(uint32_t root, uint64_t record)
 {
-    const uint32_t root = wc_checker.thread->knowledge.acquired;
     if (!root)
         return false;
     if (search.root != root) {

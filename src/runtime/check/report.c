@@ -11,7 +11,7 @@ enum { MAX_SUSPECT_AGE = 1 << 22 };
 
 static struct {
     struct wc_checked_access access;
-    uint32_t age;
+    uint32_t use_site, age;
 } suspect;
 
 __attribute__((noinline)) void wc_check_failed(void)
@@ -99,6 +99,9 @@ void wc_print_place(const struct wc_object *object, const void *address)
 
 static const char *const verbs[] = {[WC_WRITE] = "writes",
                                     [WC_READ] = "reads",
+                                    [WC_FIRST_WRITE] = "writes",
+                                    [WC_VOLATILE_WRITE] = "writes",
+                                    [WC_VOLATILE_READ] = "reads",
                                     [WC_ATOMIC_WRITE] = "atomically writes",
                                     [WC_ATOMIC_READ] = "atomically reads"};
 
@@ -123,6 +126,12 @@ static void print_access(const char *fault, const struct wc_checked_access *acce
     fputc('\n', stderr);
 }
 
+static void print_use(uint32_t site)
+{
+    print_heading(site_of(wc_checker.command, site), "note");
+    fputs("the value is used here\n", stderr);
+}
+
 static void print_callers(const struct wc_check_site *site)
 {
     while ((site = site->caller))
@@ -131,10 +140,12 @@ static void print_callers(const struct wc_check_site *site)
 
 /* Faults. An earlier read of unwritten memory may have caused any of them, so it goes first. */
 
-void wc_suspect_unwritten(const struct wc_checked_access *access)
+void wc_suspect_unwritten(const struct wc_checked_access *access, uint32_t use_site)
 {
-    if (!suspect.access.object)
+    if (!suspect.access.object) {
         suspect.access = *access;
+        suspect.use_site = use_site;
+    }
     wc_age_unwritten();
 }
 
@@ -144,6 +155,8 @@ void wc_confirm_unwritten(bool only_shared)
     if (!object || (only_shared && object->space != WC_SPACE_SHARED))
         return;
     print_access("uninitialised read", &suspect.access);
+    if (suspect.use_site)
+        print_use(suspect.use_site);
     wc_check_failed();
 }
 
@@ -160,8 +173,7 @@ void wc_report_access(const char *fault, const struct wc_checked_access *access)
     wc_check_failed();
 }
 
-void wc_report_race(const struct wc_checked_access *access, enum wc_access_kind kind,
-                    uint64_t record)
+void wc_report_race(const struct wc_checked_access *access, uint64_t record, const char *remedy)
 {
     if (suspect.access.object != access->object)
         wc_confirm_unwritten(false);
@@ -171,7 +183,34 @@ void wc_report_race(const struct wc_checked_access *access, enum wc_access_kind 
     fprintf(stderr, "nothing orders it with this access%s\n  ",
             other == wc_checker.command ? "" : ", on another stream");
     print_actor(wc_record_time(record), wc_record_thread(record));
-    fprintf(stderr, "\n  %s the same memory\n", verbs[kind]);
+    fprintf(stderr, "\n  %s the same memory\n", verbs[wc_record_kind(record)]);
+    if (remedy)
+        fprintf(stderr, "  %s\n", remedy);
+    wc_check_failed();
+}
+
+void wc_report_endless_wait(const struct wc_checked_access *access)
+{
+    wc_confirm_unwritten(false);
+    print_access("endless wait for a change", access);
+    fputs("  later blocks and other streams' commands need not start until this block ends\n",
+          stderr);
+    wc_check_failed();
+}
+
+void wc_report_absent_lane(uint32_t shuffle_site, uint32_t absent, uint32_t use_site)
+{
+    wc_confirm_unwritten(false);
+    fflush(stdout);
+    const struct wc_check_site *site = site_of(wc_checker.command, shuffle_site);
+    const uint32_t *size = wc_checker.command->block;
+    print_heading(site, "error");
+    fputs(WC_NEVER_REACHED "\n  ", stderr);
+    print_actor(wc_checker.now, wc_checker.thread->index);
+    fprintf(stderr, "\n  has a value from lane %u, which %s\n", absent % WC_CPU_WARP_LANES,
+            absent < size[0] * size[1] * size[2] ? "has returned" : "its partial warp lacks");
+    print_callers(site);
+    print_use(use_site);
     wc_check_failed();
 }
 

@@ -21,10 +21,19 @@ enum wc_space {
     WC_SPACE_PRIVATE,
 };
 
-enum wc_access_kind { WC_WRITE, WC_READ, WC_ATOMIC_WRITE, WC_ATOMIC_READ, WC_ACCESS_KINDS };
+enum wc_access_kind {
+    WC_WRITE,
+    WC_READ,
+    WC_FIRST_WRITE, /* an atomic or volatile store to unwritten memory, which reads must follow */
+    WC_VOLATILE_WRITE,
+    WC_VOLATILE_READ,
+    WC_ATOMIC_WRITE,
+    WC_ATOMIC_READ,
+    WC_ACCESS_KINDS
+};
 
-/* A plain write has one record, and each other kind two, as threads may make those at once. */
-enum { WC_PLANES = (2 * WC_ACCESS_KINDS) - 1 };
+/* One for any kind, then two spares for each. */
+enum { WC_PLANES = 1 + (2 * WC_ACCESS_KINDS) };
 
 /* An allocation or a variable. */
 struct wc_object {
@@ -34,16 +43,25 @@ struct wc_object {
     enum wc_space space;
     bool is_freed;
     /* Each plane has a record for every 1 << unit_shift bytes, and exists once it is needed. */
-    uint8_t unit_shift, plane_mask;
+    uint8_t unit_shift;
+    uint8_t kinds;       /* a bit for each that it has had */
+    uint16_t spare_mask; /* a bit for each plane */
+    uint8_t *written;    /* a bit for each byte; NULL if all are */
     uint64_t *planes[WC_PLANES];
-    uint8_t *written; /* a bit for each byte; NULL if all are */
+    uint16_t *spare_pages; /* for each page of records, a bit for each plane that has used it */
+    size_t spare_page_count;
     const char *name;
     uint64_t block_time;          /* of the block that a shared variable's `written` is about */
     size_t number, granule_count; /* of an allocation; the first is number 1 */
 };
 
-/* A record of an access is its time, its thread and its site. 0 is none. */
-enum { WC_THREAD_SHIFT = 16, WC_TIME_SHIFT = 26 };
+/* A record of an access is its time, kind, thread and site. 0 is none. */
+enum { WC_THREAD_SHIFT = 16, WC_KIND_SHIFT = 26, WC_TIME_SHIFT = 29 };
+
+static inline enum wc_access_kind wc_record_kind(uint64_t record)
+{
+    return record % (1U << WC_TIME_SHIFT) >> WC_KIND_SHIFT;
+}
 
 static inline uint64_t wc_record_time(uint64_t record)
 {
@@ -60,7 +78,7 @@ struct wc_checked_access {
     const char *address;
     size_t size_bytes;
     enum wc_access_kind kind;
-    uint64_t record;
+    uint64_t record; /* without its kind */
 };
 
 struct wc_checked_module {
@@ -73,10 +91,14 @@ struct wc_checked_module {
 
 /* Threads */
 
-/* Numbers of releases, or 0: see releases.c. */
+/* Its 32-bit members are numbers of releases, or 0: see releases.c. */
 struct wc_knowledge {
     uint32_t acquired;
+    uint32_t seen;      /* what a fence would acquire */
     uint32_t fenced[2]; /* what an atomic write would publish within the block, and beyond */
+    /* Where and when a release was last seen. That follows the atomic writes there until then. */
+    const void *signal;
+    uint64_t signal_time;
 };
 
 struct wc_private_variable {
@@ -87,6 +109,10 @@ struct wc_private_variable {
 struct wc_checked_thread {
     uint32_t index; /* within the block */
     uint32_t wait_site, write_site;
+    uint32_t source_lane;                     /* of its shuffle */
+    struct wc_check_origin offered, received; /* likewise */
+    const void *polled;                       /* by its last atomic access */
+    uint64_t polled_bits;
     struct wc_knowledge knowledge;
     struct wc_private_variable *variables;
     size_t variable_count, variable_capacity;
@@ -134,16 +160,21 @@ extern struct wc_checker {
     uint64_t now;
     uint64_t horizon; /* all that is earlier is ordered before this command */
     uint64_t block_time;
-    uint64_t warp_time; /* when any lanes last met in a warp operation */
+    uint64_t barrier_time; /* when the block started, or last met */
+    uint64_t warp_time;    /* when any lanes last met in a warp operation */
     struct wc_checked_command *command;
     struct wc_checked_thread *thread;
     struct wc_object *shared; /* the module's */
     size_t shared_count;
     const char *arguments;
+    struct wc_check_services *services; /* the module's */
+    struct wc_object *crowded;          /* one whose spare records have outgrown it */
     uint32_t release_count;
+    uint32_t idle_polls; /* since memory last changed, or threads met */
 
     struct wc_group block;
     uint32_t at_barrier[WC_WARPS]; /* a bit for each lane */
+    uint64_t warp_barrier_times[WC_WARPS];
     struct wc_group warps[WC_WARPS][WC_WARP_GROUPS];
     struct wc_checked_thread threads[WC_MAX_BLOCK_THREADS];
 } wc_checker __attribute__((visibility("hidden")));
@@ -165,6 +196,8 @@ struct wc_object *wc_variable_at(const void *address, size_t slack_bytes);
 /* objects.c */
 /* The allocation, live or freed, whose surroundings hold the address; else NULL. */
 struct wc_object *wc_allocation_at(const void *address);
+/* Whether it is among the addresses that are kept for allocations. */
+bool wc_is_in_arena(const void *address);
 /* Zeroed. The checker cannot go on without memory, so these end the process if there is none. */
 void *wc_check_calloc(size_t count, size_t size_bytes);
 /* Makes room for one more than `count`. */
@@ -172,32 +205,50 @@ void *wc_check_grow(void *array, size_t count, size_t *capacity, size_t size_byt
 void wc_set_unwritten(struct wc_object *object);
 void wc_set_written(struct wc_object *object, size_t offset, size_t size_bytes);
 bool wc_is_any_written(const struct wc_object *object, size_t offset, size_t size_bytes);
+/* A bit for each of up to 64 bytes that is unwritten. */
+uint64_t wc_gaps(const struct wc_object *object, size_t offset, size_t size_bytes);
+/* Copying unwritten bytes leaves the copy as unwritten as it was. `from` may be NULL. */
+void wc_copy_written(struct wc_object *to, size_t to_offset, const struct wc_object *from,
+                     size_t from_offset, size_t size_bytes);
 
-/* races.c. The access is within its object. A write that changes nothing is no race with another.
- */
+/* races.c. The access is within its object. `harmless_kinds` has a bit for each kind of earlier
+ * access that this one need not follow, though its own kind must. */
 void wc_check_races(struct wc_object *object, const struct wc_checked_access *access,
-                    bool changes_nothing);
+                    unsigned harmless_kinds);
 void wc_drop_records(struct wc_object *object);
+/* After each block. */
+void wc_thin_records(void);
 
 /* releases.c */
-void wc_check_fence(uint32_t is_beyond_block);
-void wc_acquire(const struct wc_checked_access *access);
+void wc_check_fence(uint32_t how);
+/* For every atomic read whose value is used, since a later fence makes an acquire of it. */
+void wc_acquire(const struct wc_checked_access *access, bool is_acquire);
 /* For every atomic write, since an earlier fence makes a release of it. */
 void wc_release(const struct wc_checked_access *access, bool is_release);
 void wc_merge_knowledge(struct wc_knowledge *into, const struct wc_knowledge *from);
-/* Whether the running thread has acquired an access of this launch. */
-bool wc_has_acquired(uint64_t record);
+/* For a fence or a barrier. */
+void wc_acquire_seen(struct wc_knowledge *knowledge);
+/* For lanes that have met in a shuffle or a vote, which passes on what each has fenced. */
+void wc_acquire_fenced(struct wc_knowledge *knowledge);
+/* Whether an access of this launch comes before a release. */
+bool wc_release_covers(uint32_t root, uint64_t record);
 void wc_drop_releases(void);
 
 /* report.c */
+#define WC_NEVER_REACHED "warp operation that some lanes never reach"
 _Noreturn void wc_report_access(const char *fault, const struct wc_checked_access *access);
-_Noreturn void wc_report_race(const struct wc_checked_access *access, enum wc_access_kind kind,
-                              uint64_t record);
+/* `remedy` may be NULL. */
+_Noreturn void wc_report_race(const struct wc_checked_access *access, uint64_t record,
+                              const char *remedy);
+_Noreturn void wc_report_endless_wait(const struct wc_checked_access *access);
+/* The running thread uses a value that came by a shuffle from a thread that was not there. */
+_Noreturn void wc_report_absent_lane(uint32_t shuffle_site, uint32_t absent, uint32_t use_site);
 /* If the other thread is not waiting, the report says where it last wrote. */
 _Noreturn void wc_report_wait(const char *fault, const struct wc_checked_thread *thread,
                               const struct wc_checked_thread *other, bool is_waiting);
-/* A read of unwritten memory waits to be reported, since it may turn out to be half of a race. */
-void wc_suspect_unwritten(const struct wc_checked_access *access);
+/* A read of unwritten memory waits to be reported, since it may turn out to be half of a race.
+ * `use_site` is where a copy of it was used, or 0. */
+void wc_suspect_unwritten(const struct wc_checked_access *access, uint32_t use_site);
 /* Reports such a read, if there was one: any, or only one of shared memory. */
 void wc_confirm_unwritten(bool only_shared);
 /* Counts a step that a thread may be taking for ever because of such a read. */

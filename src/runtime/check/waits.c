@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define NEVER_REACHED "warp operation that some lanes never reach"
-
 void wc_check_arrive(uint32_t site)
 {
     wc_checker.thread->wait_site = site;
@@ -37,7 +35,7 @@ static void check_company(const struct wc_checked_thread *self, const struct wc_
     for (uint32_t i = leaf_of(self); i; i /= 2) {
         const uint32_t waiting = groups[i].waiting_lanes & lanes;
         if (waiting && (&groups[i] != own || groups[i].waiter->wait_site != self->wait_site))
-            wc_report_wait(NEVER_REACHED, lane_beside(self, waiting), self, true);
+            wc_report_wait(WC_NEVER_REACHED, lane_beside(self, waiting), self, true);
     }
     const struct wc_checked_thread *first = wc_checker.block.waiter;
     if (own == &wc_checker.block) {
@@ -47,23 +45,24 @@ static void check_company(const struct wc_checked_thread *self, const struct wc_
     }
     const uint32_t at_barrier = wc_checker.at_barrier[self->index / WC_CPU_WARP_LANES] & lanes;
     if (at_barrier)
-        wc_report_wait(NEVER_REACHED, self, lane_beside(self, at_barrier), true);
+        wc_report_wait(WC_NEVER_REACHED, self, lane_beside(self, at_barrier), true);
 }
 
-/* A lane may return before an operation, but not go round it and on with the others. */
-static void check_absent(const struct wc_checked_thread *self, uint32_t absent)
+/* A thread may return before a wait, but not go round it and on with the others' work. */
+static void check_absent(const struct wc_checked_thread *self, uint32_t warp, uint32_t absent,
+                         const char *fault)
 {
     const struct wc_check_site *sites = wc_checker.command->module->tables->sites;
     const struct wc_check_site *wait = &sites[self->wait_site];
     const uint32_t *size = wc_checker.command->block;
     for (; absent; absent &= absent - 1) {
-        const struct wc_checked_thread *other = lane_beside(self, absent);
-        if (other >= wc_checker.threads + ((size_t)size[0] * size[1] * size[2]))
+        const uint32_t index = (warp * WC_CPU_WARP_LANES) + (uint32_t)__builtin_ctz(absent);
+        if (index >= size[0] * size[1] * size[2])
             return;
-        const struct wc_check_site *write = &sites[other->write_site];
+        const struct wc_check_site *write = &sites[wc_checker.threads[index].write_site];
         if (write->first_operation == wait->first_operation &&
             (write->operations & wait->operations))
-            wc_report_wait(NEVER_REACHED, self, other, false);
+            wc_report_wait(fault, self, &wc_checker.threads[index], false);
     }
 }
 
@@ -95,19 +94,58 @@ static struct wait begin_in_warp(uint32_t lanes)
     return begin(&groups_of(self)[leaf_of(self) / (uint32_t)__builtin_popcount(lanes)], lanes);
 }
 
+static void meet_in_block(const struct wait *wait)
+{
+    for (uint32_t warp = 0; warp < WC_WARPS; warp++)
+        check_absent(wait->self, warp, ~wc_checker.at_barrier[warp],
+                     "barrier that some threads never reach");
+    memset(wc_checker.at_barrier, 0, sizeof wc_checker.at_barrier);
+    wc_checker.barrier_time = wc_checker.now;
+    wc_acquire_seen(&wait->group->gathered);
+}
+
+static void meet_in_warp(const struct wait *wait)
+{
+    check_absent(wait->self, wait->self->index / WC_CPU_WARP_LANES,
+                 wait->lanes & ~wait->group->waiting_lanes, WC_NEVER_REACHED);
+    wc_checker.warp_time = wc_checker.now;
+    if (wc_checker.release_count)
+        wc_acquire_fenced(&wait->group->gathered);
+}
+
+static void meet_at_warp_barrier(const struct wait *wait)
+{
+    meet_in_warp(wait);
+    wc_acquire_seen(&wait->group->gathered);
+    wc_checker.warp_barrier_times[wait->self->index / WC_CPU_WARP_LANES] = wc_checker.now;
+}
+
+static void meet_at_shuffle(const struct wait *wait)
+{
+    meet_in_warp(wait);
+    struct wc_checked_thread *lanes = wait->self - (wait->self->index % WC_CPU_WARP_LANES);
+    const uint32_t present = wait->group->waiting_lanes;
+    for (uint32_t rest = present; rest; rest &= rest - 1) {
+        struct wc_checked_thread *lane = &lanes[__builtin_ctz(rest)];
+        const struct wc_checked_thread *source = &lanes[lane->source_lane];
+        lane->received =
+            present >> lane->source_lane & 1
+                ? source->offered
+                : (struct wc_check_origin){.place = (uint64_t)(source - wc_checker.threads),
+                                           .site = lane->wait_site};
+    }
+}
+
 /* The first to wake records the meeting, before any member does more. */
-static void end(const struct wait *wait)
+static inline void end(const struct wait *wait, void (*meet)(const struct wait *))
 {
     struct wc_group *group = wait->group;
     wc_checker.thread = wait->self;
     if (group->time == wait->last_meeting) {
-        if (group == &wc_checker.block)
-            memset(wc_checker.at_barrier, 0, sizeof wc_checker.at_barrier);
-        else
-            check_absent(wait->self, wait->lanes & ~group->waiting_lanes);
-        *group = (struct wc_group){.time = ++wc_checker.now, .shared = group->gathered};
-        if (group != &wc_checker.block)
-            wc_checker.warp_time = group->time;
+        const uint64_t time = ++wc_checker.now;
+        meet(wait);
+        wc_checker.idle_polls = 0;
+        *group = (struct wc_group){.time = time, .shared = group->gathered};
     }
     wait->self->knowledge = group->shared;
 }
@@ -116,21 +154,24 @@ static void barrier(struct wc_cpu_thread *self)
 {
     const struct wait wait = begin(&wc_checker.block, UINT32_MAX);
     wc_cpu_services.barrier(self);
-    end(&wait);
+    end(&wait, meet_in_block);
 }
 
 static void warp_barrier(struct wc_cpu_thread *self)
 {
     const struct wait wait = begin_in_warp(UINT32_MAX);
     wc_cpu_services.warp_barrier(self);
-    end(&wait);
+    end(&wait, meet_at_warp_barrier);
 }
 
 static uint32_t shuffle(struct wc_cpu_thread *self, uint32_t value, uint32_t source, uint32_t lanes)
 {
     const struct wait wait = begin_in_warp(lanes);
+    wait.self->source_lane = source;
+    wait.self->offered = wc_checker.services->shuffled;
     value = wc_cpu_services.shuffle(self, value, source, lanes);
-    end(&wait);
+    end(&wait, meet_at_shuffle);
+    wc_checker.services->shuffled = wait.self->received;
     return value;
 }
 
@@ -138,7 +179,7 @@ static uint32_t ballot(struct wc_cpu_thread *self, uint32_t predicate, uint32_t 
 {
     const struct wait wait = begin_in_warp(lanes);
     const uint32_t votes = wc_cpu_services.ballot(self, predicate, lanes);
-    end(&wait);
+    end(&wait, meet_in_warp);
     return votes;
 }
 

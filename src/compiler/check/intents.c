@@ -1,0 +1,143 @@
+/* What an access is for, as far as the uses of its value show: that decides what it may race with,
+ * and how many of its bytes must have been written. */
+#include "compiler/check/steps.h"
+#include "compiler/ir/idioms.h"
+
+enum { MAX_DEPENDENTS = 64, MAX_SPIN_BLOCKS = 6 };
+
+static LLVMValueRef only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+/* Assigning to a bit-field loads its neighbours only to store them again. */
+static bool only_keeps_neighbours(LLVMValueRef load)
+{
+    LLVMValueRef cleared = only_user(load), set = cleared ? only_user(cleared) : NULL;
+    LLVMValueRef store = set ? only_user(set) : NULL;
+    return store && LLVMGetInstructionOpcode(cleared) == LLVMAnd &&
+           LLVMIsAConstantInt(LLVMGetOperand(cleared, 1)) &&
+           LLVMGetInstructionOpcode(set) == LLVMOr && LLVMIsAStoreInst(store) &&
+           wc_accessed_pointer(store) == wc_accessed_pointer(load);
+}
+
+/* A small struct is also loaded as one number, padding and all, but only to be passed on. */
+static bool is_computed_with(LLVMValueRef load)
+{
+    static const LLVMOpcode arithmetic[] = {
+        LLVMAdd,   LLVMSub,     LLVMMul,    LLVMUDiv,   LLVMSDiv,         LLVMURem,
+        LLVMSRem,  LLVMICmp,    LLVMSExt,   LLVMFAdd,   LLVMFSub,         LLVMFMul,
+        LLVMFDiv,  LLVMFCmp,    LLVMSIToFP, LLVMUIToFP, LLVMFNeg,         LLVMFRem,
+        LLVMFPExt, LLVMFPTrunc, LLVMFPToSI, LLVMFPToUI, LLVMGetElementPtr};
+    if (!wc_is_scalar(LLVMTypeOf(load)))
+        return false;
+    WC_EACH_USE(use, load)
+        for (size_t i = 0; i < G_N_ELEMENTS(arithmetic); i++)
+            if (LLVMGetInstructionOpcode(LLVMGetUser(use)) == arithmetic[i])
+                return true;
+    return false;
+}
+
+/* Whether a value, or one that is computed from it, has such a use. It is followed through local
+ * variables and the results of calls. */
+static bool reaches(LLVMValueRef start, bool (*is_wanted)(LLVMValueRef user, LLVMValueRef value))
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(values, start);
+    WC_EACH_ITEM(LLVMValueRef, value, values)
+        WC_EACH_USE(use, value) {
+            LLVMValueRef next = LLVMGetUser(use), written = wc_written_pointer(next);
+            if (is_wanted(next, value))
+                return true;
+            if (written && LLVMIsAAllocaInst(wc_base_object(written)))
+                next = wc_base_object(written);
+            if (values->len < MAX_DEPENDENTS && g_hash_table_add(seen, next))
+                g_ptr_array_add(values, next);
+        }
+    return false;
+}
+
+/* What leaves the function may decide a branch elsewhere. */
+static bool may_steer(LLVMValueRef user, LLVMValueRef value G_GNUC_UNUSED)
+{
+    return LLVMIsATerminatorInst(user) || (wc_callee(user) && !LLVMIsDeclaration(wc_callee(user)));
+}
+
+static bool expects(LLVMValueRef user, LLVMValueRef value)
+{
+    return LLVMIsAAtomicCmpXchgInst(user) && LLVMGetOperand(user, 1) == value;
+}
+
+bool wc_is_first_guess(LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) && reaches(instruction, expects);
+}
+
+/* Whether going through a block again can get a thread no further. */
+static bool is_idle(LLVMBasicBlockRef block, LLVMValueRef poll)
+{
+    WC_EACH_PHI(phi, block)
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+            if (!LLVMIsAConstant(LLVMGetIncomingValue(phi, i)) &&
+                !LLVMIsAExtractValueInst(LLVMGetIncomingValue(phi, i)))
+                return false;
+    WC_EACH_IN_BLOCK(instruction, block)
+        if (instruction != poll && wc_written_pointer(instruction))
+            return false;
+    return true;
+}
+
+static bool leads_idly_to(LLVMValueRef poll, LLVMBasicBlockRef block, unsigned steps)
+{
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+    if (!steps || !LLVMIsABranchInst(end) || !is_idle(block, poll))
+        return false;
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+        if (LLVMGetSuccessor(end, i) == LLVMGetInstructionParent(poll) ||
+            leads_idly_to(poll, LLVMGetSuccessor(end, i), steps - 1))
+            return true;
+    return false;
+}
+
+static uint32_t polling_flags(LLVMValueRef instruction)
+{
+    if (!wc_may_poll(instruction))
+        return 0;
+    bool spins = leads_idly_to(instruction, LLVMGetInstructionParent(instruction), MAX_SPIN_BLOCKS);
+    return WC_CHECK_POLLS | (spins ? WC_CHECK_SPINS : 0);
+}
+
+uint32_t wc_ordering_flags(LLVMAtomicOrdering ordering)
+{
+    bool acquires = ordering >= LLVMAtomicOrderingAcquire && ordering != LLVMAtomicOrderingRelease;
+    return (acquires ? WC_CHECK_ACQUIRES : 0) |
+           (ordering >= LLVMAtomicOrderingRelease ? WC_CHECK_RELEASES : 0);
+}
+
+static uint32_t load_flags(LLVMValueRef load)
+{
+    if (only_keeps_neighbours(load))
+        return 0;
+    bool is_data = LLVMGetVolatile(load) && !LLVMIsAtomic(load) && !reaches(load, may_steer);
+    return WC_CHECK_READS | (is_computed_with(load) ? WC_CHECK_NEEDS_ALL : 0) |
+           (is_data ? WC_CHECK_VOLATILE : 0);
+}
+
+uint32_t wc_access_flags(LLVMValueRef instruction)
+{
+    uint32_t flags = wc_ordering_flags(LLVMIsAAtomicCmpXchgInst(instruction)
+                                           ? LLVMGetCmpXchgSuccessOrdering(instruction)
+                                           : LLVMGetOrdering(instruction)) |
+                     polling_flags(instruction);
+    if (LLVMIsALoadInst(instruction))
+        return flags | load_flags(instruction);
+    if (LLVMIsAStoreInst(instruction))
+        return flags | WC_CHECK_WRITES |
+               (LLVMIsAtomic(instruction) || !LLVMGetVolatile(instruction) ? 0 : WC_CHECK_VOLATILE);
+    /* An exchange whose result is dropped is how kernels store atomically. */
+    bool only_writes = LLVMIsAAtomicRMWInst(instruction) && !LLVMGetFirstUse(instruction) &&
+                       LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
+    return flags | WC_CHECK_WRITES | (only_writes ? 0 : WC_CHECK_READS);
+}
