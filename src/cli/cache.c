@@ -1,5 +1,6 @@
 #include "cli/cache.h"
 
+#include "abi/cache.h"
 #include "cli/compile.h"
 #include "support/cuda_toolkit.h"
 
@@ -13,15 +14,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* The folder's name has the version of the format: product, record, trailer. */
-#define ENTRY_FOLDER "entries-1"
 /* The warnings, and each input's path, stamp and digest. */
 #define RECORD_TYPE "(aya(ayayay))"
-
-struct trailer {
-    uint64_t product_bytes;
-    XXH128_hash_t checksum; /* of all that precedes it */
-};
 
 enum {
     DEFAULT_LIMIT_MB = 256,
@@ -32,6 +26,7 @@ enum {
 
 struct wc_cache_entry {
     char *name;
+    char *digest; /* stands for the key, unless it is NULL */
     GString *key;
     gint64 start_ns;
 };
@@ -135,7 +130,8 @@ void wc_cache_key_compilers(wc_cache_entry *entry)
 wc_cache_entry *wc_cache_entry_new(const char *name)
 {
     wc_cache_entry *entry = g_new(wc_cache_entry, 1);
-    *entry = (wc_cache_entry){g_strndup(name, 64), g_string_new(NULL), g_get_real_time() * 1000};
+    *entry =
+        (wc_cache_entry){g_strndup(name, 64), NULL, g_string_new(NULL), g_get_real_time() * 1000};
     g_autofree char *runtime = wc_installed_path(WC_RUNTIME);
     wc_cache_key_text(entry, WC_VERSION);
     wc_cache_key_file(entry, "/proc/self/exe");
@@ -143,11 +139,18 @@ wc_cache_entry *wc_cache_entry_new(const char *name)
     return entry;
 }
 
+void wc_cache_key_replace(wc_cache_entry *entry, const char *digest)
+{
+    g_free(entry->digest);
+    entry->digest = g_strdup(digest);
+}
+
 void wc_cache_entry_free(wc_cache_entry *entry)
 {
     if (!entry)
         return;
     g_free(entry->name);
+    g_free(entry->digest);
     g_string_free(entry->key, TRUE);
     g_free(entry);
 }
@@ -157,8 +160,8 @@ char *wc_cache_path(const wc_cache_entry *entry)
     const char *chosen = g_getenv("WARPC_CACHE_DIR");
     g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "warpc", NULL);
     g_autofree char *digest = digest_of(entry->key->str, entry->key->len);
-    return g_strdup_printf("%s/" ENTRY_FOLDER "/%s-%s", chosen && *chosen ? chosen : usual,
-                           entry->name, digest);
+    return g_strdup_printf("%s/" WC_CACHE_ENTRY_FOLDER "/%s-%s", chosen && *chosen ? chosen : usual,
+                           entry->name, entry->digest ? entry->digest : digest);
 }
 
 static guint64 limit_bytes(void)
@@ -193,13 +196,10 @@ GBytes *wc_cache_load(const wc_cache_entry *entry)
     if (!g_file_get_contents(path, &data, &size_bytes, NULL))
         return NULL;
     g_autoptr(GBytes) file = g_bytes_new_take(data, size_bytes);
-    struct trailer trailer;
-    if (size_bytes < sizeof trailer)
+    struct wc_cache_trailer trailer;
+    if (!wc_cache_read_trailer(data, size_bytes, &trailer))
         return NULL;
     size_t body_bytes = size_bytes - sizeof trailer;
-    memcpy(&trailer, data + body_bytes, sizeof trailer);
-    if (!XXH128_isEqual(trailer.checksum, XXH3_128bits(data, size_bytes - sizeof trailer.checksum)))
-        return NULL;
 
     g_autoptr(GBytes) record_bytes =
         g_bytes_new_from_bytes(file, trailer.product_bytes, body_bytes - trailer.product_bytes);

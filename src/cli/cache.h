@@ -24,6 +24,8 @@ void wc_cache_key_bytes(wc_cache_entry *entry, GBytes *bytes);
 void wc_cache_key_file(wc_cache_entry *entry, const char *path);
 /* Clang, the CUDA toolkit, and the variables that they and warpc-compiler read. */
 void wc_cache_key_compilers(wc_cache_entry *entry);
+/* Takes a digest that the caller has made in place of the whole key. */
+void wc_cache_key_replace(wc_cache_entry *entry, const char *digest);
 
 /* The product, or NULL. A hit repeats the build's warnings on stderr. */
 GBytes *wc_cache_load(const wc_cache_entry *entry);

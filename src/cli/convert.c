@@ -24,7 +24,8 @@ static wc_status compile(GPtrArray *command, const char *input, GBytes *text,
     return WC_OK;
 }
 
-wc_status wc_convert_through_cache(GPtrArray *command, const char *input, const char *output)
+wc_status wc_convert_through_cache(GPtrArray *command, const char *input, const char *output,
+                                   const char *key)
 {
     if (wc_is_pipe(input))
         return wc_fail("cannot read %s: it is not a file", input);
@@ -35,6 +36,8 @@ wc_status wc_convert_through_cache(GPtrArray *command, const char *input, const 
     for (guint i = 1; i < command->len; i++)
         wc_cache_key_text(entry, command->pdata[i]);
     wc_cache_key_bytes(entry, text);
+    if (key)
+        wc_cache_key_replace(entry, key);
     g_autoptr(GBytes) result = wc_cache_load(entry);
     if (!result)
         WC_TRY(compile(command, input, text, entry, &result));

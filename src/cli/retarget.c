@@ -22,5 +22,5 @@ int wc_retarget_main(int argc, char **argv)
     g_autofree char *compiler = wc_installed_path(WC_COMPILER);
     g_autofree char *targets = wc_expand_targets(list);
     g_autoptr(GPtrArray) command = wc_command(compiler, "retarget", "--targets", targets, NULL);
-    return wc_convert_through_cache(command, argv[1], output);
+    return wc_convert_through_cache(command, argv[1], output, NULL);
 }

@@ -1,5 +1,5 @@
 /* The one device. Its limits are the runtime's; a feature that it lacks has the attribute 0. */
-#include "dropin/driver.h"
+#include "dropin/memory.h"
 
 #include "abi/manifest.h"
 
@@ -42,11 +42,13 @@ static size_t attribute_of(CUdevice_attribute attribute)
         [ATTRIBUTE(MEMORY_POOLS_SUPPORTED)] = true,
         [ATTRIBUTE(STREAM_PRIORITIES_SUPPORTED)] = true,
         [ATTRIBUTE(COOPERATIVE_LAUNCH)] = true,
+        [ATTRIBUTE(COOPERATIVE_MULTI_DEVICE_LAUNCH)] = true,
         [ATTRIBUTE(GLOBAL_L1_CACHE_SUPPORTED)] = true,
         [ATTRIBUTE(LOCAL_L1_CACHE_SUPPORTED)] = true,
         [ATTRIBUTE(CONCURRENT_MANAGED_ACCESS)] = wc_is_on_cpu(),
         [ATTRIBUTE(HOST_REGISTER_SUPPORTED)] = wc_is_on_cpu(),
         [ATTRIBUTE(CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM)] = wc_is_on_cpu(),
+        [ATTRIBUTE(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)] = wc_has_virtual_memory(),
 
         /* Nominal, since programs divide by them. */
         [ATTRIBUTE(MAX_REGISTERS_PER_BLOCK)] = 64 << 10,
@@ -154,6 +156,14 @@ CUresult wc_cu_device_can_access_peer(int *can, CUdevice device, CUdevice peer)
     CU_TRY(wc_check_device(device));
     CU_TRY(wc_check_device(peer));
     return CU_GIVE(can, false);
+}
+
+/* It takes two devices. */
+CUresult wc_cu_device_get_p2p_attribute(int *value, CUdevice_P2PAttribute attribute, CUdevice from,
+                                        CUdevice to)
+{
+    (void)attribute, (void)from, (void)to;
+    return value ? CUDA_ERROR_INVALID_DEVICE : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult wc_cu_device_get_exec_affinity_support(int *is_supported, CUexecAffinityType type,

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 _Thread_local struct wc_caller wc_caller;
 const warpc_device *wc_exec_device;
@@ -59,12 +60,12 @@ static CUresult meet_thread(void)
     return CUDA_SUCCESS;
 }
 
-CUresult wc_begin_call(bool needs_init, bool is_per_thread_variant)
+CUresult wc_begin_call(bool is_per_thread_variant)
 {
-    CU_REQUIRE_ELSE(!wc_caller.is_in_callback || !needs_init, CUDA_ERROR_NOT_PERMITTED);
+    CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
     wc_lock_driver();
     wc_caller.is_per_thread_variant = is_per_thread_variant;
-    CUresult result = needs_init ? meet_thread() : CUDA_SUCCESS;
+    CUresult result = meet_thread();
     if (result)
         wc_unlock_driver();
     return result;
@@ -124,9 +125,12 @@ CUresult wc_cu_driver_init(unsigned flags)
     CU_REQUIRE_ELSE(!is_inherited, CUDA_ERROR_NOT_INITIALIZED);
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     bool is_hidden = visible && (!*visible || *visible == '-');
+    CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
+    wc_lock_driver();
     if (!has_tried && !is_hidden)
         wc_exec_device = wc_select_exec_device();
     has_tried = true;
+    wc_unlock_driver();
     return wc_exec_device ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 
@@ -137,13 +141,12 @@ CUresult wc_cu_driver_get_version(int *version)
 
 CUresult wc_cu_driver_get_export_table(const void **table, const CUuuid *id)
 {
-    static bool has_said;
+    static atomic_bool has_said;
     CU_REQUIRE(table && id);
     *table = NULL;
-    if (!has_said)
+    if (!atomic_exchange(&has_said, true))
         wc_say("cuGetExportTable cannot work: its tables are private to NVIDIA. cudart needs them, "
                "as do cuBLAS and PyTorch, so only programs on the driver API run here");
-    has_said = true;
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 
@@ -166,20 +169,29 @@ CUresult wc_cu_driver_get_error_name(CUresult error, const char **name)
     return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-/* The description is the name in words: "out of memory". */
-CUresult wc_cu_driver_get_error_string(CUresult error, const char **text)
+static char *descriptions[CUDA_ERROR_UNKNOWN + 1];
+
+/* A description is the name in words: "out of memory". */
+static void describe_errors(void)
 {
-    static char *texts[CUDA_ERROR_UNKNOWN + 1];
-    CU_TRY(wc_cu_driver_get_error_name(error, text));
-    if (error == CUDA_SUCCESS || error >= WC_COUNT(texts))
-        return CU_GIVE(text, error ? *text : "no error");
-    if (!texts[error]) {
-        const char *words = *text + strlen("CUDA_ERROR_");
-        texts[error] = wc_duplicate(words, strlen(words) + 1);
-        for (char *letter = texts[error]; *letter; letter++)
+    for (size_t i = 0; i < WC_COUNT(enumerators); i++) {
+        const long long error = enumerators[i].value;
+        if (!enumerators[i].error_name || error <= CUDA_SUCCESS || error > CUDA_ERROR_UNKNOWN)
+            continue;
+        const char *words = enumerators[i].error_name + strlen("CUDA_ERROR_");
+        descriptions[error] = wc_duplicate(words, strlen(words) + 1);
+        for (char *letter = descriptions[error]; *letter; letter++)
             *letter = *letter == '_' ? ' ' : (char)tolower(*letter);
     }
-    return CU_GIVE(text, texts[error]);
+    descriptions[CUDA_SUCCESS] = "no error";
+}
+
+CUresult wc_cu_driver_get_error_string(CUresult error, const char **text)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, describe_errors);
+    CU_TRY(wc_cu_driver_get_error_name(error, text));
+    return CU_GIVE(text, error < WC_COUNT(descriptions) ? descriptions[error] : *text);
 }
 
 /* There is no profiler to start, as under NVIDIA's driver when none is attached. */

@@ -63,7 +63,7 @@ extern _Thread_local struct wc_caller wc_caller;
 extern const warpc_device *wc_exec_device;
 
 /* On success the lock is held. */
-CUresult wc_begin_call(bool needs_init, bool is_per_thread_variant);
+CUresult wc_begin_call(bool is_per_thread_variant);
 void wc_lock_driver(void);
 void wc_unlock_driver(void);
 
@@ -98,6 +98,8 @@ static inline CUresult wc_check_device(CUdevice device)
     X(event,      CUDA_ERROR_INVALID_HANDLE)  \
     X(allocation, CUDA_ERROR_INVALID_VALUE)   \
     X(pool,       CUDA_ERROR_INVALID_VALUE)   \
+    X(physical,   CUDA_ERROR_INVALID_VALUE)   \
+    X(user_object, CUDA_ERROR_INVALID_VALUE)  \
     X(graph,      CUDA_ERROR_INVALID_VALUE)   \
     X(node,       CUDA_ERROR_INVALID_VALUE)   \
     X(executable, CUDA_ERROR_INVALID_VALUE)

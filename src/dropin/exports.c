@@ -12,10 +12,12 @@ struct binding {
         __builtin_strcmp(#module, "driver") != 0, sizeof #variant > 1};
 #include "cuda.def"
 
+/* The functions that work before cuInit() use no object and take no lock, so callbacks may call
+ * them. */
 static CUresult begin(const struct binding *binding, const char *name, _Atomic bool *has_said)
 {
     if (binding->implementation)
-        return wc_begin_call(binding->needs_init, binding->is_per_thread_variant);
+        return binding->needs_init ? wc_begin_call(binding->is_per_thread_variant) : CUDA_SUCCESS;
     wc_say_unsupported(name, has_said);
     return CUDA_ERROR_NOT_SUPPORTED;
 }
@@ -26,7 +28,8 @@ static CUresult begin(const struct binding *binding, const char *name, _Atomic b
         static _Atomic bool has_said;                                                    \
         CU_TRY(begin(&binding_of_##name, #name, &has_said));                             \
         type returned = ((__typeof__(name) *)binding_of_##name.implementation)arguments; \
-        wc_unlock_driver();                                                              \
+        if (binding_of_##name.needs_init)                                                \
+            wc_unlock_driver();                                                          \
         return returned;                                                                 \
     }
 #include "cuda.def"

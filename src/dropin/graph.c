@@ -17,6 +17,7 @@ static void release_graph(void *object)
         wc_object_destroy(node);
     wc_list_clear(&graph->nodes);
     wc_list_clear(&graph->order);
+    wc_drop_user_objects(graph);
 }
 
 struct wc_cu_graph *wc_graph_new(void)
@@ -43,6 +44,7 @@ struct wc_cu_graph *wc_graph_clone(const struct wc_cu_graph *graph)
 {
     struct wc_cu_graph *clone = wc_graph_new();
     clone->is_owned = true;
+    wc_share_user_objects(clone, graph);
     WC_EACH_ITEM(struct wc_cu_node, node, graph->nodes) {
         node->mark = clone->nodes.count;
         struct wc_cu_node *copy = add_node(clone, wc_work_clone(&node->work));

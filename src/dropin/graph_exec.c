@@ -194,6 +194,8 @@ CUresult wc_cu_graph_exec_update_v2(CUgraphExec handle, CUgraph graph_handle,
         wc_work_clear(&copy->work);
         copy->work = wc_work_clone(&((struct wc_cu_node *)graph->nodes.items[i])->work);
     }
+    wc_drop_user_objects(executable->graph);
+    wc_share_user_objects(executable->graph, graph);
     return wc_graph_sort(executable->graph);
 }
 

@@ -70,12 +70,19 @@ static CUresult replace(const CUgraphExec *executable, CUgraphNode handle, struc
     return CUDA_SUCCESS;
 }
 
-/* What follows `make` is more parameters, which have no bearing on a single device. */
+static CUresult check_context(CUcontext handle)
+{
+    struct wc_cu_context *context;
+    return wc_use_context(handle, &context);
+}
+
+/* What may follow `make` is the parameter `context`, which has no bearing on a single device. */
 #define DEFINE_ADD(name, Description, make, ...)                                                   \
     CUresult wc_cu_graph_##name(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, \
                                 size_t count, Description description, ##__VA_ARGS__)              \
     {                                                                                              \
         struct wc_work work;                                                                       \
+        __VA_OPT__(CU_TRY(check_context(context));)                                                \
         CU_TRY(make(description, &work));                                                          \
         return wc_graph_add(node, graph, dependencies, count, &work);                              \
     }
@@ -91,6 +98,7 @@ static CUresult replace(const CUgraphExec *executable, CUgraphNode handle, struc
                                      Description description, ##__VA_ARGS__)   \
     {                                                                          \
         struct wc_work work;                                                   \
+        __VA_OPT__(CU_TRY(check_context(context));)                            \
         CU_TRY(make(description, &work));                                      \
         return replace(&executable, node, &work);                              \
     }
@@ -98,13 +106,12 @@ static CUresult replace(const CUgraphExec *executable, CUgraphNode handle, struc
     DEFINE_ADD(add, Description, make, ##__VA_ARGS__) \
     DEFINE_SET(set, Description, make)                \
     DEFINE_EXEC_SET(set, Description, make, ##__VA_ARGS__)
-#define CONTEXT CUcontext context __attribute__((unused))
 
 /* clang-format off */
 DEFINE_NODE(add_kernel_node_v2, kernel_node_set_params_v2, const CUDA_KERNEL_NODE_PARAMS *, kernel_work)
 DEFINE_NODE(add_kernel_node, kernel_node_set_params, const CUDA_KERNEL_NODE_PARAMS_v1 *, old_kernel_work)
-DEFINE_NODE(add_memcpy_node, memcpy_node_set_params, const CUDA_MEMCPY3D *, wc_copy_work, CONTEXT)
-DEFINE_NODE(add_memset_node, memset_node_set_params, const CUDA_MEMSET_NODE_PARAMS *, wc_fill_work, CONTEXT)
+DEFINE_NODE(add_memcpy_node, memcpy_node_set_params, const CUDA_MEMCPY3D *, wc_copy_work, CUcontext context)
+DEFINE_NODE(add_memset_node, memset_node_set_params, const CUDA_MEMSET_NODE_PARAMS *, wc_fill_work, CUcontext context)
 DEFINE_NODE(add_host_node, host_node_set_params, const CUDA_HOST_NODE_PARAMS *, wc_host_work)
 DEFINE_NODE(add_event_record_node, event_record_node_set_event, CUevent, record_work)
 DEFINE_NODE(add_event_wait_node, event_wait_node_set_event, CUevent, wait_work)

@@ -2,6 +2,7 @@
 #include "dropin/module.h"
 
 #include "bundle/bundle.h"
+#include "dropin/jit_cache.h"
 #include "runtime/check/check.h"
 #include "runtime/cpu/system.h"
 #include "runtime/files.h"
@@ -67,10 +68,21 @@ CUresult wc_check_image(const void *image, const struct wc_jit_options *options)
     return CUDA_SUCCESS;
 }
 
-static CUresult run_compiler(const char *text, const char *const *words,
+/* `words` has room for WC_MAX_WARPC_WORDS, and is padded with NULL. */
+static CUresult run_compiler(const char *text, const char **words,
                              const struct wc_jit_options *options, void **bundle,
                              size_t *size_bytes)
 {
+    char key[WC_JIT_KEY_BYTES];
+    if (wc_jit_key(words, text, key)) {
+        if (wc_jit_cache_load(key, bundle, size_bytes))
+            return CUDA_SUCCESS;
+        const char **end = words;
+        while (*end)
+            end++;
+        end[0] = "--key";
+        end[1] = key;
+    }
     warpc_status status = wc_run_warpc(words, "module.ptx", text, strlen(text), bundle, size_bytes);
     if (!status)
         return CUDA_SUCCESS;
@@ -101,8 +113,8 @@ static CUresult describe(struct wc_ptx *ptx, const struct wc_jit_options *option
 {
     CU_TRY(check_version(ptx->text, options));
     size_t size_bytes;
-    CU_TRY(run_compiler(ptx->text, (const char *[]){"ptx", "--describe", NULL}, options,
-                        &ptx->description, &size_bytes));
+    const char *words[WC_MAX_WARPC_WORDS + 1] = {"ptx", "--describe"};
+    CU_TRY(run_compiler(ptx->text, words, options, &ptx->description, &size_bytes));
     struct wc_bundle bundle;
     struct wc_bundle_entry entry;
     if (wc_bundle_open(&bundle, ptx->description, size_bytes) ||
@@ -167,8 +179,8 @@ CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module
              arch);
     void *bundle;
     size_t size_bytes;
-    const char *words[] = {
-        "ptx", "--targets", target, "--kernel", name, wc_checking ? "--check" : NULL, NULL};
+    const char *words[WC_MAX_WARPC_WORDS + 1] = {
+        "ptx", "--targets", target, "--kernel", name, wc_checking ? "--check" : NULL};
     CU_TRY(run_compiler(ptx->text, words, NULL, &bundle, &size_bytes));
     warpc_status status = warpc_module_load_memory(code, bundle, size_bytes);
     free(bundle);

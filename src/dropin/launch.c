@@ -118,6 +118,19 @@ CUresult wc_cu_function_launch_cooperative_kernel(CUfunction function, unsigned 
                   stream, true);
 }
 
+/* No two launches may be on one device. */
+CUresult wc_cu_function_launch_cooperative_kernel_multi_device(CUDA_LAUNCH_PARAMS *launch,
+                                                               unsigned count, unsigned flags)
+{
+    CU_REQUIRE(launch && count == 1);
+    CU_REQUIRE(flags < 2 * CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC);
+    CU_REQUIRE((uintptr_t)launch->hStream > (uintptr_t)CU_STREAM_PER_THREAD);
+    return wc_cu_function_launch_cooperative_kernel(
+        launch->function, launch->gridDimX, launch->gridDimY, launch->gridDimZ, launch->blockDimX,
+        launch->blockDimY, launch->blockDimZ, launch->sharedMemBytes, launch->hStream,
+        launch->kernelParams);
+}
+
 CUresult wc_check_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value)
 {
     switch (id) {

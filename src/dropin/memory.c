@@ -44,7 +44,7 @@ static void release(void *object)
     wc_pool_take_back(allocation);
     if (allocation->origin <= WC_ORIGIN_GRAPH)
         device_bytes -= allocation->size_bytes;
-    if (allocation->origin != WC_ORIGIN_REGISTERED && allocation->origin != WC_ORIGIN_VARIABLE) {
+    if (allocation->origin <= WC_ORIGIN_PINNED) {
         wc_list_add(&retired, (void *)allocation->start);
         retired_bytes += allocation->size_bytes;
     }
@@ -81,9 +81,28 @@ struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enu
     return allocation;
 }
 
+/* The host counts only pages that were touched, so the free amount is reckoned here: it falls by
+ * each allocation, as programs expect. */
+size_t wc_free_device_bytes(void)
+{
+    static size_t budget_bytes;
+    if (!budget_bytes &&
+        (warpc_memory_available(&budget_bytes) || budget_bytes > wc_exec_device->memory_bytes))
+        budget_bytes = wc_exec_device->memory_bytes;
+    return budget_bytes > device_bytes ? budget_bytes - device_bytes : 0;
+}
+
+void wc_count_device_bytes(ptrdiff_t change)
+{
+    device_bytes += (size_t)change;
+}
+
 CUresult wc_allocate(struct wc_cu_context *context, enum wc_origin origin, size_t size_bytes,
                      struct wc_cu_allocation **allocation)
 {
+    /* The host would promise any amount, and kill the program for touching it. */
+    CU_REQUIRE_ELSE(origin > WC_ORIGIN_GRAPH || size_bytes <= wc_free_device_bytes(),
+                    CUDA_ERROR_OUT_OF_MEMORY);
     void *start = origin == WC_ORIGIN_PINNED    ? warpc_alloc_pinned(size_bytes)
                   : origin == WC_ORIGIN_MANAGED ? warpc_alloc_managed(size_bytes)
                                                 : warpc_alloc(size_bytes);
@@ -235,19 +254,10 @@ CUresult wc_cu_memory_get_address_range_v2(CUdeviceptr *start, size_t *bytes, CU
     return CUDA_SUCCESS;
 }
 
-/* The host counts only pages that were touched, so the free amount is reckoned here: it falls by
- * each allocation, as programs expect. */
 CUresult wc_cu_memory_get_info_v2(size_t *free_bytes, size_t *total_bytes)
 {
-    static size_t budget_bytes;
     CU_CURRENT(context);
-    if (!budget_bytes) {
-        CU_TRY(wc_result_of(warpc_memory_available(&budget_bytes)));
-        budget_bytes += device_bytes;
-        if (budget_bytes > wc_exec_device->memory_bytes)
-            budget_bytes = wc_exec_device->memory_bytes;
-    }
-    CU_OFFER(free_bytes, budget_bytes > device_bytes ? budget_bytes - device_bytes : 0);
+    CU_OFFER(free_bytes, wc_free_device_bytes());
     CU_OFFER(total_bytes, wc_exec_device->memory_bytes);
     return CUDA_SUCCESS;
 }

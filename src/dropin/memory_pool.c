@@ -57,7 +57,7 @@ CUresult wc_cu_device_set_mem_pool(CUdevice device, CUmemoryPool handle)
     return CUDA_SUCCESS;
 }
 
-static CUresult check_place(const CUmemLocation *location, CUmemAllocationType type)
+CUresult wc_check_place(const CUmemLocation *location, CUmemAllocationType type)
 {
     CU_REQUIRE(location && location->type && type);
     CU_REQUIRE_ELSE(location->type == CU_MEM_LOCATION_TYPE_DEVICE &&
@@ -70,28 +70,28 @@ static CUresult check_place(const CUmemLocation *location, CUmemAllocationType t
 CUresult wc_cu_memory_get_default_mem_pool(CUmemoryPool *pool, CUmemLocation *location,
                                            CUmemAllocationType type)
 {
-    CU_TRY(check_place(location, type));
+    CU_TRY(wc_check_place(location, type));
     return CU_GIVE(pool, default_pool());
 }
 
 CUresult wc_cu_memory_get_mem_pool(CUmemoryPool *pool, CUmemLocation *location,
                                    CUmemAllocationType type)
 {
-    CU_TRY(check_place(location, type));
+    CU_TRY(wc_check_place(location, type));
     return CU_GIVE(pool, current_pool());
 }
 
 CUresult wc_cu_memory_set_mem_pool(CUmemLocation *location, CUmemAllocationType type,
                                    CUmemoryPool pool)
 {
-    CU_TRY(check_place(location, type));
+    CU_TRY(wc_check_place(location, type));
     return wc_cu_device_set_mem_pool(0, pool);
 }
 
 CUresult wc_check_pool_properties(const CUmemPoolProps *properties)
 {
     CU_REQUIRE(properties);
-    CU_TRY(check_place(&properties->location, properties->allocType));
+    CU_TRY(wc_check_place(&properties->location, properties->allocType));
     return properties->handleTypes ? CUDA_ERROR_NOT_SUPPORTED : CUDA_SUCCESS;
 }
 
@@ -106,7 +106,7 @@ CUresult wc_cu_memory_pool_get_access(CUmemAccess_flags *flags, CUmemoryPool han
                                       CUmemLocation *location)
 {
     CU_FIND(pool, pool, handle);
-    CU_TRY(check_place(location, CU_MEM_ALLOCATION_TYPE_PINNED));
+    CU_TRY(wc_check_place(location, CU_MEM_ALLOCATION_TYPE_PINNED));
     return CU_GIVE(flags, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
 }
 
@@ -116,7 +116,7 @@ CUresult wc_cu_memory_pool_set_access(CUmemoryPool handle, const CUmemAccessDesc
     CU_FIND(pool, pool, handle);
     CU_REQUIRE(accesses || !count);
     for (size_t i = 0; i < count; i++) {
-        CU_TRY(check_place(&accesses[i].location, CU_MEM_ALLOCATION_TYPE_PINNED));
+        CU_TRY(wc_check_place(&accesses[i].location, CU_MEM_ALLOCATION_TYPE_PINNED));
         CU_REQUIRE_ELSE(accesses[i].flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
                         CUDA_ERROR_INVALID_DEVICE);
     }

@@ -2,6 +2,7 @@
  * is synchronous is the asynchronous one on the default stream, and then a wait. */
 #include "dropin/memory.h"
 #include "dropin/work.h"
+#include "runtime/backend.h"
 
 /* One end of a copy. */
 struct end {
@@ -36,7 +37,8 @@ static char *start_of_slice(struct end end, size_t z)
     return (char *)(end.base + offset);
 }
 
-static CUresult check_end(struct end end, size_t row_bytes, size_t rows, size_t slices)
+static CUresult check_end(struct end end, size_t row_bytes, size_t rows, size_t slices,
+                          CUmemAccess_flags access)
 {
     CU_REQUIRE(end.type == CU_MEMORYTYPE_HOST || end.type == CU_MEMORYTYPE_DEVICE ||
                end.type == CU_MEMORYTYPE_UNIFIED);
@@ -47,6 +49,9 @@ static CUresult check_end(struct end end, size_t row_bytes, size_t rows, size_t 
     CU_REQUIRE(slices == 1 || end.y + rows <= end.rows);
     const CUdeviceptr start = end.base + first;
     const struct wc_cu_allocation *allocation = wc_allocation_of(start, 1);
+    if (wc_is_reserved(start))
+        return wc_is_mapped(start, past_last - first, access) ? CUDA_SUCCESS
+                                                              : CUDA_ERROR_INVALID_VALUE;
     if (!allocation)
         return end.type == CU_MEMORYTYPE_DEVICE ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
     CU_REQUIRE(wc_allocation_of(start, past_last - first));
@@ -62,22 +67,36 @@ CUresult wc_copy_work(const CUDA_MEMCPY3D *copy, struct wc_work *work)
 {
     CU_REQUIRE(copy);
     if (!is_empty(copy)) {
-        CU_TRY(check_end(END_OF(copy, src), copy->WidthInBytes, copy->Height, copy->Depth));
-        CU_TRY(check_end(END_OF(copy, dst), copy->WidthInBytes, copy->Height, copy->Depth));
+        CU_TRY(check_end(END_OF(copy, src), copy->WidthInBytes, copy->Height, copy->Depth,
+                         CU_MEM_ACCESS_FLAGS_PROT_READ));
+        CU_TRY(check_end(END_OF(copy, dst), copy->WidthInBytes, copy->Height, copy->Depth,
+                         CU_MEM_ACCESS_FLAGS_PROT_READWRITE));
     }
     *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_MEMCPY, .copy = *copy};
     return CUDA_SUCCESS;
 }
 
-warpc_status wc_run_copy(const CUDA_MEMCPY3D *copy, warpc_stream queue)
+bool wc_copy_is_pinned(const CUDA_MEMCPY3D *copy)
+{
+    return wc_allocation_of((CUdeviceptr)start_of_slice(END_OF(copy, src), 0), 1) &&
+           wc_allocation_of((CUdeviceptr)start_of_slice(END_OF(copy, dst), 0), 1);
+}
+
+warpc_status wc_run_copy(const CUDA_MEMCPY3D *copy, bool is_pinned, warpc_stream queue)
 {
     const struct end from = END_OF(copy, src), to = END_OF(copy, dst);
     const size_t bytes = copy->WidthInBytes, rows = copy->Height;
     warpc_status status = WARPC_SUCCESS;
     for (size_t z = 0; z < copy->Depth && !is_empty(copy) && !status; z++)
-        status = warpc_copy_2d_async(start_of_slice(to, z), rows > 1 ? to.pitch_bytes : bytes,
-                                     start_of_slice(from, z), rows > 1 ? from.pitch_bytes : bytes,
-                                     bytes, rows, queue);
+        status = wc_run_transfer(
+            &(struct wc_transfer){.to = start_of_slice(to, z),
+                                  .from = start_of_slice(from, z),
+                                  .to_pitch_bytes = rows > 1 ? to.pitch_bytes : bytes,
+                                  .from_pitch_bytes = rows > 1 ? from.pitch_bytes : bytes,
+                                  .row_bytes = bytes,
+                                  .rows = rows,
+                                  .is_pinned = is_pinned,
+                                  .stream = queue});
     return status;
 }
 
@@ -90,7 +109,7 @@ CUresult wc_fill_work(const CUDA_MEMSET_NODE_PARAMS *fill, struct wc_work *work)
     if (row_bytes && fill->height) {
         const struct end end = {CU_MEMORYTYPE_DEVICE, fill->dst, .pitch_bytes = fill->pitch};
         CU_REQUIRE((fill->dst | (fill->height > 1 ? fill->pitch : 0)) % fill->elementSize == 0);
-        CU_TRY(check_end(end, row_bytes, fill->height, 1));
+        CU_TRY(check_end(end, row_bytes, fill->height, 1, CU_MEM_ACCESS_FLAGS_PROT_READWRITE));
     }
     *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_MEMSET, .fill = *fill};
     return CUDA_SUCCESS;
@@ -101,18 +120,37 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+static warpc_status fill_bytes(char *to, unsigned char byte, size_t bytes, warpc_stream queue)
+{
+    return wc_run_transfer(&(struct wc_transfer){.to = to,
+                                                 .to_pitch_bytes = bytes,
+                                                 .row_bytes = bytes,
+                                                 .rows = 1,
+                                                 .byte = byte,
+                                                 .is_pinned = true,
+                                                 .stream = queue});
+}
+
+static warpc_status repeat(char *to, const char *from, size_t pitch_bytes, size_t row_bytes,
+                           size_t rows, warpc_stream queue)
+{
+    return wc_run_transfer(&(struct wc_transfer){to, from, pitch_bytes, pitch_bytes, row_bytes,
+                                                 rows, .is_pinned = true, .stream = queue});
+}
+
 /* The runtime fills with one byte. Any other pattern is written once and then doubled. */
 static warpc_status fill_row(char *row, size_t row_bytes, unsigned value, unsigned element_bytes,
                              warpc_stream queue)
 {
     const unsigned char *bytes = (const unsigned char *)&value;
     if (memcmp(bytes, bytes + 1, element_bytes - 1) == 0)
-        return warpc_fill_async(row, bytes[0], row_bytes, queue);
+        return fill_bytes(row, bytes[0], row_bytes, queue);
     warpc_status status = WARPC_SUCCESS;
     for (unsigned i = 0; i < element_bytes && !status; i++)
-        status = warpc_fill_async(row + i, bytes[i], 1, queue);
+        status = fill_bytes(row + i, bytes[i], 1, queue);
     for (size_t done = element_bytes; done < row_bytes && !status; done *= 2)
-        status = warpc_copy_async(row + done, row, smaller(done, row_bytes - done), queue);
+        status = repeat(row + done, row, smaller(done, row_bytes - done),
+                        smaller(done, row_bytes - done), 1, queue);
     return status;
 }
 
@@ -124,8 +162,8 @@ warpc_status wc_run_fill(const CUDA_MEMSET_NODE_PARAMS *fill, warpc_stream queue
         return WARPC_SUCCESS;
     warpc_status status = fill_row(start, row_bytes, fill->value, fill->elementSize, queue);
     for (size_t done = 1; done < fill->height && !status; done *= 2)
-        status = warpc_copy_2d_async(start + done * pitch, pitch, start, pitch, row_bytes,
-                                     smaller(done, fill->height - done), queue);
+        status = repeat(start + done * pitch, start, pitch, row_bytes,
+                        smaller(done, fill->height - done), queue);
     return status;
 }
 

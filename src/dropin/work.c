@@ -44,7 +44,7 @@ CUresult wc_run_work(const struct wc_work *work, warpc_stream queue)
         return wc_run_kernel(work, queue);
     case CU_GRAPH_NODE_TYPE_MEMCPY:
         CU_TRY(wc_copy_work(&work->copy, &checked));
-        return wc_result_of(wc_run_copy(&work->copy, queue));
+        return wc_result_of(wc_run_copy(&work->copy, true, queue));
     case CU_GRAPH_NODE_TYPE_MEMSET:
         CU_TRY(wc_fill_work(&work->fill, &checked));
         return wc_result_of(wc_run_fill(&work->fill, queue));
@@ -102,10 +102,10 @@ static CUresult run_now(struct wc_cu_stream *stream, const struct wc_work *work)
 {
     CU_TRY(wc_prepare_stream(stream));
     warpc_stream queue = stream->queue;
-    /* A copy waits for the stream if one end is ordinary memory. */
-    if (work->type == CU_GRAPH_NODE_TYPE_MEMCPY)
-        return WC_UNLOCKED(wc_run_copy(&work->copy, queue));
-    return wc_run_work(work, queue);
+    if (work->type != CU_GRAPH_NODE_TYPE_MEMCPY)
+        return wc_run_work(work, queue);
+    const bool is_pinned = wc_copy_is_pinned(&work->copy);
+    return WC_UNLOCKED(wc_run_copy(&work->copy, is_pinned, queue));
 }
 
 CUresult wc_submit(struct wc_cu_stream *stream, struct wc_work *work)

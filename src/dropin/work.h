@@ -43,8 +43,10 @@ CUresult wc_run_kernel(const struct wc_work *work, warpc_stream queue);
 CUresult wc_run_memory_node(const struct wc_work *work);
 void wc_hold_graph_memory(const struct wc_work *work);
 void wc_drop_graph_memory(const struct wc_work *work);
+/* Whether neither end is pageable memory, for which a copy would wait for its stream. */
+bool wc_copy_is_pinned(const CUDA_MEMCPY3D *copy);
 /* These two use no object, and so need no lock. */
-warpc_status wc_run_copy(const CUDA_MEMCPY3D *copy, warpc_stream queue);
+warpc_status wc_run_copy(const CUDA_MEMCPY3D *copy, bool is_pinned, warpc_stream queue);
 warpc_status wc_run_fill(const CUDA_MEMSET_NODE_PARAMS *fill, warpc_stream queue);
 
 /* Streams and events */
@@ -121,7 +123,8 @@ struct wc_cu_graph {
     struct wc_object object;
     struct wc_list nodes; /* in the order of their creation, and so of their handles */
     struct wc_list order; /* in which to run them, in an executable graph */
-    bool is_owned;        /* by a node, an executable graph or a capture */
+    struct wc_list user_objects;
+    bool is_owned; /* by a node, an executable graph or a capture */
 };
 
 struct wc_cu_graph *wc_graph_new(void);
@@ -136,6 +139,8 @@ CUresult wc_check_edge_data(const CUgraphEdgeData *data, size_t count);
 CUresult wc_executable_node(CUgraphExec handle, CUgraphNode node, struct wc_cu_node **copy);
 /* Sets `order` in the graph and its children. Fails if there is a cycle. */
 CUresult wc_graph_sort(struct wc_cu_graph *graph);
+void wc_share_user_objects(struct wc_cu_graph *to, const struct wc_cu_graph *from);
+void wc_drop_user_objects(struct wc_cu_graph *graph);
 bool wc_graph_has_live_memory(const struct wc_cu_graph *graph);
 CUresult wc_run_graph(const struct wc_cu_graph *graph, warpc_stream queue);
 

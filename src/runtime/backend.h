@@ -36,9 +36,13 @@ struct wc_transfer {
     size_t to_pitch_bytes, from_pitch_bytes, row_bytes, rows;
     unsigned char byte;
     bool to_variable, from_variable;
-    bool blocking; /* the host may use either end on return */
+    bool blocking;  /* the host may use either end on return */
+    bool is_pinned; /* the host keeps both ends until it has run, even if they are ordinary */
     warpc_stream stream;
 };
+
+/* For what is built on the runtime: a copy or a fill as the API's calls make them. */
+warpc_status wc_run_transfer(struct wc_transfer *transfer);
 
 /* Within the device's limits and the kernel's, and never empty. */
 struct wc_launch {

@@ -163,6 +163,11 @@ static warpc_status run(struct wc_transfer *transfer, bool is_copy)
                     transfer->row_bytes, warpc_last_error());
 }
 
+warpc_status wc_run_transfer(struct wc_transfer *transfer)
+{
+    return run(transfer, transfer->from != NULL);
+}
+
 static warpc_status copy(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                          size_t row_bytes, size_t rows, bool blocking, warpc_stream stream)
 {

@@ -23,7 +23,7 @@ function(wc_add_dropin_test name library bindings)
     endif()
 endfunction()
 
-foreach(name context graph memory module stream)
+foreach(name context graph memory module stream threads)
     wc_add_dropin_test(${name} wc_libcuda cuda)
 endforeach()
 # NVIDIA's driver may crash on these.
@@ -31,3 +31,21 @@ wc_add_dropin_test(handles wc_libcuda cuda WARPC_ONLY)
 if(TARGET wc_libnvml)
     wc_add_dropin_test(nvml wc_libnvml nvml)
 endif()
+
+# These hold the drop-in and the runtime themselves, and find `warpc ptx` on the PATH. They get their
+# flags from tests/runtime's objects.
+get_target_property(sources wc_libcuda SOURCES)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/dropin/)
+foreach(sanitizer address thread)
+    set(target dropin_threads_${sanitizer}_test)
+    add_executable(${target} threads_test.c ${sources})
+    target_link_libraries(${target} PRIVATE wc_runtime_${sanitizer} wc_bindings_cuda PkgConfig::CMOCKA)
+    target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
+    target_compile_definitions(${target} PRIVATE XXH_NO_INLINE_HINTS)
+    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    add_test(NAME dropin.threads_${sanitizer} COMMAND ${target})
+    set_tests_properties(dropin.threads_${sanitizer} PROPERTIES
+        ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;ROUNDS=20;LAUNCHES=20000"
+        ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${WARPC_BIN_DIR}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()

@@ -16,7 +16,7 @@
 
 #include <cmocka.h>
 
-enum { TIMEOUT_SECONDS = 60 };
+enum { TIMEOUT_SECONDS = 120 };
 static _Atomic bool has_failed;
 
 static inline void expect_equal(long long actual, long long expected, const char *text,

@@ -282,7 +282,33 @@ static void a_graph_describes_its_kernels(void)
     HOLDS(strstr(text, "digraph") && strstr(text, "append") && strstr(text, "->"));
 }
 
-MAIN(TEST(a_graph_allocates_and_frees), TEST(memory_outlives_the_graph_that_allocated_it),
-     TEST(a_graph_describes_its_kernels), TEST(edges_set_the_order), TEST(nodes_of_every_type),
+static void open_gate(void *is_open)
+{
+    *(atomic_bool *)is_open = true;
+}
+
+static void a_user_object_lasts_while_a_graph_holds_it(void)
+{
+    static atomic_bool is_destroyed;
+    start();
+    CUuserObject object;
+    CUgraph graph = new_graph();
+    data = zeros(1);
+    add_digit(graph, 1, NULL);
+    OK(cuUserObjectCreate(&object, &is_destroyed, open_gate, 2, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+    OK(cuGraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE));
+    OK(cuUserObjectRelease(object, 1));
+    CUgraphExec executable = instantiate(graph);
+    OK(cuGraphDestroy(graph));
+    EQUAL(result_of(executable), 1);
+    HOLDS(!is_destroyed);
+    OK(cuGraphExecDestroy(executable));
+    OK(cuCtxSynchronize());
+    wait_for_gate(&is_destroyed);
+}
+
+MAIN(TEST(a_user_object_lasts_while_a_graph_holds_it), TEST(a_graph_allocates_and_frees),
+     TEST(memory_outlives_the_graph_that_allocated_it), TEST(a_graph_describes_its_kernels),
+     TEST(edges_set_the_order), TEST(nodes_of_every_type),
      TEST(an_executable_graph_changes_apart_from_its_source), TEST(a_capture_forks_and_joins),
      TEST(mistakes_spoil_a_capture))

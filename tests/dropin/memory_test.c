@@ -177,8 +177,9 @@ static void copies_come_in_batches(void)
     HOLDS(word_at(data, 0) == 4 && word_at(data, 2) == 2 && word_at(data, 3) == 0);
 
     CUDA_MEMCPY3D_BATCH_OP column = {
-        .src = {CU_MEMCPY_OPERAND_TYPE_POINTER, .op.ptr = {(CUdeviceptr)&words[0][2], 12}},
-        .dst = {CU_MEMCPY_OPERAND_TYPE_POINTER, .op.ptr = {data + 16}},
+        .src = {CU_MEMCPY_OPERAND_TYPE_POINTER,
+                .op.ptr = {(CUdeviceptr)&words[0][2], .rowLength = 12}},
+        .dst = {CU_MEMCPY_OPERAND_TYPE_POINTER, .op.ptr = {.ptr = data + 16}},
         .extent = {4, 2, 1},
         .srcAccessOrder = CU_MEMCPY_SRC_ACCESS_ORDER_ANY};
     OK(cuMemcpy3DBatchAsync(1, &column, 0, stream));
@@ -213,6 +214,56 @@ static void pools_count_their_memory(void)
     OK(cuMemPoolDestroy(pool));
 }
 
-MAIN(TEST(copies_come_in_batches), TEST(allocations_have_bounds), TEST(pointers_know_their_kind),
+static void the_device_runs_out_of_memory(void)
+{
+    start();
+    size_t free_bytes = 0, total_bytes = 0;
+    CUdeviceptr first, second;
+    OK(cuMemGetInfo(&free_bytes, &total_bytes));
+    FAILS(OUT_OF_MEMORY, cuMemAlloc(&first, total_bytes + 1));
+    OK(cuMemAlloc(&first, free_bytes / 16 * 9));
+    FAILS(OUT_OF_MEMORY, cuMemAlloc(&second, free_bytes / 16 * 9));
+    OK(cuMemFree(first));
+    OK(cuMemAlloc(&second, free_bytes / 16 * 9));
+}
+
+static void physical_memory_shows_wherever_it_is_mapped(void)
+{
+    start();
+    const CUmemLocation device = {CU_MEM_LOCATION_TYPE_DEVICE, 0};
+    const CUmemAllocationProp kind = {.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = device};
+    const CUmemAccessDesc access = {device, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    CUmemGenericAllocationHandle pages[2], retained = 0;
+    CUdeviceptr range;
+    size_t size = 0;
+    unsigned long long flags = 1;
+    OK(cuMemGetAllocationGranularity(&size, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+    FAILS(INVALID_VALUE, cuMemCreate(&pages[0], size + 1, &kind, 0));
+    OK(cuMemAddressReserve(&range, 4 * size, 0, 0, 0));
+    for (size_t i = 0; i < 3; i++) {
+        if (i < 2)
+            OK(cuMemCreate(&pages[i], size, &kind, 0));
+        OK(cuMemMap(range + i * size, size, 0, pages[i % 2], 0));
+    }
+    FAILS(INVALID_VALUE, cuMemMap(range, size, 0, pages[1], 0));
+    OK(cuMemRelease(pages[0]));
+    OK(cuMemGetAccess(&flags, &device, range));
+    EQUAL(flags, CU_MEM_ACCESS_FLAGS_PROT_NONE);
+    FAILS(INVALID_VALUE, cuMemSetAccess(range, 4 * size, &access, 1));
+    OK(cuMemSetAccess(range, 3 * size, &access, 1));
+    OK(cuMemsetD32(range, 4, size / 2));
+    OK(append(range, 2, NULL));
+    EQUAL(word_at(range + size, 0), 4);
+    EQUAL(word_at(range + 2 * size, 0), 42);
+    FAILS(INVALID_VALUE, cuMemsetD8(range + 3 * size, 0, 1));
+    OK(cuMemRetainAllocationHandle(&retained, (void *)(range + size + 8)));
+    EQUAL(retained, pages[1]);
+    FAILS(INVALID_VALUE, cuMemAddressFree(range, 4 * size));
+    OK(cuMemUnmap(range, 3 * size));
+    OK(cuMemAddressFree(range, 4 * size));
+}
+
+MAIN(TEST(the_device_runs_out_of_memory), TEST(physical_memory_shows_wherever_it_is_mapped),
+     TEST(copies_come_in_batches), TEST(allocations_have_bounds), TEST(pointers_know_their_kind),
      TEST(host_memory_is_registered_once), TEST(fills_keep_to_their_elements),
      TEST(copies_take_a_box), TEST(pools_count_their_memory))

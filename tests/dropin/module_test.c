@@ -74,7 +74,10 @@ static void every_way_to_launch(void)
     OK(cuParamSeti(function, 8, 5));
     OK(cuParamSetSize(function, 12));
     OK(cuLaunchGrid(function, 2, 1));
-    EQUAL(word_at(packed.data, 199), 12345);
+    packed.digit = 6;
+    OK(cuLaunchCooperativeKernelMultiDevice(
+        &(CUDA_LAUNCH_PARAMS){function, 1, 1, 1, 200, 1, 1, 0, new_stream(0), arguments}, 1, 0));
+    EQUAL(word_at(packed.data, 199), 123456);
 
     FAILS(INVALID_VALUE, cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, arguments, extra));
     FAILS(INVALID_VALUE, cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL));

@@ -65,6 +65,22 @@ static void a_free_in_stream_order_does_not_wait(void)
     EQUAL(word_at(data, 0), 12);
 }
 
+static void copies_of_registered_memory_do_not_wait(void)
+{
+    CUdeviceptr data = start_with_digit();
+    CUstream stream = new_stream(0);
+    unsigned *host = aligned_alloc(4096, 4096);
+    OK(cuMemHostRegister(host, 4096, 0));
+    OK(cuLaunchHostFunc(stream, wait_for_gate, &is_open));
+    OK(cuMemcpyHtoDAsync(data, host, 4, stream));
+    OK(append(data, 2, stream));
+    OK(cuMemcpyDtoHAsync(host, data, 4, stream));
+    *host = 7;
+    is_open = true;
+    OK(cuStreamSynchronize(stream));
+    EQUAL(*host, 72);
+}
+
 static void a_context_records_and_awaits_all_its_streams(void)
 {
     CUdeviceptr data = start_with_digit();
@@ -109,6 +125,7 @@ static void events_time_what_has_finished(void)
 static void try_to_allocate(CUstream stream, CUresult status, void *result)
 {
     HOLDS(stream && status == CUDA_SUCCESS);
+    OK(cuGetErrorString(status, &(const char *){0}));
     *(CUresult *)result = cuMemAlloc(&(CUdeviceptr){0}, 4);
 }
 
@@ -174,7 +191,8 @@ static void threads_share_a_context(void)
         OK(pthread_join(threads[i], NULL));
 }
 
-MAIN(TEST(a_free_in_stream_order_does_not_wait), TEST(a_context_records_and_awaits_all_its_streams),
+MAIN(TEST(copies_of_registered_memory_do_not_wait), TEST(a_free_in_stream_order_does_not_wait),
+     TEST(a_context_records_and_awaits_all_its_streams),
      TEST(blocking_streams_take_turns_with_the_legacy_one),
      TEST(a_non_blocking_stream_holds_up_no_other), TEST(events_time_what_has_finished),
      TEST(a_callback_may_not_call_the_driver), TEST(streams_describe_themselves),

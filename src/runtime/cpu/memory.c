@@ -217,7 +217,8 @@ warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfe
     WC_TRY(check_range("source", transfer->from, span_bytes(transfer, transfer->from_pitch_bytes),
                        &from_is_ours));
     /* A GPU is done with ordinary host memory on return, and programs count on that. */
-    const bool waits = transfer->blocking || !to_is_ours || !from_is_ours;
+    const bool stays = (to_is_ours && from_is_ours) || (transfer->is_pinned && !wc_checking);
+    const bool waits = transfer->blocking || !stays;
     if (wc_checking)
         return wc_check_transfer(transfer, waits);
     const size_t size = size_of(transfer), parts = count_parts(transfer);
