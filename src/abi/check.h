@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 /* The version of a `struct wc_cpu_code` that starts a `struct wc_checked_code`. */
-enum { WC_CPU_CHECKED_VERSION = 102 };
+enum { WC_CPU_CHECKED_VERSION = 103 };
 
 enum { WC_CHECK_MAX_SITES = 1 << 16, WC_CHECK_MAX_SHARED_VARIABLES = (1 << 14) - 1 };
 
@@ -63,7 +63,11 @@ static inline uint64_t wc_check_shared_address(uint64_t number)
            (UINT64_C(1) << (WC_CHECK_TAG_SHIFT - 1));
 }
 
-/* `address` is NULL in shared memory, and `name` may be empty. */
+/* PTX cuts shared addresses to 32 bits, so its variables all have the tag of the dynamic memory,
+ * and lie apart within this many bytes before it. */
+enum { WC_CHECK_PTX_SHARED_BYTES = 1 << 20 };
+
+/* `address` is NULL in private memory, and `name` may be empty. */
 struct wc_check_variable {
     void *address;
     uint64_t size_bytes;
@@ -104,6 +108,7 @@ struct wc_check_tables {
     const struct wc_check_site *sites;
     const struct wc_check_variable *shared, *variables;
     uint64_t shared_count, variable_count;
+    uint64_t is_from_ptx;
 };
 
 struct wc_checked_code {

@@ -31,6 +31,7 @@ typedef struct wc_program {
     LLVMModuleRef module;
     GArray *units; /* struct wc_manifest_unit */
     GPtrArray *kernels, *variables;
+    bool is_from_ptx;
 } wc_program;
 
 wc_program *wc_program_new(void);

@@ -1,6 +1,7 @@
 """Counts the mutants that --check reports, of the benchmarks, examples and conformance suite."""
 
 import re
+import resource
 import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +10,12 @@ from pathlib import Path
 from .. import programs
 from ..context import Context, Suite
 from ..errors import Failed
-from ..kernels import BENCH, Kernel, all_kernels, tuned_kernels
+from ..kernels import BENCH, EMPTY, Kernel, all_kernels
 from ..mutations import ATOMIC, BARRIER, BOUND, Mutant, mutate
 from ..tools import Word, progress, run, write
 
 REPORTED, PASSES, FAILS = "reported", "passes its own test", "fails its own test"
-TIMEOUT_SECONDS = 20
+CPU_SECONDS = 60  # a mutant may never end
 # With sizes that no block divides, so that a bound matters.
 EXAMPLES = {
     "demo": ["picture.png", "67", "1"],
@@ -36,19 +37,17 @@ class Result:
 
 
 def _judge(context: Context, command: Sequence[Word], commands: str = "") -> str:
-    try:
-        done = subprocess.run(
-            command,
-            cwd=context.directory,
-            input=commands,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        return FAILS
+    done = subprocess.run(
+        command,
+        cwd=context.directory,
+        input=commands,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS)),
+        timeout=20 * CPU_SECONDS,
+        check=False,
+    )
     if done.returncode == 1 and re.search(r": error: .*\n  kernel '", done.stderr):
         return REPORTED
     return FAILS if done.returncode else PASSES
@@ -98,7 +97,7 @@ def _mutate_program(context: Context, path: Path, arguments: Sequence[str]) -> I
 
 
 def _groups(context: Context) -> dict[str, list[Iterator[Result]]]:
-    kernels = [kernel for kernel in context.kernels if kernel in tuned_kernels()]
+    kernels = [kernel for kernel in context.kernels if kernel.name != EMPTY]
     groups = {"benchmarks": [_mutate_benchmark(context, kernel) for kernel in kernels]}
     if context.kernels == all_kernels():
         groups["examples"] = [

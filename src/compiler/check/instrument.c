@@ -15,7 +15,7 @@ static void inline_what_waits(LLVMModuleRef module)
 {
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     WC_EACH_FUNCTION(function, module) {
-        if (LLVMIsDeclaration(function) || wc_is_kernel(function) ||
+        if (LLVMIsDeclaration(function) || wc_is_kernel(function) || wc_wait_of(function) ||
             wc_closes_cycle(graph, function))
             continue;
         g_autoptr(wc_reach) reach = wc_reach_from(graph, &function, 1);
@@ -43,41 +43,63 @@ static void simplify(LLVMModuleRef module)
                 "unreachableblockelim,dce),globaldce");
 }
 
-static LLVMValueRef shared_address(uint64_t number)
+static LLVMValueRef as_pointer(uint64_t address)
 {
-    return LLVMConstIntToPtr(wc_int(64, wc_check_shared_address(number)), wc_pointer_type());
+    return LLVMConstIntToPtr(wc_int(64, address), wc_pointer_type());
 }
 
-static LLVMValueRef place_by_number(LLVMBuilderRef builder G_GNUC_UNUSED, LLVMValueRef variable,
-                                    void *numbers)
+static LLVMValueRef look_up(LLVMBuilderRef builder G_GNUC_UNUSED, LLVMValueRef variable,
+                            void *addresses)
 {
-    return shared_address(GPOINTER_TO_UINT(g_hash_table_lookup(numbers, variable)));
+    return g_hash_table_lookup(addresses, variable);
+}
+
+static uint64_t size_of(const struct wc_instrumenter *in, LLVMValueRef global)
+{
+    return wc_size_bytes(in->module, LLVMGlobalGetValueType(global));
+}
+
+/* What each of PTX's shared variables can have after it, so that an index too large meets none. */
+static uint64_t gap_bytes(const struct wc_instrumenter *in, const GPtrArray *globals)
+{
+    uint64_t room = WC_CHECK_PTX_SHARED_BYTES, count = 1;
+    WC_EACH_ITEM(LLVMValueRef, global, globals)
+        if (wc_is_shared(global)) {
+            room -= MIN(room, size_of(in, global) + LLVMGetAlignment(global));
+            count++;
+        }
+    return room / count;
 }
 
 /* Fills the lists with descriptions. */
 static void place_variables(struct wc_instrumenter *in, GPtrArray *shared, GPtrArray *variables)
 {
     wc_place_shared(in->module, NULL, NULL);
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) globals = g_ptr_array_new();
     WC_EACH_GLOBAL(global, in->module)
         if (!LLVMIsDeclaration(global))
             g_ptr_array_add(globals, global);
+    uint64_t gap = gap_bytes(in, globals), lowest = wc_check_shared_address(0);
     WC_EACH_ITEM(LLVMValueRef, global, globals) {
-        bool is_shared = wc_is_shared(global);
-        uint64_t size_bytes = wc_size_bytes(in->module, LLVMGlobalGetValueType(global));
-        g_ptr_array_add(is_shared ? shared : variables,
-                        wc_describe_variable(in, is_shared ? NULL : global, size_bytes,
-                                             wc_checked_name(global)));
-        if (is_shared)
-            g_hash_table_insert(numbers, global, GUINT_TO_POINTER(shared->len));
-        else /* or the linker might lay one string within another */
+        LLVMValueRef address = global;
+        if (wc_is_shared(global)) {
+            lowest =
+                (lowest - gap - size_of(in, global)) & -(uint64_t)MAX(LLVMGetAlignment(global), 1);
+            address =
+                as_pointer(in->is_from_ptx ? lowest : wc_check_shared_address(shared->len + 1));
+            g_hash_table_insert(addresses, global, address);
+        } else { /* or the linker might lay one string within another */
             LLVMSetUnnamedAddress(global, LLVMNoUnnamedAddr);
+        }
+        g_ptr_array_add(
+            address == global ? variables : shared,
+            wc_describe_variable(in, address, size_of(in, global), wc_checked_name(global)));
     }
-    wc_place_shared(in->module, place_by_number, numbers);
+    wc_place_shared(in->module, look_up, addresses);
     g_autoptr(GPtrArray) calls = wc_calls_of(in->module, wc_op_name(WC_OP_DYNAMIC_SHARED));
     WC_EACH_ITEM(LLVMValueRef, call, calls)
-        wc_replace(call, shared_address(0));
+        wc_replace(call, as_pointer(wc_check_shared_address(0)));
 }
 
 static void instrument_function(struct wc_instrumenter *in, LLVMValueRef function)
@@ -125,11 +147,11 @@ static wc_status instrument(struct wc_instrumenter *in)
         return wc_fail("--check takes device code with up to %d lines that touch memory or wait, "
                        "and %d shared variables",
                        WC_CHECK_MAX_SITES - 1, WC_CHECK_MAX_SHARED_VARIABLES);
-    LLVMValueRef tables =
-        wc_add_constant(module, TABLES,
-                        wc_struct(WC_VALUES(in->services, wc_build_site_table(in),
-                                            add_list(module, shared), add_list(module, variables),
-                                            wc_int(64, shared->len), wc_int(64, variables->len))));
+    LLVMValueRef tables = wc_add_constant(
+        module, TABLES,
+        wc_struct(WC_VALUES(in->services, wc_build_site_table(in), add_list(module, shared),
+                            add_list(module, variables), wc_int(64, shared->len),
+                            wc_int(64, variables->len), wc_int(64, in->is_from_ptx))));
     LLVMSetLinkage(tables, LLVMExternalLinkage);
     LLVMMetadataRef pointer = LLVMValueAsMetadata(tables);
     LLVMAddNamedMetadataOperand(
@@ -151,7 +173,8 @@ wc_status wc_instrument(struct wc_compilation *compilation)
                                  .sites = sites,
                                  .site_numbers = numbers,
                                  .descriptions = descriptions,
-                                 .texts = texts};
+                                 .texts = texts,
+                                 .is_from_ptx = compilation->program->is_from_ptx};
     WC_TRY(instrument(&in));
     wc_optimise(module, NULL, "always-inline");
     wc_specialise(module, WARPC_TARGET_CPU, 0);

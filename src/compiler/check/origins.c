@@ -138,7 +138,7 @@ static LLVMValueRef build_computed_origin(const struct pass *pass, LLVMValueRef 
 
 static LLVMValueRef build_origin(const struct pass *pass, LLVMValueRef value)
 {
-    if (wc_op_of(value) == WC_OP_SHUFFLE)
+    if (wc_wait_of(value) == WC_OP_SHUFFLE)
         return build_shuffle_origin(pass, value);
     if (LLVMIsALoadInst(value))
         return build_piece_origin(pass, value);
@@ -209,7 +209,7 @@ void wc_follow_undefined_values(struct wc_instrumenter *in, LLVMValueRef functio
     const struct pass pass = {in, values, origins};
     int64_t offset;
     WC_EACH_INSTRUCTION(instruction, function)
-        if (wc_op_of(instruction) == WC_OP_SHUFFLE || copy_of(instruction, &offset))
+        if (wc_wait_of(instruction) == WC_OP_SHUFFLE || copy_of(instruction, &offset))
             add_value(&pass, instruction);
     WC_EACH_ITEM(LLVMValueRef, value, values)
         WC_EACH_USE(use, value)

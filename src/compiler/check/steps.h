@@ -16,6 +16,7 @@ struct wc_instrumenter {
     GHashTable *texts;                    /* an interned text -> its constant */
     LLVMValueRef check_bounds, check_use; /* always-inline functions, once needed */
     uint32_t operation_count;
+    bool is_from_ptx;
 };
 
 /* As struct wc_check_site. */
@@ -59,6 +60,9 @@ struct wc_followers {
     uint32_t first_operation;
     GHashTable *operations; /* by block */
 };
+/* As wc_op_of(), but PTX's operations among some lanes count as the shuffle or ballot that they
+ * are. The back end replaces their functions. */
+enum wc_op wc_wait_of(LLVMValueRef value);
 /* The caller frees the table. */
 struct wc_followers wc_instrument_waits(struct wc_instrumenter *in, LLVMValueRef function);
 

@@ -305,10 +305,38 @@ static void skip_location(struct ptx_parser *p)
     } while (wc_ptx_accept(p, ","));
 }
 
+static unsigned take_number(struct ptx_parser *p)
+{
+    return p->kind == PTX_TOKEN_NUMBER ? wc_ptx_count(p, UINT32_MAX, "a file or a line") : 0;
+}
+
+static void read_location(struct ptx_parser *p)
+{
+    p->location.file = take_number(p);
+    p->location.source = take_number(p);
+    skip_location(p);
+}
+
+/* The path may come as a folder and a name. */
+static void read_file(struct ptx_parser *p)
+{
+    void *number = GUINT_TO_POINTER(take_number(p));
+    g_hash_table_remove(p->module->files, number);
+    for (; p->kind == PTX_TOKEN_STRING; wc_ptx_advance(p)) {
+        g_autofree char *part = g_strndup(p->text->str + 1, p->text->len - 2);
+        const char *folder = g_hash_table_lookup(p->module->files, number);
+        g_hash_table_insert(p->module->files, number,
+                            g_build_filename(folder && *part != '/' ? folder : "", part, NULL));
+    }
+    skip_location(p);
+}
+
 bool wc_ptx_skip_directive(struct ptx_parser *p)
 {
-    if (wc_ptx_accept(p, ".loc") || wc_ptx_accept(p, ".file"))
-        skip_location(p);
+    if (wc_ptx_accept(p, ".loc"))
+        read_location(p);
+    else if (wc_ptx_accept(p, ".file"))
+        read_file(p);
     else if (wc_ptx_accept(p, ".pragma"))
         skip_past(p, ";");
     else if (wc_ptx_accept(p, ".section"))
@@ -420,10 +448,12 @@ ptx_module *wc_ptx_parse(const char *text, size_t size_bytes, struct ptx_error *
 {
     static const char byte_order_mark[] = {'\xef', '\xbb', '\xbf'};
     g_autoptr(ptx_module) module = g_new(ptx_module, 1);
-    *module = (ptx_module){g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free),
+    *module = (ptx_module){g_ptr_array_new(),
+                           g_ptr_array_new_with_free_func(g_free),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                           g_string_chunk_new(4096)};
+                           g_string_chunk_new(4096),
+                           g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     g_autoptr(GString) token = g_string_new(NULL);
     g_autoptr(GHashTable) opcodes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(struct ptx_pending));
@@ -450,6 +480,7 @@ void wc_ptx_module_free(ptx_module *module)
 {
     if (!module)
         return;
+    g_hash_table_unref(module->files);
     g_string_chunk_free(module->texts);
     g_ptr_array_unref(module->arrays);
     g_ptr_array_unref(module->lists);

@@ -332,6 +332,7 @@ static void translate_statement(struct body *b, const struct ptx_statement *stat
     }
     if (LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(b->builder)))
         move_to(b, wc_add_block(b->function, ""));
+    wc_ptx_set_line(b->translator->lines, b->builder, statement->line);
     if (!statement->guard.symbol) {
         translate_instruction(b, statement);
         return;
@@ -368,6 +369,8 @@ void wc_ptx_translate_body(struct ptx_translator *translator, const struct ptx_s
     g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);
     struct body b = {translator, symbol->function, function, builder, prologue, homes, roots, NULL,
                      NULL};
+    wc_ptx_set_line(translator->lines, prologue, (struct ptx_line){.own = symbol->position.line});
+    wc_ptx_set_line(translator->lines, builder, (struct ptx_line){.own = symbol->position.line});
     b.carry = add_local(&b, wc_int_type(1), 1);
     take_parameters(&b);
     WC_EACH_ITEM(struct ptx_statement *, statement, b.source->statements)

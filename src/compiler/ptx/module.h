@@ -68,8 +68,14 @@ struct ptx_operand {
 
 /* Operands are in the text's order, with lists flattened, and those left out filled in.
  * A call has its callee and then what matches the callee's parameters. */
+/* Where a statement is in the PTX, and where the last .loc says that it came from, or 0. */
+struct ptx_line {
+    unsigned own, file, source;
+};
+
 struct ptx_statement {
     const struct ptx_opcode *opcode; /* NULL if it defines the label in operands[0] */
+    struct ptx_line line;
     struct ptx_operand guard;
     unsigned result_count, operand_count;
     struct ptx_operand operands[];
@@ -80,6 +86,7 @@ typedef struct ptx_module {
     /* These own all that the module points to. */
     GPtrArray *blocks, *lists, *arrays;
     GStringChunk *texts;
+    GHashTable *files; /* the paths of .file, by number */
 } ptx_module;
 
 struct ptx_error {

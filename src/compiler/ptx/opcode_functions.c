@@ -61,7 +61,23 @@ LLVMValueRef wc_ptx_build_opcode(LLVMBuilderRef builder, LLVMModuleRef opcodes,
     return call;
 }
 
-wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes)
+/* A vector's elements are loaded or stored one by one, but it must be aligned as a whole. */
+static void align_vector(LLVMValueRef function)
+{
+    if (!g_regex_match_simple("^" OPCODE_PREFIX "(ld|st)\\.(?!param)", wc_name(function), 0, 0))
+        return;
+    LLVMValueRef first = NULL;
+    unsigned size_bytes = 0;
+    WC_EACH_INSTRUCTION(instruction, function)
+        if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
+            first = first ? first : instruction;
+            size_bytes += LLVMGetAlignment(instruction);
+        }
+    if (first && !(size_bytes & (size_bytes - 1)))
+        LLVMSetAlignment(first, size_bytes);
+}
+
+wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes, bool is_checked)
 {
     WC_TRY(wc_link_device_library(opcodes, "ptx"));
     wc_reset_attributes(opcodes);
@@ -73,6 +89,9 @@ wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes)
     WC_EACH_FUNCTION(function, opcodes)
         if (g_str_has_prefix(wc_name(function), OPCODE_PREFIX))
             wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
+    WC_EACH_FUNCTION(function, opcodes)
+        if (is_checked)
+            align_vector(function);
     WC_TRY(wc_link_library(module, opcodes));
     wc_reset_attributes(module);
     wc_optimise(module, NULL,

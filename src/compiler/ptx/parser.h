@@ -42,6 +42,7 @@ struct ptx_parser {
     struct ptx_scope scopes[PTX_MAX_NESTING];
     unsigned scope_count, expression_depth;
     struct ptx_symbol *definition; /* the function or variable that is being read */
+    struct ptx_line location;      /* of its last .loc */
     struct ptx_error *error;
     jmp_buf escape;
 };

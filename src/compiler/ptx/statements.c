@@ -292,7 +292,7 @@ static const struct ptx_opcode *read_opcode(struct ptx_parser *p)
 
 static void read_instruction(struct ptx_parser *p)
 {
-    struct ptx_statement head = {0};
+    struct ptx_statement head = {.line = {p->position.line, p->location.file, p->location.source}};
     if (wc_ptx_accept(p, "@")) {
         bool is_negated = wc_ptx_accept(p, "!");
         head.guard = read_named_value(p, (struct ptx_slot){.type = PTX_PRED});
@@ -364,6 +364,7 @@ static bool is_at_label(const struct ptx_parser *p)
 
 void wc_ptx_statements(struct ptx_parser *p)
 {
+    p->location = (struct ptx_line){0};
     while (!wc_ptx_accept(p, "}"))
         if (wc_ptx_accept(p, "{")) {
             wc_ptx_open_scope(p);

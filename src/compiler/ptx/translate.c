@@ -141,13 +141,18 @@ static void translate_globals(struct ptx_translator *t, const GPtrArray *reached
                                first_value(symbol, t->globals));
 }
 
-wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, LLVMModuleRef *module)
+wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx_module *checked,
+                           LLVMModuleRef *module)
 {
     g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) reached = wc_ptx_reach((struct ptx_symbol **)symbols->pdata, symbols->len);
-    struct ptx_translator translator = { *module = new_module(path), new_module(path), globals};
+    struct ptx_translator translator = {NULL, *module = new_module(path), new_module(path),
+                                        globals};
+    if (checked)
+        translator.lines = wc_ptx_begin_lines(*module, checked, path);
     translate_globals(&translator, reached, path);
-    WC_TRY(wc_ptx_inline_opcodes(*module, translator.opcodes));
+    wc_ptx_end_lines(translator.lines);
+    WC_TRY(wc_ptx_inline_opcodes(*module, translator.opcodes, checked != NULL));
     WC_EACH_FUNCTION(function, *module)
         wc_ptx_recover_pointers(function);
     WC_TRY(wc_link_device_library(*module, "ptx"));

@@ -11,10 +11,13 @@
 /* These change how an address is written, and not what it points to. It is their first argument. */
 #define PTX_CONVERSION_PREFIX PTX_LIBRARY_PREFIX "address."
 
-/* Translates the kernels and variables, and what they reach. The caller owns *module. */
-wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, LLVMModuleRef *module);
+/* Translates the kernels and variables, and what they reach. The caller owns *module. For --check,
+ * `checked` is the module of the symbols; else it is NULL. */
+wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx_module *checked,
+                           LLVMModuleRef *module);
 
 struct ptx_translator {
+    struct ptx_lines *lines; /* NULL if none are wanted */
     LLVMModuleRef module;
     LLVMModuleRef opcodes; /* has a function for each opcode so far */
     GHashTable *globals;   /* symbol -> function or variable */
@@ -26,6 +29,13 @@ struct ptx_translator {
 LLVMTypeRef wc_ptx_function_type(unsigned parameter_count);
 void wc_ptx_translate_body(struct ptx_translator *translator, const struct ptx_symbol *symbol);
 
+/* lines.c. The last two accept NULL. */
+
+struct ptx_lines *wc_ptx_begin_lines(LLVMModuleRef module, const ptx_module *source,
+                                     const char *path);
+void wc_ptx_set_line(const struct ptx_lines *lines, LLVMBuilderRef builder, struct ptx_line line);
+void wc_ptx_end_lines(struct ptx_lines *lines);
+
 /* opcode_functions.c */
 
 /* Takes the opcode's sources as integers, and returns a struct of its results. */
@@ -33,7 +43,7 @@ LLVMValueRef wc_ptx_build_opcode(LLVMBuilderRef builder, LLVMModuleRef opcodes,
                                  const struct ptx_opcode *opcode, LLVMValueRef *sources,
                                  unsigned count);
 /* Folds each function to what its opcode needs, and inlines it in `module`. Consumes `opcodes`. */
-wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes);
+wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes, bool is_checked);
 
 /* recover_pointers.c */
 

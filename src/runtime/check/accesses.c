@@ -68,11 +68,23 @@ static struct wc_object *private_object(char *start, const struct wc_check_varia
     return &object;
 }
 
+/* PTX's variables descend from the dynamic memory, and each has half of the gaps beside it. */
+static struct wc_object *shared_near(const char *address)
+{
+    struct wc_object *object = wc_checker.shared, *last = object + wc_checker.shared_count - 1;
+    while (object < last && tag_of(object[1].start) == WC_CHECK_SHARED_TAG &&
+           object->start - address > address - (object[1].start + object[1].size_bytes))
+        object++;
+    return object;
+}
+
 static inline struct wc_object *object_for(const void *address)
 {
     const uintptr_t tag = tag_of(address);
     if (tag - WC_CHECK_SHARED_TAG < wc_checker.shared_count) {
-        struct wc_object *object = &wc_checker.shared[tag - WC_CHECK_SHARED_TAG];
+        struct wc_object *object = tag == WC_CHECK_SHARED_TAG
+                                       ? shared_near(address)
+                                       : &wc_checker.shared[tag - WC_CHECK_SHARED_TAG];
         if (object->block_time != wc_checker.block_time)
             renew_shared(object);
         return object;

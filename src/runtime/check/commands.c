@@ -82,6 +82,7 @@ static void forget_waits(void)
     memset(&wc_checker.block, 0, sizeof wc_checker.block);
     memset(wc_checker.at_barrier, 0, sizeof wc_checker.at_barrier);
     memset(wc_checker.warps, 0, sizeof wc_checker.warps);
+    memset(wc_checker.masks, 0, sizeof wc_checker.masks);
 }
 
 static void run_launch(struct wc_cpu_command *queued)

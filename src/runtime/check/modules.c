@@ -63,11 +63,11 @@ static void list_variables(struct wc_checked_module *module, const struct wc_che
     module->shared_count = tables->shared_count + 1;
     module->shared = wc_check_calloc(module->shared_count, sizeof *module->shared);
     for (size_t i = 0; i < module->shared_count; i++)
-        module->shared[i] =
-            (struct wc_object){.start = (char *)wc_check_shared_address(i),
-                               .size_bytes = i ? tables->shared[i - 1].size_bytes : 0,
-                               .space = WC_SPACE_SHARED,
-                               .name = i ? tables->shared[i - 1].name : NULL};
+        module->shared[i] = (struct wc_object){
+            .start = i ? tables->shared[i - 1].address : (char *)wc_check_shared_address(0),
+            .size_bytes = i ? tables->shared[i - 1].size_bytes : 0,
+            .space = WC_SPACE_SHARED,
+            .name = i ? tables->shared[i - 1].name : NULL};
 }
 
 warpc_status wc_check_load(const struct wc_cpu_code *code)

@@ -208,7 +208,8 @@ void wc_report_absent_lane(uint32_t shuffle_site, uint32_t absent, uint32_t use_
     fputs(WC_NEVER_REACHED "\n  ", stderr);
     print_actor(wc_checker.now, wc_checker.thread->index);
     fprintf(stderr, "\n  has a value from lane %u, which %s\n", absent % WC_CPU_WARP_LANES,
-            absent < size[0] * size[1] * size[2] ? "has returned" : "its partial warp lacks");
+            absent < size[0] * size[1] * size[2] ? "has returned or is left out"
+                                                 : "its partial warp lacks");
     print_callers(site);
     print_use(use_site);
     wc_check_failed();

@@ -121,6 +121,7 @@ struct wc_checked_thread {
 /* Threads that wait for each other: the block, or an aligned power of two of a warp's lanes. */
 struct wc_group {
     uint64_t time; /* when they last met */
+    uint64_t meetings;
     uint32_t waiting_lanes;
     const struct wc_checked_thread *waiter; /* the first to arrive, until they meet */
     struct wc_knowledge gathered, shared;
@@ -176,6 +177,7 @@ extern struct wc_checker {
     uint32_t at_barrier[WC_WARPS]; /* a bit for each lane */
     uint64_t warp_barrier_times[WC_WARPS];
     struct wc_group warps[WC_WARPS][WC_WARP_GROUPS];
+    struct wc_group masks[WC_WARPS][WC_CPU_WARP_LANES]; /* PTX's others, by their first lane */
     struct wc_checked_thread threads[WC_MAX_BLOCK_THREADS];
 } wc_checker __attribute__((visibility("hidden")));
 

@@ -32,7 +32,9 @@ static void check_company(const struct wc_checked_thread *self, const struct wc_
                           uint32_t lanes)
 {
     const struct wc_group *groups = groups_of(self);
-    for (uint32_t i = leaf_of(self); i; i /= 2) {
+    /* PTX's lanes may meet from different places, and in any groups. The fibers see a deadlock. */
+    for (uint32_t i = wc_checker.command->module->tables->is_from_ptx ? 0 : leaf_of(self); i;
+         i /= 2) {
         const uint32_t waiting = groups[i].waiting_lanes & lanes;
         if (waiting && (&groups[i] != own || groups[i].waiter->wait_site != self->wait_site))
             wc_report_wait(WC_NEVER_REACHED, lane_beside(self, waiting), self, true);
@@ -70,7 +72,7 @@ struct wait {
     struct wc_checked_thread *self;
     struct wc_group *group;
     uint32_t lanes;
-    uint64_t last_meeting;
+    uint64_t meetings;
 };
 
 static struct wait begin(struct wc_group *group, uint32_t lanes)
@@ -85,13 +87,26 @@ static struct wait begin(struct wc_group *group, uint32_t lanes)
     *waiting |= 1U << self->index % WC_CPU_WARP_LANES;
     if (wc_checker.release_count)
         wc_merge_knowledge(&group->gathered, &self->knowledge);
-    return (struct wait){self, group, lanes, group->time};
+    return (struct wait){self, group, lanes, group->meetings};
+}
+
+/* The least group of the tree that has all the lanes. */
+static struct wc_group *group_around(uint32_t lanes, uint32_t *width)
+{
+    const uint32_t spread = (uint32_t)(__builtin_ctz(lanes) ^ (31 - __builtin_clz(lanes)));
+    *width = spread ? 2U << (31 - __builtin_clz(spread)) : 1;
+    return &groups_of(wc_checker.thread)[leaf_of(wc_checker.thread) / *width];
 }
 
 static struct wait begin_in_warp(uint32_t lanes)
 {
-    const struct wc_checked_thread *self = wc_checker.thread;
-    return begin(&groups_of(self)[leaf_of(self) / (uint32_t)__builtin_popcount(lanes)], lanes);
+    const uint32_t index = wc_checker.thread->index;
+    uint32_t width;
+    lanes |= 1U << index % WC_CPU_WARP_LANES;
+    struct wc_group *group = group_around(lanes, &width);
+    if (width != (uint32_t)__builtin_popcount(lanes))
+        group = &wc_checker.masks[index / WC_CPU_WARP_LANES][__builtin_ctz(lanes)];
+    return begin(group, lanes);
 }
 
 static void meet_in_block(const struct wait *wait)
@@ -108,7 +123,10 @@ static void meet_in_warp(const struct wait *wait)
 {
     check_absent(wait->self, wait->self->index / WC_CPU_WARP_LANES,
                  wait->lanes & ~wait->group->waiting_lanes, WC_NEVER_REACHED);
-    wc_checker.warp_time = wc_checker.now;
+    /* Lanes that no group of the tree matches order those between them too: that errs to silence.
+     */
+    uint32_t width;
+    wc_checker.warp_time = group_around(wait->lanes, &width)->time = wc_checker.now;
     if (wc_checker.release_count)
         wc_acquire_fenced(&wait->group->gathered);
 }
@@ -141,11 +159,12 @@ static inline void end(const struct wait *wait, void (*meet)(const struct wait *
 {
     struct wc_group *group = wait->group;
     wc_checker.thread = wait->self;
-    if (group->time == wait->last_meeting) {
+    if (group->meetings == wait->meetings) {
         const uint64_t time = ++wc_checker.now;
         meet(wait);
         wc_checker.idle_polls = 0;
-        *group = (struct wc_group){.time = time, .shared = group->gathered};
+        *group = (struct wc_group){
+            .time = time, .meetings = wait->meetings + 1, .shared = group->gathered};
     }
     wait->self->knowledge = group->shared;
 }
