@@ -302,6 +302,18 @@ KERNEL_SCENE(signal_before_the_block_is_done, 2, 32)
     }
 }
 
+KERNEL_SCENE(fence_before_the_write, 2, 32)
+{
+    warpc_fence();
+    ints[1 + warpc_global_id(0)] = 1;
+    warpc_barrier();
+    // fence_before_the_write: error: data race in device memory
+    if (t == 0 && warpc_atomic_add(ints, 1) == 1) {
+        warpc_fence();
+        ints[99] = ints[20];
+    }
+}
+
 KERNEL_SCENE(barrier_for_the_grid, 2, 1)
 {
     warpc_atomic_add(ints, 1);

@@ -12,6 +12,7 @@ from ..runner import Runner, Team
 CHECKED, OCLGRIND = "--check", "Oclgrind"
 OCLGRIND_PREFIX, OCLGRIND_LIBRARY = Path("/usr"), "oclgrind/liboclgrind-rt.so"
 OCLGRIND_PATH = OCLGRIND_PREFIX / "lib" / OCLGRIND_LIBRARY
+LEAST_DEVICE_BYTES = 4 << 20  # with less, the difference of two processes is noise
 
 
 def build(context: Context) -> None:
@@ -26,10 +27,10 @@ def build(context: Context) -> None:
             programs.build_opencl(context, "oclgrind", OCLGRIND_PREFIX, OCLGRIND_LIBRARY)
 
 
-def _memory_ratio(context: Context, kernel: str) -> float:
+def _memory_ratio(context: Context, kernel: str) -> float | None:
     """The checker's and the device's memory, over the device's alone. The harness's cancels out."""
     peaks = {}
-    for name in "checked", "plain":
+    for name in "plain", "checked":
         runner = Runner(name, programs.program(context, name), {"WARPC_ON": "cpu"})
         try:
             runner.send(f"load {kernel} cpu")
@@ -37,6 +38,8 @@ def _memory_ratio(context: Context, kernel: str) -> float:
             peaks[name] = runner.peak_bytes()
         finally:
             runner.stop()
+        if device_bytes < LEAST_DEVICE_BYTES:
+            return None
     return 1 + (peaks["checked"] - peaks["plain"]) / device_bytes
 
 
@@ -58,7 +61,8 @@ def measure(context: Context) -> None:
     memory: dict[str, float] = {}
     for kernel in kernels:
         with report.attempt(f"The memory of {kernel}"):
-            memory[kernel] = _memory_ratio(context, kernel)
+            if (times_device := _memory_ratio(context, kernel)) is not None:
+                memory[kernel] = times_device
 
     report.heading(
         "Checking",

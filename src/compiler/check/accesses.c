@@ -133,10 +133,10 @@ static void check_printed(const struct pass *pass, LLVMValueRef call, unsigned i
 {
     g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
     uint32_t how = how_of(pass, &(struct access){.instruction = call, .flags = WC_CHECK_READS});
+    LLVMValueRef value = LLVMGetOperand(call, index);
     LLVMSetOperand(call, index,
-                   WC_CALL_CHECKER(pass->in, builder, print, wc_pointer_type(),
-                                   LLVMGetOperand(call, index), LLVMGetOperand(call, 0),
-                                   wc_int(32, index), wc_int(32, how)));
+                   WC_CALL_CHECKER(pass->in, builder, print, LLVMTypeOf(value), value,
+                                   LLVMGetOperand(call, 0), wc_int(32, index), wc_int(32, how)));
 }
 
 static void check_call(const struct pass *pass, LLVMValueRef call)
@@ -150,7 +150,10 @@ static void check_call(const struct pass *pass, LLVMValueRef call)
         return;
     }
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        if (!wc_is_kind(LLVMTypeOf(LLVMGetOperand(call, i)), LLVMPointerTypeKind))
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, i));
+        /* PTX's strings are integers. */
+        if (!wc_is_kind(type, LLVMPointerTypeKind) &&
+            !(pass->in->is_from_ptx && wc_op_of(call) == WC_OP_PRINTF && wc_int_bits(type) == 64))
             continue;
         LLVMTypeRef copied = wc_byval_type(call, i);
         if (copied)

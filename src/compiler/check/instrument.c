@@ -59,13 +59,19 @@ static uint64_t size_of(const struct wc_instrumenter *in, LLVMValueRef global)
     return wc_size_bytes(in->module, LLVMGlobalGetValueType(global));
 }
 
+/* PTX reaches a byte atomically through the word that holds it. */
+static uint64_t alignment_of(LLVMValueRef global)
+{
+    return MAX(LLVMGetAlignment(global), sizeof(uint32_t));
+}
+
 /* What each of PTX's shared variables can have after it, so that an index too large meets none. */
 static uint64_t gap_bytes(const struct wc_instrumenter *in, const GPtrArray *globals)
 {
     uint64_t room = WC_CHECK_PTX_SHARED_BYTES, count = 1;
     WC_EACH_ITEM(LLVMValueRef, global, globals)
         if (wc_is_shared(global)) {
-            room -= MIN(room, size_of(in, global) + LLVMGetAlignment(global));
+            room -= MIN(room, size_of(in, global) + alignment_of(global));
             count++;
         }
     return room / count;
@@ -84,8 +90,7 @@ static void place_variables(struct wc_instrumenter *in, GPtrArray *shared, GPtrA
     WC_EACH_ITEM(LLVMValueRef, global, globals) {
         LLVMValueRef address = global;
         if (wc_is_shared(global)) {
-            lowest =
-                (lowest - gap - size_of(in, global)) & -(uint64_t)MAX(LLVMGetAlignment(global), 1);
+            lowest = (lowest - gap - size_of(in, global)) & -(uint64_t)alignment_of(global);
             address =
                 as_pointer(in->is_from_ptx ? lowest : wc_check_shared_address(shared->len + 1));
             g_hash_table_insert(addresses, global, address);

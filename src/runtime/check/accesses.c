@@ -193,6 +193,8 @@ __attribute__((always_inline)) static inline void track(struct wc_object *object
     if (object->written)
         wc_copy_written(object, offset_of(access), how & WC_CHECK_COPIES ? copied.object : NULL,
                         copied.offset, access->size_bytes);
+    wc_checker.thread->has_fenced_all &=
+        object->space == WC_SPACE_SHARED || access->kind != WC_WRITE;
     wc_checker.thread->write_site = how % WC_CHECK_MAX_SITES;
 }
 
@@ -301,14 +303,38 @@ static void use(void *address, uint32_t site, uint64_t place, uint64_t site_and_
     }
 }
 
+/* PTX's printf() passes the values of x86-64's registers, integers first, and then the rest. */
+static bool is_text_in_ptx(const char *format, uint32_t index)
+{
+    enum { INTEGER_REGISTERS = 5, FLOAT_REGISTERS = 8, MAX_VALUES = 32 };
+    int types[MAX_VALUES];
+    const size_t count = parse_printf_format(format, MAX_VALUES, types);
+    uint32_t integers = 0, floats = 0, others = INTEGER_REGISTERS + FLOAT_REGISTERS;
+    for (size_t i = 0; i < count && i < MAX_VALUES; i++) {
+        if (types[i] == PA_DOUBLE && floats++ < FLOAT_REGISTERS)
+            continue;
+        const bool has_register = types[i] != PA_DOUBLE && integers < INTEGER_REGISTERS;
+        if ((has_register ? ++integers : ++others) == index)
+            return types[i] == PA_STRING;
+    }
+    return false;
+}
+
+static bool is_text(const char *format, uint32_t index)
+{
+    if (wc_checker.command->module->tables->is_from_ptx)
+        return is_text_in_ptx(format, index);
+    int *types = wc_check_calloc(index, sizeof *types);
+    const bool result =
+        parse_printf_format(format, index, types) >= index && types[index - 1] == PA_STRING;
+    free(types);
+    return result;
+}
+
 /* A precision may end a string early, so only its first byte is sure to be read. */
 static void *print(void *address, const char *format, uint32_t index, uint32_t how)
 {
-    int *types = wc_check_calloc(index, sizeof *types);
-    bool is_text = index == 0 || (parse_printf_format(format, index, types) >= index &&
-                                  types[index - 1] == PA_STRING && address);
-    free(types);
-    return is_text ? locate(address, 1, how) : address;
+    return index == 0 || (address && is_text(format, index)) ? locate(address, 1, how) : address;
 }
 
 static void refuse(void *address, uint64_t size_bytes, uint32_t how, void *start,

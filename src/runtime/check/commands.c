@@ -32,6 +32,7 @@ static void enter_thread(uint32_t index)
     struct wc_checked_thread *thread = wc_checker.thread = &wc_checker.threads[index];
     thread->index = index;
     thread->write_site = 0;
+    thread->has_fenced_all = false;
     thread->polled = NULL;
     thread->knowledge = (struct wc_knowledge){0};
     thread->variable_count = 0;
@@ -46,6 +47,7 @@ static void begin_block(void)
     struct wc_checked_command *command = wc_checker.command;
     wc_confirm_unwritten(true);
     wc_thin_records();
+    wc_thin_releases();
     /* Half of the clock is left for the block. */
     if (wc_checker.now >> (63 - WC_TIME_SHIFT))
         wc_abort("--check follows up to 2^%d blocks, barriers and warp operations",

@@ -117,18 +117,16 @@ void wc_drop_records(struct wc_object *object)
     object->kinds = 0;
 }
 
-/* If plain accesses are all that an object has had, and nothing can order two blocks, then what
- * races with an ended block's spare record also races with the unit's first. */
+/* That loses nothing if plain accesses are all that the object has had, and nothing can order two
+ * blocks: what races with an ended block's spare record then races with the unit's first too. */
 void wc_thin_records(void)
 {
-    struct wc_object *object = wc_checker.crowded;
+    if (wc_checker.crowded)
+        drop_spares(wc_checker.crowded);
     wc_checker.crowded = NULL;
-    if (object && !(object->kinds & ~(KIND(WRITE) | KIND(READ))) && !wc_checker.release_count &&
-        wc_checker.horizon == wc_checker.command->start_time)
-        drop_spares(object);
 }
 
-/* Only the pages that are written take memory, which matters where a record is for a byte or two.
+/* Only the pages that are written take memory. All planes get 8.25 bytes for each of the object's.
  */
 static void count_spare_page(struct wc_object *object, unsigned plane, size_t unit)
 {
@@ -139,7 +137,9 @@ static void count_spare_page(struct wc_object *object, unsigned plane, size_t un
     if (*planes >> plane & 1)
         return;
     *planes |= (uint16_t)(1U << plane);
-    if (++object->spare_page_count > FREE_SPARE_PAGES + (object->size_bytes / WC_PAGE_BYTES / 4))
+    const size_t quarters = 33 - (32 >> object->unit_shift);
+    if (++object->spare_page_count >
+        FREE_SPARE_PAGES + (object->size_bytes / WC_PAGE_BYTES * quarters / 4))
         wc_checker.crowded = object;
 }
 
@@ -152,7 +152,7 @@ static inline uint64_t *provide_spare(struct wc_object *object, enum wc_access_k
         object->planes[plane] = wc_check_calloc(unit_count(object), sizeof(uint64_t));
         object->spare_mask |= (uint16_t)(1U << plane);
     }
-    if (object->unit_shift < 2 && object->space != WC_SPACE_SHARED)
+    if (object->space != WC_SPACE_SHARED)
         count_spare_page(object, plane, unit);
     return &object->planes[plane][unit];
 }

@@ -24,13 +24,16 @@ struct release {
 struct channel {
     UT_hash_handle hh;
     const void *address;
+    struct channel *next_changed;
+    bool is_changed;     /* by this block */
     uint64_t block_time; /* of the block that `within_block` is for */
     uint32_t within_block, beyond_block;
 };
 
 static struct release *releases; /* in order of time, from 1 */
 static size_t capacity;
-static struct channel *channels;
+static struct channel *channels, *changed_channels;
+static uint32_t lasting_count; /* of the releases that earlier blocks have left */
 
 /* The search from `root` has followed the parents of all nodes after `next`. */
 static struct {
@@ -102,8 +105,16 @@ void wc_check_fence(uint32_t how)
     if (!(how & WC_CHECK_RELEASES))
         return;
     knowledge->fenced[0] = add_release();
-    if (how & WC_CHECK_BEYOND_BLOCK)
-        knowledge->fenced[1] = knowledge->fenced[0];
+    if (!(how & WC_CHECK_BEYOND_BLOCK))
+        return;
+    knowledge->fenced[1] = knowledge->fenced[0];
+    wc_checker.thread->has_fenced_all = true;
+}
+
+void wc_fence_as_one(struct wc_knowledge *knowledge)
+{
+    knowledge->fenced[0] = knowledge->fenced[1] =
+        add((struct release){.barrier_time = wc_checker.now, .parents = {knowledge->acquired}});
 }
 
 /* NULL if nothing was published there. */
@@ -141,6 +152,11 @@ void wc_release(const struct wc_checked_access *access, bool is_release)
         channel->address = access->address;
         channel->block_time = wc_checker.block_time;
         HASH_ADD_PTR(channels, address, channel);
+    }
+    if (!channel->is_changed) {
+        channel->is_changed = true;
+        channel->next_changed = changed_channels;
+        changed_channels = channel;
     }
     const uint32_t within = is_release ? add_release() : fenced[0];
     const uint32_t beyond = access->object->space == WC_SPACE_SHARED ? 0
@@ -201,6 +217,51 @@ bool wc_release_covers(uint32_t root, uint64_t record)
     return false;
 }
 
+/* While releases are thinned, `search` is 0 in those that go, and the new number in the others. */
+static uint32_t renumber(uint32_t number)
+{
+    return number <= lasting_count ? number : releases[number].search;
+}
+
+static void keep(uint32_t number)
+{
+    if (number > lasting_count)
+        releases[number].search = number;
+}
+
+void wc_thin_releases(void)
+{
+    const uint32_t end = wc_checker.release_count;
+    for (size_t i = (size_t)lasting_count + 1; i <= end; i++)
+        releases[i].search = 0;
+    for (const struct channel *c = changed_channels; c; c = c->next_changed)
+        keep(c->beyond_block);
+    for (uint32_t i = end; i > lasting_count; i--)
+        for (size_t p = 0; releases[i].search && p < WC_COUNT(releases->parents); p++)
+            keep(releases[i].parents[p]);
+
+    uint32_t count = lasting_count;
+    for (size_t i = (size_t)lasting_count + 1; i <= end; i++) {
+        if (releases[i].search)
+            releases[i].search = ++count;
+        for (size_t p = 0; p < WC_COUNT(releases->parents); p++)
+            releases[i].parents[p] = renumber(releases[i].parents[p]);
+    }
+    for (; changed_channels; changed_channels = changed_channels->next_changed) {
+        changed_channels->beyond_block = renumber(changed_channels->beyond_block);
+        changed_channels->is_changed = false;
+    }
+    for (size_t i = (size_t)lasting_count + 1; i <= end; i++) {
+        struct release release = releases[i];
+        const uint32_t number = release.search;
+        release.search = 0;
+        if (number)
+            releases[number] = release;
+    }
+    wc_checker.release_count = lasting_count = count;
+    search.root = 0;
+}
+
 void wc_drop_releases(void)
 {
     struct channel *channel = channels;
@@ -209,5 +270,6 @@ void wc_drop_releases(void)
         next = channel->hh.next;
         free(channel);
     }
-    wc_checker.release_count = search.root = 0;
+    changed_channels = NULL;
+    wc_checker.release_count = lasting_count = search.root = 0;
 }

@@ -109,7 +109,8 @@ struct wc_private_variable {
 struct wc_checked_thread {
     uint32_t index; /* within the block */
     uint32_t wait_site, write_site;
-    uint32_t source_lane;                     /* of its shuffle */
+    bool has_fenced_all;  /* its writes to device memory, since the last barrier */
+    uint32_t source_lane; /* of its shuffle */
     struct wc_check_origin offered, received; /* likewise */
     const void *polled;                       /* by its last atomic access */
     uint64_t polled_bits;
@@ -228,12 +229,17 @@ void wc_acquire(const struct wc_checked_access *access, bool is_acquire);
 /* For every atomic write, since an earlier fence makes a release of it. */
 void wc_release(const struct wc_checked_access *access, bool is_release);
 void wc_merge_knowledge(struct wc_knowledge *into, const struct wc_knowledge *from);
+/* For a block whose threads have all fenced their writes, and met. One release stands for theirs.
+ */
+void wc_fence_as_one(struct wc_knowledge *knowledge);
 /* For a fence or a barrier. */
 void wc_acquire_seen(struct wc_knowledge *knowledge);
 /* For lanes that have met in a shuffle or a vote, which passes on what each has fenced. */
 void wc_acquire_fenced(struct wc_knowledge *knowledge);
 /* Whether an access of this launch comes before a release. */
 bool wc_release_covers(uint32_t root, uint64_t record);
+/* After each block: drops those that it has not published. */
+void wc_thin_releases(void);
 void wc_drop_releases(void);
 
 /* report.c */

@@ -109,6 +109,17 @@ static struct wait begin_in_warp(uint32_t lanes)
     return begin(group, lanes);
 }
 
+static bool have_all_fenced(void)
+{
+    const uint32_t *size = wc_checker.command->block;
+    bool have_all = true;
+    for (uint32_t i = 0; i < size[0] * size[1] * size[2]; i++) {
+        have_all &= wc_checker.threads[i].has_fenced_all;
+        wc_checker.threads[i].has_fenced_all = false;
+    }
+    return have_all;
+}
+
 static void meet_in_block(const struct wait *wait)
 {
     for (uint32_t warp = 0; warp < WC_WARPS; warp++)
@@ -117,6 +128,8 @@ static void meet_in_block(const struct wait *wait)
     memset(wc_checker.at_barrier, 0, sizeof wc_checker.at_barrier);
     wc_checker.barrier_time = wc_checker.now;
     wc_acquire_seen(&wait->group->gathered);
+    if (wait->group->gathered.fenced[1] && have_all_fenced())
+        wc_fence_as_one(&wait->group->gathered);
 }
 
 static void meet_in_warp(const struct wait *wait)
