@@ -10,7 +10,7 @@ foreach(variable CUDA_PATH CUDA_HOME)
         set(toolkit $ENV{${variable}})
     endif()
 endforeach()
-set(folders ${WARPC_VENDOR_INCLUDE_DIRS} ${toolkit}/include ${PROJECT_BINARY_DIR}/vendor/include
+set(folders ${WARPC_VENDOR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/vendor/include ${toolkit}/include
             $ENV{ROCM_PATH}/include /opt/rocm/include /usr/include
             /usr/include/${CMAKE_LIBRARY_ARCHITECTURE})
 list(TRANSFORM folders PREPEND -idirafter OUTPUT_VARIABLE search_flags)
