@@ -26,7 +26,10 @@ _warpc() {
             words=$(_warpc_targets "$warpc")
             head=${word%"${word##*,}"}
             ;;
-        --on) words="cpu nvidia amd" ;;
+        --on)
+            words="cpu amd"
+            [[ ${COMP_WORDS[1]} == exec ]] || words+=" nvidia"
+            ;;
         --math) words="default fast portable" ;;
         --emit) words="ir ptx amdgcn" ;;
         *)

@@ -27,7 +27,7 @@
       "Show a program's calls to the GPU libraries, or to any C library")                         \
     X(exec, "[--on cpu|amd] [--check] -- COMMAND [ARGUMENTS]",                                    \
       "Run a program for CUDA's driver API without an NVIDIA GPU")                                \
-    X(ptx, "FILE.ptx [OPTIONS] -o OUT.hipfb", "Compile PTX into a fat binary for the CPU or AMD") \
+    X(ptx, "FILE.ptx -o OUT.hipfb", "Compile PTX into a fat binary for the CPU or AMD") \
     /* The list ends here. */
 /* clang-format on */
 

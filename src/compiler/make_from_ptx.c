@@ -58,9 +58,7 @@ wc_status wc_make_from_ptx(const struct wc_options *options)
     if (options->describe)
         return write_description(options, program);
     program->is_from_ptx = true;
-    /* The code is cached by its text, so --check's reports name no folder. */
-    g_autofree char *name = g_path_get_basename(path);
-    WC_TRY(wc_ptx_translate(chosen, g_intern_string(name), options->check ? module : NULL, &program->module));
+    WC_TRY(wc_ptx_translate(chosen, path, options->check ? module : NULL, &program->module));
     return wc_write_bundle(options, program);
 }
 

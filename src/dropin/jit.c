@@ -11,6 +11,8 @@
 #include <elf.h>
 #include <stdio.h>
 
+#define INPUT_NAME "module.ptx"
+
 static void **find_option(const struct wc_jit_options *options, CUjit_option name)
 {
     for (unsigned i = 0; options && i < options->count; i++)
@@ -69,25 +71,40 @@ CUresult wc_check_image(const void *image, const struct wc_jit_options *options)
 }
 
 /* `words` has room for WC_MAX_WARPC_WORDS, and is padded with NULL. */
-static CUresult run_compiler(const char *text, const char **words,
-                             const struct wc_jit_options *options, void **bundle,
-                             size_t *size_bytes)
+static warpc_status run_compiler(const char *text, const char **words, void **bundle,
+                                 size_t *size_bytes)
 {
     char key[WC_JIT_KEY_BYTES];
     if (wc_jit_key(words, text, key)) {
         if (wc_jit_cache_load(key, bundle, size_bytes))
-            return CUDA_SUCCESS;
+            return WARPC_SUCCESS;
         const char **end = words;
         while (*end)
             end++;
         end[0] = "--key";
         end[1] = key;
     }
-    warpc_status status = wc_run_warpc(words, "module.ptx", text, strlen(text), bundle, size_bytes);
+    return wc_run_warpc(words, INPUT_NAME, text, strlen(text), bundle, size_bytes);
+}
+
+static warpc_status run_describer(const char *text, void **bundle, size_t *size_bytes)
+{
+    const char *words[WC_MAX_WARPC_WORDS + 1] = {"ptx", "--describe"};
+    return run_compiler(text, words, bundle, size_bytes);
+}
+
+/* Passes on the compiler's failure, if there was one. */
+static CUresult report(warpc_status status, const char *text, const struct wc_jit_options *options)
+{
     if (!status)
         return CUDA_SUCCESS;
-    write_logs(options, warpc_last_error());
-    wc_say("cannot load PTX: %s", warpc_last_error());
+    const char *error = warpc_last_error(), *name = options ? options->source_name : NULL;
+    const bool renames = name && strncmp(error, INPUT_NAME, strlen(INPUT_NAME)) == 0;
+    char message[4096];
+    snprintf(message, sizeof message, "%s%s", renames ? name : "",
+             error + (renames ? strlen(INPUT_NAME) : 0));
+    write_logs(options, message);
+    wc_say("cannot load PTX: %s", message);
     if (status == WARPC_ERROR_NOT_FOUND)
         return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
     if (status != WARPC_ERROR_NO_CODE)
@@ -113,8 +130,7 @@ static CUresult describe(struct wc_ptx *ptx, const struct wc_jit_options *option
 {
     CU_TRY(check_version(ptx->text, options));
     size_t size_bytes;
-    const char *words[WC_MAX_WARPC_WORDS + 1] = {"ptx", "--describe"};
-    CU_TRY(run_compiler(ptx->text, words, options, &ptx->description, &size_bytes));
+    CU_TRY(report(run_describer(ptx->text, &ptx->description, &size_bytes), ptx->text, options));
     struct wc_bundle bundle;
     struct wc_bundle_entry entry;
     if (wc_bundle_open(&bundle, ptx->description, size_bytes) ||
@@ -122,6 +138,20 @@ static CUresult describe(struct wc_ptx *ptx, const struct wc_jit_options *option
         wc_manifest_open(&ptx->manifest, entry.bytes, entry.size_bytes))
         return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
     return CUDA_SUCCESS;
+}
+
+/* Missing definitions are the last thing that the compiler looks for. */
+CUresult wc_ptx_check_input(const char *text, const struct wc_jit_options *options)
+{
+    CU_TRY(wc_check_image(text, options));
+    CU_TRY(check_version(text, options));
+    void *description = NULL;
+    size_t size_bytes;
+    const warpc_status status = run_describer(text, &description, &size_bytes);
+    free(description);
+    if (status && strstr(warpc_last_error(), "', but not defined"))
+        return CUDA_SUCCESS;
+    return report(status, text, options);
 }
 
 CUresult wc_ptx_open(const void *image, const struct wc_jit_options *options, struct wc_ptx **ptx)
@@ -156,7 +186,9 @@ CUresult wc_ptx_open_file(const char *path, const struct wc_jit_options *options
     void *text;
     size_t size_bytes;
     CU_TRY(wc_read_image(path, &text, &size_bytes));
-    CUresult result = wc_ptx_open(text, options, ptx);
+    struct wc_jit_options named = options ? *options : (struct wc_jit_options){0};
+    named.source_name = path;
+    CUresult result = wc_ptx_open(text, &named, ptx);
     free(text);
     return result;
 }
@@ -181,7 +213,7 @@ CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module
     size_t size_bytes;
     const char *words[WC_MAX_WARPC_WORDS + 1] = {
         "ptx", "--targets", target, "--kernel", name, wc_checking ? "--check" : NULL};
-    CU_TRY(run_compiler(ptx->text, words, NULL, &bundle, &size_bytes));
+    CU_TRY(report(run_compiler(ptx->text, words, &bundle, &size_bytes), ptx->text, NULL));
     warpc_status status = warpc_module_load_memory(code, bundle, size_bytes);
     free(bundle);
     return wc_result_of(status);

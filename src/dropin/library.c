@@ -43,7 +43,7 @@ CUresult wc_cu_library_load_data(CUlibrary *handle, const void *image, CUjit_opt
 {
     CU_REQUIRE(handle && (!own_count || (own_names && own_values)));
     struct wc_ptx *ptx;
-    CU_TRY(wc_ptx_open(image, &(struct wc_jit_options){count, names, values}, &ptx));
+    CU_TRY(wc_ptx_open(image, &(struct wc_jit_options){count, names, values, NULL}, &ptx));
     return CU_GIVE(handle, create(ptx));
 }
 
@@ -53,7 +53,7 @@ CUresult wc_cu_library_load_from_file(CUlibrary *handle, const char *path, CUjit
 {
     CU_REQUIRE(handle && (!own_count || (own_names && own_values)));
     struct wc_ptx *ptx;
-    CU_TRY(wc_ptx_open_file(path, &(struct wc_jit_options){count, names, values}, &ptx));
+    CU_TRY(wc_ptx_open_file(path, &(struct wc_jit_options){count, names, values, NULL}, &ptx));
     return CU_GIVE(handle, create(ptx));
 }
 

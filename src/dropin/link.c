@@ -23,10 +23,10 @@ CUresult wc_cu_link_create_v2(unsigned count, CUjit_option *names, void **values
 {
     CU_CURRENT(context);
     CU_REQUIRE(handle);
-    CU_TRY(wc_check_jit_options(&(struct wc_jit_options){count, names, values}));
+    CU_TRY(wc_check_jit_options(&(struct wc_jit_options){count, names, values, NULL}));
     struct wc_cu_link *link = WC_NEW(link, NULL, release);
     link->options =
-        (struct wc_jit_options){count, wc_duplicate(names, count * sizeof *names), values};
+        (struct wc_jit_options){count, wc_duplicate(names, count * sizeof *names), values, NULL};
     return CU_GIVE(handle, link->object.handle);
 }
 WC_SAME_AS(wc_cu_link_create, wc_cu_link_create_v2);
@@ -43,14 +43,21 @@ CUresult wc_cu_link_add_data_v2(CUlinkState handle, CUjitInputType type, void *d
 {
     CU_FIND(link, link, handle);
     CU_REQUIRE(data && size_bytes && type < CU_JIT_NUM_INPUT_TYPES && !link->output);
-    CU_TRY(wc_check_jit_options(&(struct wc_jit_options){count, names, values}));
+    CU_TRY(wc_check_jit_options(&(struct wc_jit_options){count, names, values, NULL}));
     /* What we gave as a cubin may come back as one. */
     if (type != CU_JIT_INPUT_PTX && !is_ptx(data, size_bytes)) {
         wc_say("cannot link %s: only PTX can be linked", name ? name : "an input");
         return CUDA_ERROR_NO_BINARY_FOR_GPU;
     }
-    wc_list_add(&link->inputs, memcpy(wc_new(size_bytes + 1), data, size_bytes));
-    return CUDA_SUCCESS;
+    char *text = memcpy(wc_new(size_bytes + 1), data, size_bytes);
+    struct wc_jit_options named = link->options;
+    named.source_name = name;
+    CUresult result = wc_ptx_check_input(text, &named);
+    if (result)
+        free(text);
+    else
+        wc_list_add(&link->inputs, text);
+    return result;
 }
 WC_SAME_AS(wc_cu_link_add_data, wc_cu_link_add_data_v2);
 

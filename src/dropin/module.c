@@ -107,7 +107,7 @@ CUresult wc_cu_module_load_data_ex(CUmodule *handle, const void *image, unsigned
     CU_CURRENT(context);
     CU_REQUIRE(handle);
     struct wc_ptx *ptx;
-    CU_TRY(wc_ptx_open(image, &(struct wc_jit_options){count, names, values}, &ptx));
+    CU_TRY(wc_ptx_open(image, &(struct wc_jit_options){count, names, values, NULL}, &ptx));
     return CU_GIVE(handle, wc_module_new(ptx, context)->object.handle);
 }
 

@@ -11,6 +11,7 @@ struct wc_jit_options {
     unsigned count;
     CUjit_option *names;
     void **values;
+    const char *source_name; /* for messages, or NULL */
 };
 
 /* Checked PTX. Each module of it holds a reference. */
@@ -24,6 +25,8 @@ struct wc_ptx {
 CUresult wc_check_jit_options(const struct wc_jit_options *options);
 /* Refuses what is not PTX, and says why. `options` may be NULL here and below. */
 CUresult wc_check_image(const void *image, const struct wc_jit_options *options);
+/* Checks one input of a link, which may use what it does not define. */
+CUresult wc_ptx_check_input(const char *text, const struct wc_jit_options *options);
 CUresult wc_ptx_open(const void *image, const struct wc_jit_options *options, struct wc_ptx **ptx);
 CUresult wc_ptx_open_file(const char *path, const struct wc_jit_options *options,
                           struct wc_ptx **ptx);

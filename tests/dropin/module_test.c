@@ -192,6 +192,20 @@ static void linking_joins_files(void)
     EQUAL(word_at(data, 0), 42);
 }
 
+static void a_bad_input_of_a_link_is_logged(void)
+{
+    char input[] = HEAD ".entry k() {\nfrobnicate;\n}\n", log[1024] = "";
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)sizeof log};
+    CUlinkState link;
+    start();
+    OK(cuLinkCreate(2, options, values, &link));
+    OK(cuLinkAddFile(link, CU_JIT_INPUT_PTX, KERNELS, 0, NULL, NULL));
+    FAILS(INVALID_PTX,
+          cuLinkAddData(link, CU_JIT_INPUT_PTX, input, sizeof input, "second", 0, NULL, NULL));
+    HOLDS(strstr(log, "frobnicate") && strstr(log, "5"));
+}
+
 static void a_fault_spoils_the_context(void)
 {
     start();
@@ -202,7 +216,7 @@ static void a_fault_spoils_the_context(void)
     FAILS(ILLEGAL_ADDRESS, cuMemAlloc(&data, 4));
 }
 
-MAIN(TEST(bad_ptx_is_logged), TEST(each_module_has_its_own_variables), TEST(every_way_to_launch),
-     TEST(launches_have_limits), TEST(a_grid_sized_by_occupancy_runs_at_once),
-     TEST(a_library_serves_each_context), TEST(linking_joins_files),
-     TEST(a_fault_spoils_the_context))
+MAIN(TEST(a_bad_input_of_a_link_is_logged), TEST(bad_ptx_is_logged),
+     TEST(each_module_has_its_own_variables), TEST(every_way_to_launch), TEST(launches_have_limits),
+     TEST(a_grid_sized_by_occupancy_runs_at_once), TEST(a_library_serves_each_context),
+     TEST(linking_joins_files), TEST(a_fault_spoils_the_context))
