@@ -25,7 +25,10 @@ typedef uint64_t wc_region(const struct wc_cpu_block *block, uint32_t x, uint32_
                            uint32_t mask, char *group, uint64_t slot, const void *in, void *out);
 
 #define WC_REGION_STOPS_AT(barrier) \
-    ((uint64_t)(barrier) << 32 | (uint64_t)(~(barrier) & 0xffff) << 48)
+    ((uint64_t)(barrier) << 32 | (uint64_t)(~(barrier) & WC_BARRIER_MASK) << 48)
+enum { WC_BARRIER_MASK = 0x7fff };
+/* Added by a region in which these lanes did nothing, and nor would the later ones of their row. */
+#define WC_REGION_IDLES (1ULL << 47)
 /* From a region that expected all its lanes to act alike, and has changed nothing. */
 #define WC_REGION_RETREATS UINT64_MAX
 
@@ -34,6 +37,7 @@ enum wc_sweep_flag {
     WC_SWEEP_CONTINUES = 1 << 1,  /* it may stop at a barrier */
     WC_SWEEP_BY_COLUMNS = 1 << 2, /* y changes fastest, as suits work on a tile */
     WC_SWEEP_LINEAR = 1 << 3,     /* the block counts as one row, and x is the place in it */
+    WC_SWEEP_ALL_LIVE = 1 << 4,   /* all threads meet the same barriers, so they need no masks */
 };
 
 /* The state of a kernel with barriers starts with a mask of live lanes for each group. */

@@ -56,10 +56,20 @@ struct position {
     size_t x, y, z, place;
 };
 
+static INLINE bool has_all_threads(const struct sweep *s)
+{
+    return s->flags & (WC_SWEEP_STARTS | WC_SWEEP_ALL_LIVE);
+}
+
+static INLINE bool keeps_masks(const struct sweep *s)
+{
+    return s->flags & WC_SWEEP_CONTINUES && !(s->flags & WC_SWEEP_ALL_LIVE);
+}
+
 static INLINE uint32_t live_lanes(const struct sweep *s, struct position at)
 {
     uint32_t mask = 0;
-    if (!(s->flags & WC_SWEEP_STARTS))
+    if (!has_all_threads(s))
         __builtin_memcpy(&mask, s->state + (at.place / 8), s->lanes / 8);
     else if (at.x < s->width)
         mask = first_lanes(s->width - at.x) & first_lanes(s->lanes);
@@ -68,8 +78,8 @@ static INLINE uint32_t live_lanes(const struct sweep *s, struct position at)
 
 static INLINE bool is_full(const struct sweep *s, struct position at)
 {
-    return s->flags & WC_SWEEP_STARTS ? at.x + s->lanes <= s->width
-                                      : live_lanes(s, at) == first_lanes(s->lanes);
+    return has_all_threads(s) ? at.x + s->lanes <= s->width
+                              : live_lanes(s, at) == first_lanes(s->lanes);
 }
 
 static INLINE uint64_t run(const struct sweep *s, wc_region *region, struct position at,
@@ -83,12 +93,11 @@ static INLINE uint64_t run(const struct sweep *s, wc_region *region, struct posi
 
 static INLINE void record(struct sweep *s, struct position at, uint32_t mask, uint64_t result)
 {
-    if (!(s->flags & WC_SWEEP_CONTINUES))
-        return;
     const uint32_t live = (uint32_t)result;
-    if (s->flags & WC_SWEEP_STARTS || live != mask)
+    if (keeps_masks(s) && (s->flags & WC_SWEEP_STARTS || live != mask))
         __builtin_memcpy(s->state + (at.place / 8), &live, s->lanes / 8);
-    s->stops |= result;
+    if (s->flags & WC_SWEEP_CONTINUES)
+        s->stops = keeps_masks(s) ? s->stops | result : result;
 }
 
 /* Returns false at the end of the row or column. */
@@ -111,7 +120,7 @@ static INLINE bool run_while_full(struct sweep *s, struct position *at, size_t e
         if (__builtin_expect(result == WC_REGION_RETREATS, 0))
             return true;
         record(s, *at, first_lanes(s->lanes), result);
-        if (!advance(s, at, end))
+        if (result & WC_REGION_IDLES || !advance(s, at, end))
             return false;
     } while (__builtin_expect(is_full(s, *at), 1));
     return true;
@@ -123,7 +132,7 @@ static INLINE void sweep_line(struct sweep *s, struct position at, size_t end)
         if (s->whole && __builtin_expect(is_full(s, at), 1) && !run_while_full(s, &at, end))
             return;
         const uint32_t mask = live_lanes(s, at);
-        record(s, at, mask, mask ? run(s, s->rest, at, mask) : 0);
+        record(s, at, mask, mask || s->flags & WC_SWEEP_ALL_LIVE ? run(s, s->rest, at, mask) : 0);
     } while (advance(s, &at, end));
 }
 
@@ -140,7 +149,7 @@ INLINE uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *ou
     struct sweep s = {block, in,         out,          whole, rest,  lanes, group_lanes,
                       flags, slot_bytes, block->state, width, pitch, 0};
     /* Another region may take wider steps, so the first writes the masks of whole groups. */
-    const size_t end = flags & WC_SWEEP_STARTS && flags & WC_SWEEP_CONTINUES ? pitch : width;
+    const size_t end = flags & WC_SWEEP_STARTS && keeps_masks(&s) ? pitch : width;
     struct position at = {0};
     do {
         at.place = (((at.z * height) + at.y) * pitch) + at.x;
@@ -149,9 +158,9 @@ INLINE uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *ou
             at = (struct position){.z = at.z + 1};
     } while (at.z < depth);
 
-    if (s.stops >> 32 & s.stops >> 48)
+    if (keeps_masks(&s) && s.stops >> 32 & s.stops >> 48)
         block->services->fail(NULL, "the block's threads wait at different barriers");
-    return s.stops >> 32 & 0xffff;
+    return s.stops >> 32 & WC_BARRIER_MASK;
 }
 
 /* Prepares a call of the reference tier's code. */

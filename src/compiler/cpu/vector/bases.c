@@ -10,14 +10,14 @@ static int64_t span_of(const struct wc_widener *w, LLVMValueRef value)
     return wc_shape_of(w->shapes, value).stride * (w->lanes - 1);
 }
 
-static LLVMValueRef build_last(const struct wc_widener *w, LLVMValueRef value)
+LLVMValueRef wc_build_last(const struct wc_widener *w, LLVMValueRef value)
 {
     LLVMValueRef base = wc_scalar_of(w, value);
     return LLVMBuildAdd(w->builder, base, wc_int(wc_int_bits(LLVMTypeOf(base)), span_of(w, value)),
                         "");
 }
 
-static LLVMValueRef build_no_wrap(const struct wc_widener *w, LLVMValueRef value, bool is_signed)
+LLVMValueRef wc_build_no_wrap(const struct wc_widener *w, LLVMValueRef value, bool is_signed)
 {
     int64_t span = span_of(w, value);
     if (!span)
@@ -56,7 +56,8 @@ static struct wc_wide extend(const struct wc_widener *w, LLVMValueRef value, LLV
                                     wc_build_both(w, a.guard, b.guard), NULL};
     }
     return (struct wc_wide){LLVMBuildIntCast2(w->builder, own.scalar, type, is_signed, ""),
-                            wc_build_both(w, own.guard, build_no_wrap(w, value, is_signed)), NULL};
+                            wc_build_both(w, own.guard, wc_build_no_wrap(w, value, is_signed)),
+                            NULL};
 }
 
 static struct wc_wide build_extension(const struct wc_widener *w, LLVMValueRef cast)
@@ -105,8 +106,8 @@ static LLVMValueRef build_shift_guard(const struct wc_widener *w, LLVMValueRef s
     LLVMValueRef value = LLVMGetOperand(shift, 0);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(shift);
     if (span_of(w, shift))
-        return build_no_wrap(w, value, opcode == LLVMAShr);
-    LLVMValueRef last = LLVMBuildBinOp(w->builder, opcode, build_last(w, value),
+        return wc_build_no_wrap(w, value, opcode == LLVMAShr);
+    LLVMValueRef last = LLVMBuildBinOp(w->builder, opcode, wc_build_last(w, value),
                                        wc_scalar_of(w, LLVMGetOperand(shift, 1)), "");
     return LLVMBuildICmp(w->builder, LLVMIntEQ, base, last, "");
 }

@@ -58,7 +58,7 @@ static double vector_cost(const wc_shapes *shapes, const struct wc_cpu_traits *t
                           LLVMValueRef instruction)
 {
     double lanes = shapes->options.lanes, registers = MAX(lanes * 32 / traits->register_bits, 1);
-    if (wc_shape_of(shapes, instruction).kind != WC_VARYING)
+    if (wc_shape_of(shapes, instruction).kind != WC_VARYING || wc_is_prefetch(instruction))
         return scalar_cost(instruction);
     if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
         return access_cost(shapes, traits, instruction, registers);

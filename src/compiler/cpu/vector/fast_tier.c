@@ -41,6 +41,7 @@ static void split(struct wc_vector_kernel *kernel)
     wc_optimise_function(kernel->function, NULL, "early-cse," COMBINE ",simplifycfg");
     wc_expand_vector_casts(kernel->function);
     wc_optimise_function(kernel->function, NULL, "instsimplify," WC_FLOW_PASSES);
+    wc_add_prefetches(kernel);
     if (!wc_split_regions(kernel) || !can_run_in_step(kernel))
         while (kernel->regions->len)
             LLVMDeleteFunction(g_ptr_array_steal_index(kernel->regions, kernel->regions->len - 1));
@@ -131,10 +132,9 @@ static void remark_on_scalar(const struct wc_vector_kernel *kernel, const wc_sha
         }
 }
 
-/* The next block of a list starts a block's data further on, and the next tile in the same rows. */
-static unsigned prefetch_bytes(const struct wc_vector_kernel *kernel)
+static bool is_tiled(const struct wc_vector_kernel *kernel)
 {
-    return kernel->regions->len == 1 ? 0 : kernel->is_flat ? 4096 : 128;
+    return kernel->regions->len > 1 && !kernel->is_flat && !kernel->is_linear;
 }
 
 static struct versions widen_region(const struct tier *tier, const struct wc_vector_kernel *kernel,
@@ -149,9 +149,7 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
             widen(tier, region, (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES}, remarks);
         if (traits->gathers)
             v.whole = widen(tier, region,
-                            (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES,
-                                                      .is_full = true,
-                                                      .prefetch_bytes = prefetch_bytes(kernel)},
+                            (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES, .is_full = true},
                             false);
         return v;
     }
@@ -161,7 +159,8 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
         wc_shapes_new(region, (struct wc_shape_options){.lanes = v.whole_lanes,
                                                         .is_full = true,
                                                         .may_retreat = true,
-                                                        .prefetch_bytes = prefetch_bytes(kernel)});
+                                                        .reports_idling = kernel->is_all_live &&
+                                                                          !is_tiled(kernel)});
     if (wc_estimate_speedup(shapes, traits) > 1)
         v.whole = wc_widen(shapes, traits, remarks);
     else if (remarks)
@@ -226,10 +225,10 @@ static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_ke
     wc_hoist_addresses(region);
     wc_tag_memory_kinds(region);
     struct versions v = widen_region(tier, kernel, region);
-    bool is_tiled = kernel->regions->len > 1 && !kernel->is_flat && !kernel->is_linear;
     unsigned flags =
         (index ? 0 : WC_SWEEP_STARTS) | (may_stop_at_barrier(region) ? WC_SWEEP_CONTINUES : 0) |
-        (is_tiled ? WC_SWEEP_BY_COLUMNS : 0) | (kernel->is_linear ? WC_SWEEP_LINEAR : 0);
+        (is_tiled(kernel) ? WC_SWEEP_BY_COLUMNS : 0) |
+        (kernel->is_all_live ? WC_SWEEP_ALL_LIVE : 0) | (kernel->is_linear ? WC_SWEEP_LINEAR : 0);
 
     LLVMTypeRef pointer = wc_pointer_type();
     LLVMValueRef sweep = LLVMAddFunction(

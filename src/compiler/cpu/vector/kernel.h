@@ -19,6 +19,7 @@ struct wc_vector_kernel {
     bool is_flat;          /* it asks for no id but x */
     bool is_linear;        /* see WC_SWEEP_LINEAR */
     bool is_mergeable;     /* see WC_CPU_MERGEABLE */
+    bool is_all_live;      /* see WC_SWEEP_ALL_LIVE */
     unsigned group_lanes;
     uint64_t thread_bytes; /* of state for each thread */
     unsigned state_alignment;
@@ -54,6 +55,8 @@ void wc_lower_thread_ids(struct wc_vector_kernel *kernel);
 LLVMValueRef wc_build_shared_address(LLVMBuilderRef builder, LLVMValueRef variable, void *plan);
 /* private_arrays.c: moves local arrays into the state. */
 void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel);
+/* prefetches.c */
+void wc_add_prefetches(const struct wc_vector_kernel *kernel);
 /* regions.c: splits the kernel at its barriers. */
 bool wc_split_regions(struct wc_vector_kernel *kernel);
 /* memory_kinds.c: replaces the alias information, which held only within a thread. */

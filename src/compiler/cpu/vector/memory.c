@@ -147,22 +147,6 @@ static LLVMValueRef build_one_by_one(const struct wc_widener *w, LLVMValueRef ac
     return loaded;
 }
 
-/* Between barriers a block reads too little for the processor to see a stream, so the loads ask for
- * what the next block or tile will probably read. */
-static void prefetch(const struct wc_widener *w, LLVMValueRef access, LLVMValueRef start,
-                     int64_t size_bytes)
-{
-    enum { LINE_BYTES = 64, READ = 0, KEEP = 3, DATA = 1 };
-    unsigned distance_bytes = w->shapes->options.prefetch_bytes;
-    if (!distance_bytes || !LLVMIsALoadInst(access) ||
-        !wc_is_device_memory(w->shapes->function, wc_accessed_pointer(access)))
-        return;
-    for (int64_t offset = 0; offset < size_bytes; offset += LINE_BYTES)
-        wc_build_intrinsic(w->builder, "llvm.prefetch", WC_TYPES(wc_pointer_type()),
-                           WC_VALUES(wc_build_offset(w->builder, start, distance_bytes + offset),
-                                     wc_int(32, READ), wc_int(32, KEEP), wc_int(32, DATA)));
-}
-
 /* One access of all the memory that the lanes span. `lane_at` and `place_of` are inverse maps. */
 static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, bool all_run)
 {
@@ -179,7 +163,6 @@ static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, 
     }
     LLVMValueRef start =
         wc_build_offset(builder, wc_scalar_of(w, pointer), MIN(stride, 0) * (w->lanes - 1));
-    prefetch(w, access, start, length * element_bytes(access));
     LLVMValueRef value = stored_vector(w, access);
     if (value)
         value = wc_build_shuffle(builder, value, NULL, lane_at, length);
@@ -252,6 +235,21 @@ static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef acces
     wc_add_incoming(phi, fast, fast_end);
     wc_add_incoming(phi, slow, slow_end);
     return phi;
+}
+
+void wc_widen_prefetch(const struct wc_widener *w, LLVMValueRef call)
+{
+    enum { LINE_BYTES = 64, MAX_LINES = 8 };
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    int64_t span_bytes = wc_shape_of(w->shapes, pointer).stride * w->lanes;
+    if (!w->shapes->options.is_full || span_bytes > (int64_t)MAX_LINES * LINE_BYTES)
+        return;
+    for (int64_t offset = 0; offset < span_bytes; offset += LINE_BYTES) {
+        LLVMValueRef operands[] = {wc_build_offset(w->builder, wc_scalar_of(w, pointer), offset),
+                                   LLVMGetOperand(call, 1), LLVMGetOperand(call, 2),
+                                   LLVMGetOperand(call, 3), wc_callee(call)};
+        wc_build_copy(w, call, operands);
+    }
 }
 
 struct wc_wide wc_widen_access(const struct wc_widener *w, LLVMValueRef access)

@@ -184,6 +184,20 @@ static bool threads_keep_together(const struct splitter *s, const wc_shapes *acr
     return true;
 }
 
+/* Whether all threads meet the same barriers, even if they race for a flag that lets them return.
+ */
+static bool threads_all_live(const struct splitter *s)
+{
+    g_autoptr(wc_shapes) shapes =
+        wc_shapes_new(s->kernel->function, (struct wc_shape_options){.lanes = WC_MAX_BLOCK_THREADS,
+                                                                     .spans_block = true,
+                                                                     .distrusts_memory = true});
+    WC_EACH_ITEM(struct barrier *, barrier, s->barriers)
+        if (wc_first_waiting(shapes, wc_node_of(shapes->flow, barrier->next)) != UINT_MAX)
+            return false;
+    return true;
+}
+
 static struct slot *root_of(struct slot *slot)
 {
     while (slot->merged_into)
@@ -227,6 +241,7 @@ static void plan_storage(struct splitter *s)
     g_autoptr(wc_shapes) across_lanes =
         wc_shapes_new(function, (struct wc_shape_options){.lanes = s->kernel->group_lanes});
     find_live_values(s, across_block->flow);
+    s->kernel->is_all_live = threads_all_live(s);
     bool keep_together = threads_keep_together(s, across_block);
     WC_EACH_ITEM(struct carried *, carried, s->all_carried) {
         LLVMTypeRef type = LLVMTypeOf(carried->value);

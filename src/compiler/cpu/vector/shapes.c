@@ -20,10 +20,16 @@ bool wc_is_uniform(const wc_shapes *shapes, LLVMValueRef value)
     return !g_hash_table_contains(shapes->by_value, value);
 }
 
+bool wc_is_prefetch(LLVMValueRef instruction)
+{
+    return wc_calls_intrinsic(instruction, "llvm.prefetch");
+}
+
 bool wc_has_effects(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction))
-        return !wc_callee(instruction) || !wc_touches_no_memory(wc_callee(instruction));
+        return !wc_callee(instruction) ||
+               !(wc_touches_no_memory(wc_callee(instruction)) || wc_is_prefetch(instruction));
     return wc_written_pointer(instruction);
 }
 
@@ -177,7 +183,9 @@ static bool gives_uniform_result(const wc_shapes *shapes, LLVMValueRef instructi
         return !shapes->options.spans_block &&
                LLVMGetOperand(instruction, 1) == wc_int(32, WC_CPU_WARP_LANES);
     if (strcmp(wc_callee_name(instruction), WC_LANE) == 0 ||
-        (shapes->options.spans_block && wc_may_poll(instruction)))
+        (shapes->options.spans_block && wc_may_poll(instruction)) ||
+        (shapes->options.distrusts_memory && LLVMIsALoadInst(instruction) &&
+         !wc_is_invariant(instruction)))
         return false;
     return (LLVMIsAStoreInst(instruction) || !wc_has_effects(instruction)) &&
            has_uniform_operands(shapes, instruction);

@@ -21,11 +21,13 @@ struct wc_shape {
 struct wc_shape_options {
     unsigned lanes;
     bool spans_block; /* the lanes are all of a block's threads, however they are grouped */
-    bool is_full;     /* all lanes enter */
+    bool
+        distrusts_memory; /* with spans_block: what a load gives may change from thread to thread */
+    bool is_full;         /* all lanes enter */
     /* Until its first side effect the region may give up, so a bounds check can count as uniform.
      */
     bool may_retreat;
-    unsigned prefetch_bytes; /* how far ahead of its loads from device memory; 0 for not at all */
+    bool reports_idling; /* see WC_REGION_IDLES */
 };
 
 struct wc_schedule {
@@ -52,6 +54,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_shapes, wc_shapes_free)
 struct wc_shape wc_shape_of(const wc_shapes *shapes, LLVMValueRef value);
 bool wc_is_uniform(const wc_shapes *shapes, LLVMValueRef value);
 bool wc_has_effects(LLVMValueRef instruction);
+bool wc_is_prefetch(LLVMValueRef instruction);
 
 /* Whether lanes may wait at the node with this index while `node` runs. */
 bool wc_waits_at(const wc_shapes *shapes, const struct wc_node *node, unsigned index);

@@ -15,9 +15,9 @@ struct stop {
 struct emitter {
     struct wc_widener w;
     LLVMValueRef function, entry_mask;
-    struct stop *stops;    /* by node, then one for the function's end */
-    GHashTable *variables; /* phi -> struct wc_wide of variables */
-    LLVMValueRef result;   /* a variable */
+    struct stop *stops;          /* by node, then one for the function's end */
+    GHashTable *variables;       /* phi -> struct wc_wide of variables */
+    LLVMValueRef result, idling; /* variables */
     LLVMBasicBlockRef retreat;
 };
 
@@ -107,6 +107,11 @@ static void build_uniform_branch(struct emitter *e, const struct wc_node *node,
     }
 }
 
+static void note_work(const struct emitter *e)
+{
+    LLVMBuildStore(e->w.builder, wc_int(64, 0), e->idling);
+}
+
 /* All lanes take the same way, or the region retreats. */
 static void build_agreed_branch(struct emitter *e, const struct wc_node *node,
                                 LLVMValueRef condition)
@@ -114,12 +119,22 @@ static void build_agreed_branch(struct emitter *e, const struct wc_node *node,
     const struct wc_widener *w = &e->w;
     /* The earlier successor is the guarded code, which most warps run. */
     bool usual = node->successors[0]->index < node->successors[1]->index;
-    LLVMValueRef taken = usual ? condition : LLVMBuildNot(w->builder, condition, "");
     LLVMBasicBlockRef not_all = wc_new_block(w, "");
-    wc_build_expectation(w, wc_build_all(w, taken), not_all);
+    wc_build_expectation(w, wc_build_agreement(w, condition, usual), not_all);
+    note_work(e);
     build_jump(e, node, node->successors[!usual]);
+
     LLVMPositionBuilderAtEnd(w->builder, not_all);
-    wc_build_expectation(w, LLVMBuildNot(w->builder, wc_build_any(w, taken), ""), e->retreat);
+    LLVMBasicBlockRef none = wc_new_block(w, ""), unknown = wc_new_block(w, "");
+    LLVMValueRef lasts =
+        w->shapes->options.reports_idling ? wc_build_lasting_agreement(w, condition, !usual) : NULL;
+    LLVMBuildCondBr(w->builder, lasts ? lasts : wc_int(1, false), none, unknown);
+    LLVMPositionBuilderAtEnd(w->builder, unknown);
+    note_work(e);
+    LLVMValueRef taken = wc_vector_of(w, condition);
+    taken = usual ? taken : LLVMBuildNot(w->builder, taken, "");
+    wc_mark_unlikely(LLVMBuildCondBr(w->builder, wc_build_any(w, taken), e->retreat, none));
+    LLVMPositionBuilderAtEnd(w->builder, none);
     build_jump(e, node, node->successors[usual]);
 }
 
@@ -175,9 +190,10 @@ static void build_terminator(struct emitter *e, const struct wc_node *node, LLVM
             build_uniform_branch(e, node, wc_scalar_of(&e->w, condition));
             break;
         case WC_BRANCH_UNIFORM_OR_RETREAT:
-            build_agreed_branch(e, node, wc_vector_of(&e->w, condition));
+            build_agreed_branch(e, node, condition);
             break;
         case WC_BRANCH_DIVERGENT:
+            note_work(e);
             build_divergent_branch(e, node, wc_vector_of(&e->w, condition));
         }
     }
@@ -218,6 +234,10 @@ static struct wc_wide widen_instruction(const struct wc_widener *w, LLVMValueRef
     /* Lanes run in step, so they are always together. */
     if (wc_op_of(instruction) == WC_OP_WARP_BARRIER)
         return (struct wc_wide){0};
+    if (wc_is_prefetch(instruction)) {
+        wc_widen_prefetch(w, instruction);
+        return (struct wc_wide){0};
+    }
     struct wc_shape shape = wc_shape_of(w->shapes, instruction);
     if (shape.kind == WC_UNIFORM)
         return widen_uniform(w, instruction);
@@ -241,6 +261,15 @@ static void check_guards_ahead(struct wc_widener *w, LLVMValueRef first)
         if (g_hash_table_add(w->checked, address->guard))
             wc_build_expectation(w, address->guard, w->retreat);
     }
+}
+
+/* What the whole block agrees on need be saved only once. */
+static bool is_work(const wc_shapes *shapes, LLVMValueRef instruction)
+{
+    return wc_has_effects(instruction) &&
+           !(LLVMIsAStoreInst(instruction) &&
+             wc_base_object(wc_accessed_pointer(instruction)) ==
+                 LLVMGetParam(shapes->function, WC_REGION_SHARED_OUT));
 }
 
 static void build_node(struct emitter *e, const struct wc_node *node)
@@ -277,6 +306,8 @@ static void build_node(struct emitter *e, const struct wc_node *node)
             wc_set_wide(w, instruction, widen_instruction(w, instruction));
             if (wc_has_effects(instruction))
                 w->retreat = NULL;
+            if (w->shapes->options.reports_idling && is_work(w->shapes, instruction))
+                note_work(e);
         }
     }
 }
@@ -298,6 +329,9 @@ static void build_entry(struct emitter *e)
                                mask_type, "");
     e->result = wc_build_alloca(w->builder, wc_int_type(64), 0);
     LLVMBuildStore(w->builder, wc_int(64, 0), e->result);
+    e->idling = wc_build_alloca(w->builder, wc_int_type(64), 0);
+    LLVMBuildStore(w->builder, wc_int(64, shapes->options.reports_idling ? WC_REGION_IDLES : 0),
+                   e->idling);
     WC_EACH_ITEM(struct wc_node *, node, shapes->flow->nodes) {
         struct stop *stop = &e->stops[node->index];
         stop->test = wc_new_block(w, "");
@@ -309,7 +343,8 @@ static void build_entry(struct emitter *e)
 
     LLVMPositionBuilderAtEnd(w->builder,
                              e->stops[shapes->flow->nodes->len].test = wc_new_block(w, "end"));
-    LLVMBuildRet(w->builder, load_variable(e, e->result));
+    LLVMBuildRet(w->builder, LLVMBuildOr(w->builder, load_variable(e, e->result),
+                                         load_variable(e, e->idling), ""));
     if (shapes->options.may_retreat) {
         LLVMPositionBuilderAtEnd(w->builder, e->retreat = wc_new_block(w, "retreat"));
         LLVMBuildRet(w->builder, wc_int(64, WC_REGION_RETREATS));

@@ -71,6 +71,18 @@ void wc_remark(const struct wc_widener *w, LLVMValueRef instruction, const char 
 struct wc_wide wc_build_base(const struct wc_widener *w, LLVMValueRef instruction,
                              LLVMValueRef vector);
 
+/* Whether the lanes of a strided value go from the first to the last without wrapping. */
+LLVMValueRef wc_build_no_wrap(const struct wc_widener *w, LLVMValueRef value, bool is_signed);
+LLVMValueRef wc_build_last(const struct wc_widener *w, LLVMValueRef value);
+
+/* bounds.c: for a full vector. Each gives a scalar that may be false though its claim holds. */
+
+/* The condition has this truth in all lanes. */
+LLVMValueRef wc_build_agreement(const struct wc_widener *w, LLVMValueRef condition, bool truth);
+/* The same, and in all later threads of the row too; NULL if that can never be told. */
+LLVMValueRef wc_build_lasting_agreement(const struct wc_widener *w, LLVMValueRef condition,
+                                        bool truth);
+
 /* Each of these builds an instruction that is not uniform, and returns its vector, if any. */
 
 /* lanes.c: any instruction, in a loop over the running lanes. */
@@ -79,6 +91,7 @@ LLVMValueRef wc_build_each_lane(const struct wc_widener *w, LLVMValueRef instruc
 LLVMValueRef wc_widen_arithmetic(const struct wc_widener *w, LLVMValueRef instruction);
 /* memory.c */
 struct wc_wide wc_widen_access(const struct wc_widener *w, LLVMValueRef access);
+void wc_widen_prefetch(const struct wc_widener *w, LLVMValueRef call);
 /* atomics.c */
 LLVMValueRef wc_widen_atomic(const struct wc_widener *w, LLVMValueRef atomic);
 /* warp.c */

@@ -1,0 +1,119 @@
+/* Between barriers a block touches too little memory for the processor to see a stream. So each
+ * access to device memory asks for what it will probably touch next: in its loop's next round if
+ * that is a barrier away, else in a later block. */
+#include "compiler/cpu/vector/kernel.h"
+#include "compiler/cpu/vector/shapes.h"
+#include "compiler/ir/vocabulary.h"
+
+/* The next block of a list starts a block's data further on, and the next tile in the same rows. */
+enum { LIST_DISTANCE_BYTES = 4096, TILE_DISTANCE_BYTES = 128 };
+
+struct round {
+    const wc_flow *flow;
+    const struct wc_node *header;
+    LLVMBuilderRef builder;
+};
+
+static bool is_inside(const struct round *round, LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) &&
+           wc_in_loop(wc_node_of(round->flow, LLVMGetInstructionParent(value)), round->header);
+}
+
+/* A counter's step, as an operation on it and on what the loop does not change. */
+static LLVMValueRef step_of(const struct round *round, LLVMValueRef phi)
+{
+    if (LLVMGetInstructionParent(phi) != round->header->block)
+        return NULL;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef next = LLVMGetIncomingValue(phi, i);
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(next);
+        if ((opcode != LLVMAdd && opcode != LLVMGetElementPtr) || LLVMGetNumOperands(next) != 2)
+            continue;
+        for (int side = 0; side < 2; side++)
+            if (LLVMGetOperand(next, side) == phi && !is_inside(round, LLVMGetOperand(next, !side)))
+                return next;
+    }
+    return NULL;
+}
+
+/* The last round looks past the end, so nothing here may promise not to overflow. */
+static LLVMValueRef build_like(LLVMBuilderRef builder, LLVMValueRef original,
+                               LLVMValueRef *operands)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(original);
+    if (opcode == LLVMGetElementPtr)
+        return LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(original), operands[0],
+                             operands + 1, 1, "");
+    if (LLVMIsACastInst(original))
+        return LLVMBuildCast(builder, opcode, operands[0], LLVMTypeOf(original), "");
+    return LLVMBuildBinOp(builder, opcode == LLVMOr ? LLVMAdd : opcode, operands[0], operands[1],
+                          "");
+}
+
+/* The value in the next round, or NULL if that takes more than sums and products. */
+static LLVMValueRef build_next(const struct round *round, LLVMValueRef value, unsigned depth)
+{
+    if (!is_inside(round, value))
+        return value;
+    if (LLVMIsAPHINode(value)) {
+        LLVMValueRef step = step_of(round, value);
+        return step ? build_like(round->builder, step,
+                                 (LLVMValueRef[]){LLVMGetOperand(step, 0), LLVMGetOperand(step, 1)})
+                    : NULL;
+    }
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    bool is_linear = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
+                     opcode == LLVMShl || opcode == LLVMSExt || opcode == LLVMZExt ||
+                     opcode == LLVMTrunc || wc_is_disjoint_or(value) ||
+                     (opcode == LLVMGetElementPtr && LLVMGetNumOperands(value) == 2);
+    if (!depth || !is_linear)
+        return NULL;
+    LLVMValueRef operands[2] = {0};
+    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+        operands[i] = build_next(round, LLVMGetOperand(value, i), depth - 1);
+        if (!operands[i])
+            return NULL;
+    }
+    return build_like(round->builder, value, operands);
+}
+
+static void add_prefetch(const struct wc_vector_kernel *kernel, struct round round,
+                         LLVMValueRef access)
+{
+    enum { DEPTH = 8, READ = 0, KEEP = 3, DATA = 1 };
+    g_auto(LLVMBuilderRef) builder = round.builder = wc_builder_before(access);
+    LLVMValueRef pointer = wc_accessed_pointer(access);
+    LLVMValueRef next = round.header ? build_next(&round, pointer, DEPTH) : NULL;
+    if (!next || next == pointer)
+        next = wc_build_offset(builder, pointer,
+                               kernel->is_flat ? LIST_DISTANCE_BYTES : TILE_DISTANCE_BYTES);
+    wc_build_intrinsic(builder, "llvm.prefetch", WC_TYPES(wc_pointer_type()),
+                       WC_VALUES(next, wc_int(32, READ), wc_int(32, KEEP), wc_int(32, DATA)));
+}
+
+void wc_add_prefetches(const struct wc_vector_kernel *kernel)
+{
+    g_autoptr(wc_flow) flow = wc_flow_new(kernel->function);
+    g_autofree bool *has_barrier = g_new0(bool, flow->nodes->len); /* by a loop's header */
+    bool has_barriers = false;
+    WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
+        WC_EACH_IN_BLOCK(instruction, node->block)
+            if (wc_op_of(instruction) == WC_OP_BARRIER) {
+                has_barriers = true;
+                for (const struct wc_node *loop = node->loop; loop; loop = loop->outer)
+                    has_barrier[loop->index] = true;
+            }
+    if (!has_barriers)
+        return;
+
+    WC_EACH_ITEM(struct wc_node *, node, flow->nodes) {
+        struct round round = {flow, node->loop, NULL};
+        while (round.header && !has_barrier[round.header->index])
+            round.header = round.header->outer;
+        WC_EACH_IN_BLOCK(access, node->block)
+            if ((LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)) &&
+                wc_is_device_memory(kernel->function, wc_accessed_pointer(access)))
+                add_prefetch(kernel, round, access);
+    }
+}
