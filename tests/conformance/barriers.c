@@ -261,3 +261,42 @@ EXPECTED(a_warp_barrier_waits_only_for_the_warp)
     const unsigned rounds = at.thread / at.warp_size % 3 + 1;
     return token(at.block, rounds % 2 ? partner(at) : at.thread) + rounds;
 }
+
+/* A CPU may skip the rest of a block once a test of the id has failed, but only if it stays so. */
+static void count_if_in_bounds(uint32_t *own, unsigned t, unsigned k)
+{
+#define STEP(condition, bit)                 \
+    if (condition)                           \
+        *own = *own * 3 + (bit);             \
+    if (warpc_target() != WARPC_TARGET_HOST) \
+    warpc_barrier()
+    STEP(t < k, 1);
+    STEP(t == k, 2);
+    STEP(t > k, 3);
+    STEP((int)t * 2 - 70 <= (int)k, 4);
+    STEP(t - 70 < k, 5);
+    STEP((uint8_t)(t + 200) < k, 6);
+    STEP(t * 0x2000000U < k << 24, 7);
+    STEP(t < k || t == k + 100, 8);
+    STEP((size_t)(t - 64) < k, 9);
+#undef STEP
+}
+
+WARPC_KERNEL static void count_for_each_bound(unsigned most, uint32_t *out)
+{
+    const unsigned t = warpc_thread_id(0);
+    for (unsigned k = most; k; k /= 2)
+        count_if_in_bounds(&out[t], t, k);
+}
+
+TEST(tests_of_the_id_between_barriers)
+{
+    enum { THREADS = 300, MOST = 200 };
+    uint32_t *out = NEW(uint32_t, THREADS), want[THREADS] = {0};
+    LAUNCH(count_for_each_bound, WARPC_CONFIG(.grid = {1}, .block = {THREADS}), MOST, out);
+    for (unsigned t = 0; t < THREADS; t++)
+        for (unsigned k = MOST; k; k /= 2)
+            count_if_in_bounds(&want[t], t, k);
+    const uint32_t *got = FETCH(out, THREADS);
+    CHECK_EACH(t, THREADS, got[t], want[t]);
+}

@@ -54,6 +54,20 @@ SAME_AS_HOST(int128_division)
     return FOLD(digest128((uint128)(a / b)), digest128((uint128)(a % b)));
 }
 
+/* Quotients of every length, exact or one short: the CPU's vectors estimate them in doubles. */
+SAME_AS_HOST(uint64_division)
+{
+    uint64_t digest = FOLD(x / 10, x % 998244353, x / (UINT64_MAX - 2), (int64_t)x / -7,
+                           (int64_t)x % 1000000007, (int64_t)x / 4096, (int64_t)x / INT64_MIN);
+    for (unsigned shift = 0; shift < 64; shift++) {
+        const uint64_t b = (x >> shift) + !(x >> shift), whole = UINT64_MAX / b * b;
+        const int64_t numerator = (int64_t)fold(x, shift) | 1;
+        digest = FOLD(digest, whole / b, whole % b, (whole - 1) / b, (whole - 1) % b, x / b,
+                      numerator / (int64_t)b, numerator % (int64_t)b);
+    }
+    return digest;
+}
+
 SAME_AS_HOST(a_guarded_division_never_traps)
 {
     const int a = x % 5 == 0 ? INT32_MIN : (int)x, b = (int)(x % 3) - 1;

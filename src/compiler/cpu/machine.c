@@ -26,6 +26,7 @@ static const struct {
           .register_bits = 512,
           .register_count = 32,
           .least_masked_bytes = 1,
+          .converts_longs = true,
           .has_fma = true,
           .gathers = true},
          /* Scatter instructions are no faster than stores on any x86, and far slower on AMD's. */

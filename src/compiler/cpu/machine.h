@@ -10,6 +10,7 @@ struct wc_cpu_traits {
     unsigned register_bits, register_count;
     unsigned least_masked_bytes; /* the smallest element that it loads and stores under a mask */
     bool has_fma, gathers;
+    bool converts_longs; /* vectors of 64-bit integers, to and from doubles */
 };
 
 const struct wc_cpu_traits *wc_cpu_traits(enum wc_cpu_variant variant);

@@ -15,6 +15,7 @@ enum {
     STACK_BYTES = 8 << 20,
     SIGNAL_STACK_BYTES = 256 << 10, /* the program's own handlers run on it too */
     MAX_MERGED_THREADS = 8192,
+    SHARED_MARGIN_BYTES = WC_CPU_SHARED_ALIGNMENT,
 };
 
 struct wc_cpu_runner {
@@ -276,6 +277,19 @@ static bool reserve_state(struct wc_cpu_runner *runner, const struct wc_cpu_laun
     return wc_region_reserve(&runner->state, wc_cpu_state_bytes(launch->vector, size));
 }
 
+/* A masked access is very slow if its idle lanes lie in a page that is not present, as they would
+ * for `if (t > 0) x = tile[t - 1]`. So shared memory has margins, and is touched. */
+static bool reserve_shared(struct wc_region *shared, size_t bytes)
+{
+    bytes += 2UL * SHARED_MARGIN_BYTES;
+    if (bytes <= shared->size_bytes)
+        return true;
+    if (!wc_region_reserve(shared, bytes))
+        return false;
+    memset(shared->start, 0, shared->size_bytes);
+    return true;
+}
+
 static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
 {
     const struct wc_cpu_kernel *kernel = launch->kernel;
@@ -283,15 +297,16 @@ static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
     /* The fast tier may keep a warp's private arrays on the stack. */
     size_t stack_bytes = STACK_BYTES + (2UL * WC_CPU_WARP_LANES * kernel->private_bytes);
     if (!wc_region_reserve(&runner->stack, stack_bytes) ||
-        !wc_region_reserve(&runner->shared, static_bytes + launch->dynamic_shared_bytes + 1) ||
+        !reserve_shared(&runner->shared, static_bytes + launch->dynamic_shared_bytes) ||
         !reserve_state(runner, launch))
         return false;
 
+    char *shared = runner->shared.start + SHARED_MARGIN_BYTES;
     runner->launch = launch;
     runner->block = (struct wc_cpu_block){.services = launch->services,
                                           .arguments = launch->arguments,
-                                          .shared = runner->shared.start,
-                                          .dynamic_shared = runner->shared.start + static_bytes,
+                                          .shared = shared,
+                                          .dynamic_shared = shared + static_bytes,
                                           .state = runner->state.start};
     memcpy(runner->block.size, launch->block, sizeof launch->block);
     memcpy(runner->block.grid_size, launch->grid, sizeof launch->grid);

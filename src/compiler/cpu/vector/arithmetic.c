@@ -101,17 +101,68 @@ static LLVMValueRef widen_call(const struct wc_widener *w, LLVMValueRef call)
     return NULL;
 }
 
+/* The reciprocal is a little low, so no step overshoots. The first leaves a rest of under 2^16
+ * divisors, and the second of under two. */
+static LLVMValueRef build_long_division(const struct wc_widener *w, LLVMValueRef rest,
+                                        LLVMValueRef divisor, bool gives_rest)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMTypeRef type = LLVMTypeOf(rest), real = LLVMDoubleTypeInContext(wc_context()),
+                reals = wc_wide_type(w, real);
+    LLVMValueRef reciprocal =
+        LLVMBuildFDiv(builder, wc_build_splat(builder, LLVMConstReal(real, 1 - 0x1p-50), w->lanes),
+                      LLVMBuildUIToFP(builder, divisor, reals, ""), "");
+    LLVMValueRef quotient = LLVMConstNull(type);
+    for (int step = 0; step < 2; step++) {
+        LLVMValueRef part = LLVMBuildFPToUI(
+            builder,
+            LLVMBuildFMul(builder, LLVMBuildUIToFP(builder, rest, reals, ""), reciprocal, ""), type,
+            "");
+        quotient = LLVMBuildAdd(builder, quotient, part, "");
+        rest = LLVMBuildSub(builder, rest, LLVMBuildMul(builder, part, divisor, ""), "");
+    }
+    LLVMValueRef is_short = LLVMBuildICmp(builder, LLVMIntUGE, rest, divisor, "");
+    return gives_rest
+               ? LLVMBuildSelect(builder, is_short, LLVMBuildSub(builder, rest, divisor, ""), rest,
+                                 "")
+               : LLVMBuildAdd(builder, quotient, LLVMBuildZExt(builder, is_short, type, ""), "");
+}
+
+static LLVMValueRef negate_if(const struct wc_widener *w, LLVMValueRef sign, LLVMValueRef value)
+{
+    LLVMValueRef is_negative =
+        LLVMBuildICmp(w->builder, LLVMIntSLT, sign, LLVMConstNull(LLVMTypeOf(sign)), "");
+    return LLVMBuildSelect(w->builder, is_negative, LLVMBuildNeg(w->builder, value, ""), value, "");
+}
+
+static LLVMValueRef widen_long_division(const struct wc_widener *w, LLVMValueRef division,
+                                        LLVMOpcode opcode)
+{
+    bool gives_rest = opcode == LLVMSRem || opcode == LLVMURem;
+    LLVMValueRef a = operand(w, division, 0), b = operand(w, division, 1);
+    if (opcode == LLVMUDiv || opcode == LLVMURem)
+        return build_long_division(w, a, b, gives_rest);
+    LLVMValueRef size_of_a = negate_if(w, a, a), size_of_b = negate_if(w, b, b);
+    LLVMValueRef size = build_long_division(w, size_of_a, size_of_b, gives_rest);
+    return negate_if(w, gives_rest ? a : LLVMBuildXor(w->builder, a, b, ""), size);
+}
+
 /* Vector units do not divide integers, but a double holds any quotient of 32 bits closely enough to
  * truncate it. */
 static LLVMValueRef widen_division(const struct wc_widener *w, LLVMValueRef division,
                                    LLVMOpcode opcode)
 {
     LLVMBuilderRef builder = w->builder;
-    int64_t constant;
-    if (wc_is_int(LLVMGetOperand(division, 1), &constant) && constant != 0 && constant != -1)
+    unsigned bits = wc_int_bits(LLVMTypeOf(division));
+    int64_t constant = 0;
+    bool is_by_constant =
+        wc_is_int(LLVMGetOperand(division, 1), &constant) && constant != 0 && constant != -1;
+    bool is_shift = is_by_constant && constant > 0 && !(constant & (constant - 1));
+    if (bits == 64 && w->traits->converts_longs && !is_shift)
+        return widen_long_division(w, division, opcode);
+    if (is_by_constant)
         return LLVMBuildBinOp(builder, opcode, operand(w, division, 0), operand(w, division, 1),
                               "");
-    unsigned bits = wc_int_bits(LLVMTypeOf(division));
     if (bits > 32)
         return NULL;
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;

@@ -81,6 +81,19 @@ static LLVMValueRef combine(const struct wc_widener *w, LLVMValueRef atomic,
                  shift_up(w, sums, neutral, 1));
 }
 
+/* With no lock, a loop over lanes would cost more than the updates. */
+static void update_block_memory(const struct wc_widener *w, LLVMValueRef atomic)
+{
+    LLVMBasicBlockRef some = wc_new_block(w, ""), join = wc_new_block(w, "");
+    wc_build_expectation(w, wc_build_is_full(w), some);
+    wc_build_all_lanes(w, atomic);
+    LLVMBuildBr(w->builder, join);
+    LLVMPositionBuilderAtEnd(w->builder, some);
+    wc_build_each_lane(w, atomic);
+    LLVMBuildBr(w->builder, join);
+    LLVMPositionBuilderAtEnd(w->builder, join);
+}
+
 LLVMValueRef wc_widen_atomic(const struct wc_widener *w, LLVMValueRef atomic)
 {
     const struct operation *operation = operation_of(atomic);
@@ -91,7 +104,10 @@ LLVMValueRef wc_widen_atomic(const struct wc_widener *w, LLVMValueRef atomic)
     if (operation && !is_half && wc_is_uniform(w->shapes, LLVMGetOperand(atomic, 0)))
         return combine(w, atomic, operation);
     wc_remark(w, atomic, "this atomic operation runs lane by lane");
-    return wc_build_each_lane(w, atomic);
+    if (!LLVMIsAtomicSingleThread(atomic) || LLVMGetFirstUse(atomic) || !w->shapes->options.is_full)
+        return wc_build_each_lane(w, atomic);
+    update_block_memory(w, atomic);
+    return NULL;
 }
 
 static void unlock(LLVMValueRef atomic)

@@ -41,6 +41,7 @@ static void split(struct wc_vector_kernel *kernel)
     wc_optimise_function(kernel->function, NULL, "early-cse," COMBINE ",simplifycfg");
     wc_expand_vector_casts(kernel->function);
     wc_optimise_function(kernel->function, NULL, "instsimplify," WC_FLOW_PASSES);
+    kernel->has_narrow_rows = !kernel->is_mergeable && wc_has_narrow_rows(kernel->function);
     wc_add_prefetches(kernel);
     if (!wc_split_regions(kernel) || !can_run_in_step(kernel))
         while (kernel->regions->len)
@@ -97,21 +98,6 @@ static bool has_warp_operation(LLVMValueRef region)
     return false;
 }
 
-/* In a small region, more threads at once share the work of the sweep, and fill the gaps in a loop
- * whose rounds wait for each other. In a large one they only spill. */
-static bool is_small(LLVMValueRef region)
-{
-    enum { SMALL_INSTRUCTIONS = 100 };
-    g_autoptr(wc_flow) flow = wc_flow_new(region);
-    unsigned in_loops = 0, in_all = 0;
-    WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
-        WC_EACH_IN_BLOCK(instruction, node->block) {
-            in_loops += node->loop != NULL;
-            in_all++;
-        }
-    return (in_loops ? in_loops : in_all) <= SMALL_INSTRUCTIONS;
-}
-
 static LLVMValueRef widen(const struct tier *tier, LLVMValueRef region,
                           struct wc_shape_options options, bool remarks)
 {
@@ -154,7 +140,7 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
         return v;
     }
 
-    v.whole_lanes = MIN(traits->register_bits / 16, is_small(region) ? kernel->group_lanes : 16);
+    v.whole_lanes = wc_choose_lanes(kernel, region, traits);
     g_autoptr(wc_shapes) shapes =
         wc_shapes_new(region, (struct wc_shape_options){.lanes = v.whole_lanes,
                                                         .is_full = true,
@@ -168,7 +154,8 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
     /* Without masked loads and stores, a part of a vector is best done one thread at a time. */
     v.partial_lanes = 1;
     if (v.whole && traits->least_masked_bytes <= 4)
-        v.partial_lanes = MIN(traits->register_bits / 32, kernel->group_lanes / 2);
+        v.partial_lanes =
+            MIN(MIN(traits->register_bits / 32, kernel->group_lanes / 2), v.whole_lanes);
     v.partial = widen(tier, region, (struct wc_shape_options){.lanes = v.partial_lanes}, false);
     return v;
 }

@@ -20,6 +20,7 @@ struct wc_vector_kernel {
     bool is_linear;        /* see WC_SWEEP_LINEAR */
     bool is_mergeable;     /* see WC_CPU_MERGEABLE */
     bool is_all_live;      /* see WC_SWEEP_ALL_LIVE */
+    bool has_narrow_rows;  /* its blocks are probably 8 threads wide */
     unsigned group_lanes;
     uint64_t thread_bytes; /* of state for each thread */
     unsigned state_alignment;
@@ -55,6 +56,8 @@ void wc_lower_thread_ids(struct wc_vector_kernel *kernel);
 LLVMValueRef wc_build_shared_address(LLVMBuilderRef builder, LLVMValueRef variable, void *plan);
 /* private_arrays.c: moves local arrays into the state. */
 void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel);
+/* widths.c: whether it fills a tile whose rows have 8 to 15 elements. */
+bool wc_has_narrow_rows(LLVMValueRef function);
 /* prefetches.c */
 void wc_add_prefetches(const struct wc_vector_kernel *kernel);
 /* regions.c: splits the kernel at its barriers. */

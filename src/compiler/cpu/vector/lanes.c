@@ -97,3 +97,40 @@ LLVMValueRef wc_build_each_lane(const struct wc_widener *w, LLVMValueRef instruc
     LLVMPositionBuilderAtEnd(builder, after);
     return results ? result : NULL;
 }
+
+/* Offsets and extensions are left to each lane, whose address does them for free. */
+static bool is_part_of_address(LLVMValueRef value)
+{
+    return LLVMIsAGetElementPtrInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value) ||
+           LLVMGetInstructionOpcode(value) == LLVMShl;
+}
+
+/* `arrays` has what prepare() gave for each value so far. */
+static LLVMValueRef build_for_lane(const struct wc_widener *w, LLVMValueRef instruction,
+                                   GHashTable *arrays, unsigned lane, unsigned depth)
+{
+    int count = LLVMGetNumOperands(instruction);
+    g_autofree LLVMValueRef *operands = g_new(LLVMValueRef, count);
+    for (int i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (depth && !wc_is_uniform(w->shapes, operand) && is_part_of_address(operand)) {
+            operands[i] = build_for_lane(w, operand, arrays, lane, depth - 1);
+            continue;
+        }
+        if (!g_hash_table_contains(arrays, operand))
+            g_hash_table_insert(arrays, operand, prepare(w, operand));
+        operands[i] = fetch(w, operand, g_hash_table_lookup(arrays, operand), wc_int(64, lane));
+        /* Or LLVM would take it from the register, at twice the cost. */
+        if (!wc_is_uniform(w->shapes, operand) && LLVMIsALoadInst(operands[i]))
+            LLVMSetVolatile(operands[i], true);
+    }
+    return wc_build_copy(w, instruction, operands);
+}
+
+void wc_build_all_lanes(const struct wc_widener *w, LLVMValueRef instruction)
+{
+    enum { DEPTH = 3 };
+    g_autoptr(GHashTable) arrays = g_hash_table_new(NULL, NULL);
+    for (unsigned lane = 0; lane < w->lanes; lane++)
+        build_for_lane(w, instruction, arrays, lane, DEPTH);
+}

@@ -206,9 +206,7 @@ static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef acces
     bool all_run = w->is_full;
     if (kind != WC_ACCESS_SINGLE && !all_run &&
         (kind == WC_ACCESS_FAR_APART || !has_masked_form(w, access) || LLVMGetVolatile(access))) {
-        guard = wc_build_both(
-            w, guard,
-            LLVMBuildNot(w->builder, wc_build_any(w, LLVMBuildNot(w->builder, w->mask, "")), ""));
+        guard = wc_build_both(w, guard, wc_build_is_full(w));
         all_run = true;
     }
     LLVMBasicBlockRef otherwise = NULL;

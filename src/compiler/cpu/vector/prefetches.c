@@ -1,12 +1,16 @@
-/* Between barriers a block touches too little memory for the processor to see a stream. So each
- * access to device memory asks for what it will probably touch next: in its loop's next round if
- * that is a barrier away, else in a later block. */
+/* Between barriers, or in one round of a loop that strides over the grid, threads touch too little
+ * memory for the processor to see a stream. So such accesses to device memory ask for what will
+ * probably be touched next. */
 #include "compiler/cpu/vector/kernel.h"
 #include "compiler/cpu/vector/shapes.h"
 #include "compiler/ir/vocabulary.h"
 
-/* The next block of a list starts a block's data further on, and the next tile in the same rows. */
-enum { LIST_DISTANCE_BYTES = 4096, TILE_DISTANCE_BYTES = 128 };
+enum {
+    NEIGHBOUR_DISTANCE_BYTES = 128, /* the next vector of threads, in the same round */
+    LIST_DISTANCE_BYTES = 4096,     /* a later block of a list */
+    TILE_DISTANCE_BYTES = 128,      /* the next tile, in the same row */
+    MAX_DEPTH = 8,
+};
 
 struct round {
     const wc_flow *flow;
@@ -51,6 +55,15 @@ static LLVMValueRef build_like(LLVMBuilderRef builder, LLVMValueRef original,
                           "");
 }
 
+static bool is_linear(LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl ||
+           opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc ||
+           wc_is_disjoint_or(value) ||
+           (opcode == LLVMGetElementPtr && LLVMGetNumOperands(value) == 2);
+}
+
 /* The value in the next round, or NULL if that takes more than sums and products. */
 static LLVMValueRef build_next(const struct round *round, LLVMValueRef value, unsigned depth)
 {
@@ -62,12 +75,7 @@ static LLVMValueRef build_next(const struct round *round, LLVMValueRef value, un
                                  (LLVMValueRef[]){LLVMGetOperand(step, 0), LLVMGetOperand(step, 1)})
                     : NULL;
     }
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    bool is_linear = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
-                     opcode == LLVMShl || opcode == LLVMSExt || opcode == LLVMZExt ||
-                     opcode == LLVMTrunc || wc_is_disjoint_or(value) ||
-                     (opcode == LLVMGetElementPtr && LLVMGetNumOperands(value) == 2);
-    if (!depth || !is_linear)
+    if (!depth || !is_linear(value))
         return NULL;
     LLVMValueRef operands[2] = {0};
     for (int i = 0; i < LLVMGetNumOperands(value); i++) {
@@ -78,18 +86,66 @@ static LLVMValueRef build_next(const struct round *round, LLVMValueRef value, un
     return build_like(round->builder, value, operands);
 }
 
-static void add_prefetch(const struct wc_vector_kernel *kernel, struct round round,
-                         LLVMValueRef access)
+static void build_prefetch(LLVMBuilderRef builder, LLVMValueRef address)
 {
-    enum { DEPTH = 8, READ = 0, KEEP = 3, DATA = 1 };
+    enum { READ = 0, KEEP = 3, DATA = 1 };
+    wc_build_intrinsic(builder, "llvm.prefetch", WC_TYPES(wc_pointer_type()),
+                       WC_VALUES(address, wc_int(32, READ), wc_int(32, KEEP), wc_int(32, DATA)));
+}
+
+static void prefetch_past_barrier(const struct wc_vector_kernel *kernel, struct round round,
+                                  LLVMValueRef pointer)
+{
+    LLVMValueRef next = round.header ? build_next(&round, pointer, MAX_DEPTH) : NULL;
+    if (!next || next == pointer)
+        next = wc_build_offset(round.builder, pointer,
+                               kernel->is_flat ? LIST_DISTANCE_BYTES : TILE_DISTANCE_BYTES);
+    build_prefetch(round.builder, next);
+}
+
+/* Whether the counter's step is known only at launch, as in a loop that strides over the grid. */
+static bool has_open_step(const struct round *round, LLVMValueRef phi)
+{
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef next = LLVMGetIncomingValue(phi, i);
+        next = LLVMIsATruncInst(next) ? LLVMGetOperand(next, 0) : next;
+        for (int side = 0;
+             is_inside(round, next) && LLVMGetInstructionOpcode(next) == LLVMAdd && side < 2;
+             side++)
+            if (!LLVMIsAConstant(LLVMGetOperand(next, side)) &&
+                !is_inside(round, LLVMGetOperand(next, side)))
+                return true;
+    }
+    return false;
+}
+
+/* Whether the value follows such a counter. */
+static bool leaps(const struct round *round, LLVMValueRef value, unsigned depth)
+{
+    if (!depth || !is_inside(round, value))
+        return false;
+    if (LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == round->header->block &&
+        has_open_step(round, value))
+        return true;
+    bool follows = is_linear(value) || LLVMIsABinaryOperator(value) || LLVMIsAPHINode(value);
+    for (int i = 0; follows && i < LLVMGetNumOperands(value); i++)
+        if (leaps(round, LLVMGetOperand(value, i), depth - 1))
+            return true;
+    return false;
+}
+
+static void add_prefetch(const struct wc_vector_kernel *kernel, struct round round,
+                         const bool *has_barrier, bool has_barriers, LLVMValueRef access)
+{
     g_auto(LLVMBuilderRef) builder = round.builder = wc_builder_before(access);
     LLVMValueRef pointer = wc_accessed_pointer(access);
-    LLVMValueRef next = round.header ? build_next(&round, pointer, DEPTH) : NULL;
-    if (!next || next == pointer)
-        next = wc_build_offset(builder, pointer,
-                               kernel->is_flat ? LIST_DISTANCE_BYTES : TILE_DISTANCE_BYTES);
-    wc_build_intrinsic(builder, "llvm.prefetch", WC_TYPES(wc_pointer_type()),
-                       WC_VALUES(next, wc_int(32, READ), wc_int(32, KEEP), wc_int(32, DATA)));
+    if (round.header && !has_barrier[round.header->index] && leaps(&round, pointer, MAX_DEPTH)) {
+        build_prefetch(builder, wc_build_offset(builder, pointer, NEIGHBOUR_DISTANCE_BYTES));
+    } else if (has_barriers) {
+        while (round.header && !has_barrier[round.header->index])
+            round.header = round.header->outer;
+        prefetch_past_barrier(kernel, round, pointer);
+    }
 }
 
 void wc_add_prefetches(const struct wc_vector_kernel *kernel)
@@ -104,16 +160,11 @@ void wc_add_prefetches(const struct wc_vector_kernel *kernel)
                 for (const struct wc_node *loop = node->loop; loop; loop = loop->outer)
                     has_barrier[loop->index] = true;
             }
-    if (!has_barriers)
-        return;
 
-    WC_EACH_ITEM(struct wc_node *, node, flow->nodes) {
-        struct round round = {flow, node->loop, NULL};
-        while (round.header && !has_barrier[round.header->index])
-            round.header = round.header->outer;
+    WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
         WC_EACH_IN_BLOCK(access, node->block)
             if ((LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)) &&
                 wc_is_device_memory(kernel->function, wc_accessed_pointer(access)))
-                add_prefetch(kernel, round, access);
-    }
+                add_prefetch(kernel, (struct round){flow, node->loop, NULL}, has_barrier,
+                             has_barriers, access);
 }

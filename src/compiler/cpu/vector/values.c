@@ -161,6 +161,11 @@ LLVMValueRef wc_build_any(const struct wc_widener *w, LLVMValueRef mask)
     return LLVMBuildIsNotNull(w->builder, wc_build_mask_bits(w, mask), "");
 }
 
+LLVMValueRef wc_build_is_full(const struct wc_widener *w)
+{
+    return LLVMBuildNot(w->builder, wc_build_any(w, LLVMBuildNot(w->builder, w->mask, "")), "");
+}
+
 LLVMValueRef wc_build_all(const struct wc_widener *w, LLVMValueRef condition)
 {
     LLVMValueRef failing = wc_build_both(w, w->mask, LLVMBuildNot(w->builder, condition, ""));

@@ -142,8 +142,11 @@ static void build_divergent_branch(struct emitter *e, const struct wc_node *node
                                    LLVMValueRef condition)
 {
     const struct wc_widener *w = &e->w;
-    LLVMValueRef masks[] = {wc_build_both(w, w->mask, condition),
-                            wc_build_both(w, w->mask, LLVMBuildNot(w->builder, condition, ""))};
+    /* Frozen, or LLVM would compare once for each way. */
+    LLVMValueRef taken = LLVMBuildFreeze(w->builder, condition, "");
+    LLVMValueRef masks[] = {
+        LLVMBuildAnd(w->builder, w->mask, taken, ""),
+        LLVMBuildAnd(w->builder, w->mask, LLVMBuildNot(w->builder, taken, ""), "")};
     for (size_t i = 0; i < 2; i++)
         take_edge(e, node, node->successors[i], masks[i]);
     size_t first = node->successors[1]->index < node->successors[0]->index;

@@ -30,6 +30,9 @@ struct wc_widener {
 /* The result has the type wc_region, and takes only full masks if shapes->options.is_full. */
 LLVMValueRef wc_widen(const wc_shapes *shapes, const struct wc_cpu_traits *traits, bool remarks);
 
+/* widths.c */
+unsigned wc_choose_lanes(const struct wc_vector_kernel *kernel, LLVMValueRef region,
+                         const struct wc_cpu_traits *traits);
 /* cost.c: how many times faster the region is in vectors than one thread at a time. */
 double wc_estimate_speedup(const wc_shapes *shapes, const struct wc_cpu_traits *traits);
 
@@ -58,6 +61,7 @@ LLVMValueRef wc_build_scalar_copy(const struct wc_widener *w, LLVMValueRef instr
 /* `a && b`, on conditions or masks: where a is false, b may be poison. */
 LLVMValueRef wc_build_both(const struct wc_widener *w, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef wc_build_mask_bits(const struct wc_widener *w, LLVMValueRef mask);
+LLVMValueRef wc_build_is_full(const struct wc_widener *w);
 LLVMValueRef wc_build_any(const struct wc_widener *w, LLVMValueRef mask);
 /* Whether the condition holds in all running lanes. */
 LLVMValueRef wc_build_all(const struct wc_widener *w, LLVMValueRef condition);
@@ -87,6 +91,8 @@ LLVMValueRef wc_build_lasting_agreement(const struct wc_widener *w, LLVMValueRef
 
 /* lanes.c: any instruction, in a loop over the running lanes. */
 LLVMValueRef wc_build_each_lane(const struct wc_widener *w, LLVMValueRef instruction);
+/* lanes.c: the same with no loop, for an instruction whose result is unused, when all lanes run. */
+void wc_build_all_lanes(const struct wc_widener *w, LLVMValueRef instruction);
 /* arithmetic.c: NULL if it has no vector form. */
 LLVMValueRef wc_widen_arithmetic(const struct wc_widener *w, LLVMValueRef instruction);
 /* memory.c */
