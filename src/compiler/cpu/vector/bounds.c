@@ -13,7 +13,7 @@ struct comparison {
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
 
 static const struct {
-    LLVMIntPredicate predicates[2]; /* unsigned, then signed */
+    unsigned predicates[2]; /* an unsigned LLVMIntPredicate, then a signed one */
 } by_orders[] = {
     [BELOW] = {{LLVMIntULT, LLVMIntSLT}},         [EQUAL] = {{LLVMIntEQ, LLVMIntEQ}},
     [BELOW | EQUAL] = {{LLVMIntULE, LLVMIntSLE}}, [ABOVE] = {{LLVMIntUGT, LLVMIntSGT}},
