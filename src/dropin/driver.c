@@ -76,23 +76,45 @@ bool wc_is_on_cpu(void)
     return strcmp(wc_exec_device->kind, "cpu") == 0;
 }
 
-/* The runtime has one status for all failures of kernels, and tells them apart in words. */
-static CUresult classify_fault(const char *sentence)
+/* The runtime has few statuses, and tells the rest in words, which for AMD hold HIP's name. */
+static CUresult classify(const char *sentence, CUresult otherwise)
 {
+#define HIP(name, result)                          \
+    {                                              \
+        "(hipError" #name ")", CUDA_ERROR_##result \
+    }
     static const struct {
         const char *words;
         CUresult result;
-    } faults[] = {
+    } causes[] = {
         {"assertion `", CUDA_ERROR_ASSERT},
         {"illegal memory access", CUDA_ERROR_ILLEGAL_ADDRESS},
         {"stack overflowed", CUDA_ERROR_ILLEGAL_ADDRESS},
-        {"hipErrorIllegalAddress", CUDA_ERROR_ILLEGAL_ADDRESS},
-        {"hipErrorLaunchTimeOut", CUDA_ERROR_LAUNCH_TIMEOUT},
+        HIP(Assert, ASSERT),
+        HIP(ContextIsDestroyed, CONTEXT_IS_DESTROYED),
+        HIP(Deinitialized, DEINITIALIZED),
+        HIP(ECCNotCorrectable, ECC_UNCORRECTABLE),
+        HIP(IllegalAddress, ILLEGAL_ADDRESS),
+        HIP(IllegalState, ILLEGAL_STATE),
+        HIP(InvalidConfiguration, INVALID_VALUE),
+        HIP(InvalidContext, INVALID_CONTEXT),
+        HIP(InvalidDevice, INVALID_DEVICE),
+        HIP(InvalidDevicePointer, INVALID_VALUE),
+        HIP(InvalidHandle, INVALID_HANDLE),
+        HIP(InvalidImage, INVALID_IMAGE),
+        HIP(LaunchTimeOut, LAUNCH_TIMEOUT),
+        HIP(NoBinaryForGpu, NO_BINARY_FOR_GPU),
+        HIP(NoDevice, NO_DEVICE),
+        HIP(NotFound, NOT_FOUND),
+        HIP(NotInitialized, NOT_INITIALIZED),
+        HIP(NotSupported, NOT_SUPPORTED),
+        HIP(OperatingSystem, OPERATING_SYSTEM),
     };
-    for (size_t i = 0; i < WC_COUNT(faults); i++)
-        if (strstr(sentence, faults[i].words))
-            return faults[i].result;
-    return CUDA_ERROR_LAUNCH_FAILED;
+#undef HIP
+    for (size_t i = 0; i < WC_COUNT(causes); i++)
+        if (strstr(sentence, causes[i].words))
+            return causes[i].result;
+    return otherwise;
 }
 
 CUresult wc_result_of(warpc_status status)
@@ -107,15 +129,17 @@ CUresult wc_result_of(warpc_status status)
         [WARPC_ERROR_NOT_FOUND] = CUDA_ERROR_NOT_FOUND,
         [WARPC_ERROR_BAD_BUNDLE] = CUDA_ERROR_INVALID_IMAGE,
         [WARPC_ERROR_DRIVER] = CUDA_ERROR_UNKNOWN,
+        [WARPC_ERROR_KERNEL] = CUDA_ERROR_LAUNCH_FAILED,
         [WARPC_NOT_READY] = CUDA_ERROR_NOT_READY,
     };
-    if (status && status != WARPC_NOT_READY)
-        wc_say("%s", warpc_last_error());
-    if (status != WARPC_ERROR_KERNEL)
-        return status < WC_COUNT(results) ? results[status] : CUDA_ERROR_UNKNOWN;
-    CUresult fault = classify_fault(warpc_last_error());
-    wc_spoil_contexts(fault);
-    return fault;
+    CUresult result = status < WC_COUNT(results) ? results[status] : CUDA_ERROR_UNKNOWN;
+    if (!status || status == WARPC_NOT_READY)
+        return result;
+    wc_say("%s", warpc_last_error());
+    result = classify(warpc_last_error(), result);
+    if (status == WARPC_ERROR_KERNEL)
+        wc_spoil_contexts(result);
+    return result;
 }
 
 CUresult wc_cu_driver_init(unsigned flags)
