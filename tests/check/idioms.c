@@ -116,7 +116,8 @@ KERNEL_SCENE(ticket_lock, 2, 40)
     while (atomic_load_explicit(serving, memory_order_relaxed) != ticket)
         continue;
     atomic_thread_fence(memory_order_acquire);
-    assert(ints[2]++ == ticket);
+    assert(ints[2] == ticket);
+    ints[2]++;
     atomic_fetch_add_explicit(serving, 1, memory_order_release);
 }
 
@@ -350,6 +351,20 @@ KERNEL_SCENE(volatile_reduction_with_warp_barriers, 1, 32)
         sums[t] = sum;
     }
     assert(t || sum == 32);
+}
+
+KERNEL_SCENE(warps_pass_on_a_count, 1, 96)
+{
+    WARPC_SHARED volatile int counts[4];
+    if (t < 4)
+        counts[t] = t == 0;
+    warpc_barrier();
+    if (t % 32)
+        return;
+    int count;
+    while (!(count = counts[t / 32]))
+        continue;
+    counts[(t / 32) + 1] = count + 1;
 }
 
 KERNEL_SCENE(absent_lanes_left_out, 1, 20)

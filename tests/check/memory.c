@@ -175,6 +175,15 @@ SCENE(copy_after_free)
     must(warpc_copy(&value, freed, sizeof value));
 }
 
+SCENE(freed_twice)
+{
+    int *ints = zeros();
+    warpc_free(ints);
+    // freed_twice: error: use after free
+    // freed_twice-NEXT: the host frees offset 0 of allocation 1
+    warpc_free(ints);
+}
+
 SCENE(both_sides_use_managed_and_pinned_memory)
 {
     int *both[] = {warpc_alloc_managed(sizeof(int)), warpc_alloc_pinned(sizeof(int))};

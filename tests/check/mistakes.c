@@ -175,6 +175,19 @@ KERNEL_SCENE(volatile_warp_reduction, 1, 32)
         *ints = sums[0];
 }
 
+KERNEL_SCENE(volatile_warp_maximum, 1, 32)
+{
+    WARPC_SHARED volatile int most[32];
+    most[t] = t;
+    warpc_barrier();
+    for (int step = 16; t < step; step /= 2) {
+        // volatile_warp_maximum: error: data race in shared memory
+        const int other = most[t + step];
+        if (other > most[t])
+            most[t] = other;
+    }
+}
+
 KERNEL_SCENE(one_warp_barrier_a_step, 1, 32)
 {
     WARPC_SHARED int sums[64];

@@ -90,7 +90,7 @@ static void place_variables(struct wc_instrumenter *in, GPtrArray *shared, GPtrA
     WC_EACH_ITEM(LLVMValueRef, global, globals) {
         LLVMValueRef address = global;
         if (wc_is_shared(global)) {
-            lowest = (lowest - gap - size_of(in, global)) & -(uint64_t)alignment_of(global);
+            lowest = (lowest - gap - size_of(in, global)) & -alignment_of(global);
             address =
                 as_pointer(in->is_from_ptx ? lowest : wc_check_shared_address(shared->len + 1));
             g_hash_table_insert(addresses, global, address);

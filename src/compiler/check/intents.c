@@ -41,7 +41,7 @@ static bool is_computed_with(LLVMValueRef load)
 
 /* Whether a value, or one that is computed from it, has such a use. It is followed through local
  * variables and the results of calls. */
-static bool reaches(LLVMValueRef start, bool (*is_wanted)(LLVMValueRef user, LLVMValueRef value))
+static bool reaches(LLVMValueRef start, bool (*is_wanted)(LLVMValueRef start, LLVMUseRef use))
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -49,7 +49,7 @@ static bool reaches(LLVMValueRef start, bool (*is_wanted)(LLVMValueRef user, LLV
     WC_EACH_ITEM(LLVMValueRef, value, values)
         WC_EACH_USE(use, value) {
             LLVMValueRef next = LLVMGetUser(use), written = wc_written_pointer(next);
-            if (is_wanted(next, value))
+            if (is_wanted(start, use))
                 return true;
             if (written && LLVMIsAAllocaInst(wc_base_object(written)))
                 next = wc_base_object(written);
@@ -60,14 +60,24 @@ static bool reaches(LLVMValueRef start, bool (*is_wanted)(LLVMValueRef user, LLV
 }
 
 /* What leaves the function may decide a branch elsewhere. */
-static bool may_steer(LLVMValueRef user, LLVMValueRef value G_GNUC_UNUSED)
+static bool may_steer(LLVMValueRef load G_GNUC_UNUSED, LLVMUseRef use)
 {
+    LLVMValueRef user = LLVMGetUser(use);
     return LLVMIsATerminatorInst(user) || (wc_callee(user) && !LLVMIsDeclaration(wc_callee(user)));
 }
 
-static bool expects(LLVMValueRef user, LLVMValueRef value)
+/* As in a reduction. Shared variables are constant addresses by now. */
+static bool goes_back_to_shared(LLVMValueRef load, LLVMUseRef use)
 {
-    return LLVMIsAAtomicCmpXchgInst(user) && LLVMGetOperand(user, 1) == value;
+    LLVMValueRef user = LLVMGetUser(use), base = wc_base_object(wc_accessed_pointer(load));
+    return LLVMIsAStoreInst(user) && LLVMIsAConstantExpr(base) &&
+           wc_base_object(wc_accessed_pointer(user)) == base;
+}
+
+static bool expects(LLVMValueRef load G_GNUC_UNUSED, LLVMUseRef use)
+{
+    LLVMValueRef user = LLVMGetUser(use);
+    return LLVMIsAAtomicCmpXchgInst(user) && LLVMGetOperandUse(user, 1) == use;
 }
 
 bool wc_is_first_guess(LLVMValueRef instruction)
@@ -120,7 +130,9 @@ static uint32_t load_flags(LLVMValueRef load)
 {
     if (only_keeps_neighbours(load))
         return 0;
-    bool is_data = LLVMGetVolatile(load) && !LLVMIsAtomic(load) && !reaches(load, may_steer);
+    bool is_data = LLVMGetVolatile(load) && !LLVMIsAtomic(load) &&
+                   (!reaches(load, may_steer) || (reaches(load, goes_back_to_shared) &&
+                                                  !(polling_flags(load) & WC_CHECK_SPINS)));
     return WC_CHECK_READS | (is_computed_with(load) ? WC_CHECK_NEEDS_ALL : 0) |
            (is_data ? WC_CHECK_VOLATILE : 0);
 }

@@ -32,7 +32,10 @@ warpc_status wc_check_transfer(const struct wc_transfer *transfer, bool waits);
 void wc_check_order(const void *from, const void *to);
 void wc_check_forget(const void *stream_or_event);
 
-/* host_faults.c. From a signal handler. Returns only if the address is none of the checker's. */
+/* host_faults.c. Each returns only if the address is none of the checker's. */
+/* For a pointer that starts no live allocation. */
+void wc_check_stray_free(const void *pointer);
+/* From a signal handler. */
 void wc_check_host_fault(const siginfo_t *info, const void *signal_context);
 
 #endif

@@ -53,6 +53,8 @@ static bool find_line(const char *instruction, char line[static LINE_BYTES])
               line);
     char *remark = strstr(line, " (discriminator");
     line[remark ? (size_t)(remark - line) : strcspn(line, "\n")] = '\0';
+    while (strncmp(line, "./", 2) == 0)
+        memmove(line, line + 2, strlen(line) - 1);
     const char *number = strrchr(line, ':');
     return number && number[1] >= '1' && number[1] <= '9';
 }
@@ -71,6 +73,19 @@ static bool find_culprit(const void *signal_context, char line[static LINE_BYTES
         if (find_line((const char *)frames[i] - 1, line))
             return true;
     return false;
+}
+
+void wc_check_stray_free(const void *pointer)
+{
+    const struct wc_object *object = wc_allocation_at(pointer);
+    if (!object)
+        return;
+    fflush(stdout);
+    fprintf(stderr, "warpc: error: %s\n  the host frees ",
+            object->is_freed ? "use after free" : "free of a pointer that starts no allocation");
+    wc_print_place(object, pointer);
+    fputc('\n', stderr);
+    wc_check_failed();
 }
 
 void wc_check_host_fault(const siginfo_t *info, const void *signal_context)

@@ -122,6 +122,8 @@ static struct allocation *forget(const void *pointer)
 bool wc_cpu_free(void *pointer)
 {
     struct allocation *allocation = forget(pointer);
+    if (!allocation && wc_checking)
+        wc_check_stray_free(pointer);
     if (!allocation)
         return false;
     wc_check_order(NULL, NULL);
