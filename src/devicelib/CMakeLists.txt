@@ -37,8 +37,8 @@ device_library(cpu cpu.c cpu_members.c cpu_sweep.c)
 # PTX code may read any bytes as any type.
 list(APPEND target_flags -fno-strict-aliasing)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/ptx)
-device_library(ptx ptx/conversions.c ptx/floats.c ptx/integers.c ptx/memory.c ptx/system.c
-               ptx/warps.c)
+device_library(ptx ptx/barriers.c ptx/conversions.c ptx/floats.c ptx/integers.c ptx/memory.c
+               ptx/system.c ptx/warps.c)
 # AMD's needs that target's builtins and memory scopes. It holds nothing of one processor.
 set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
                  -fvisibility=default)

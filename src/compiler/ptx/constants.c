@@ -1,4 +1,4 @@
-/* Literals and constant expressions (4.5). Only integers take binary operators. */
+/* Literals and constant expressions (4.5). */
 #include "compiler/ptx/parser.h"
 
 #include <errno.h>
@@ -43,7 +43,7 @@ static struct constant read_literal(struct ptx_parser *p)
     return (struct constant){bits, *end || bits > INT64_MAX ? PTX_U64 : PTX_S64};
 }
 
-static struct constant read_expression(struct ptx_parser *p, int least_precedence);
+static struct constant read_choice(struct ptx_parser *p);
 
 static void require_integer(struct ptx_parser *p, struct constant constant)
 {
@@ -51,17 +51,27 @@ static void require_integer(struct ptx_parser *p, struct constant constant)
         wc_ptx_fail(p, p->position, "expected an integer, not a floating-point constant");
 }
 
-static struct constant read_term(struct ptx_parser *p)
+static void descend(struct ptx_parser *p)
 {
     if (++p->expression_depth > PTX_MAX_NESTING)
         wc_ptx_fail(p, p->position, "expressions nest more than %d deep", PTX_MAX_NESTING);
+}
+
+static struct constant read_term(struct ptx_parser *p)
+{
+    descend(p);
     struct constant value = {32, PTX_S64};
     if (p->kind == PTX_TOKEN_NUMBER) {
         value = read_literal(p);
         wc_ptx_advance(p);
     } else if (wc_ptx_accept(p, "(")) {
-        value = read_expression(p, 1);
+        enum ptx_type cast = wc_ptx_accept(p, ".s64") ? PTX_S64 : wc_ptx_accept(p, ".u64") ? PTX_U64 : PTX_NO_TYPE;
+        value = cast ? value : read_choice(p);
         wc_ptx_expect(p, ")");
+        if (cast) {
+            require_integer(p, value = read_term(p));
+            value.type = cast;
+        }
     } else if (wc_ptx_accept(p, "+")) {
         value = read_term(p);
     } else if (wc_ptx_accept(p, "-")) {
@@ -82,15 +92,24 @@ static struct constant read_term(struct ptx_parser *p)
     return value;
 }
 
-static int precedence(const struct ptx_parser *p)
+/* From the loosest. A comparison holds for some of the orders of its operands. */
+enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
+static const struct operation {
+    char text[3];
+    int precedence, orders;
+} operators[] = {
+    {"||", 1, 0}, {"&&", 2, 0}, {"|", 3, 0}, {"^", 4, 0}, {"&", 5, 0},
+    {"==", 6, EQUAL}, {"!=", 6, ~EQUAL}, {"<", 7, LESS}, {">", 7, GREATER},
+    {"<=", 7, LESS | EQUAL}, {">=", 7, GREATER | EQUAL}, {"<<", 8, 0}, {">>", 8, 0},
+    {"+", 9, 0}, {"-", 9, 0}, {"*", 10, 0}, {"/", 10, 0}, {"%", 10, 0},
+};
+
+static const struct operation *find_operator(const struct ptx_parser *p)
 {
-    static const char *const levels[] = {"|", "^", "&", "<>", "+-", "*/%"};
-    if (p->kind != PTX_TOKEN_PUNCTUATION || wc_ptx_is(p, "<") || wc_ptx_is(p, ">"))
-        return 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++)
-        if (strchr(levels[i], *p->text->str))
-            return (int)i + 1;
-    return 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
+        if (wc_ptx_is(p, operators[i].text))
+            return &operators[i];
+    return NULL;
 }
 
 static uint64_t apply(char operation, uint64_t a, uint64_t b, bool is_signed)
@@ -119,29 +138,70 @@ static uint64_t apply(char operation, uint64_t a, uint64_t b, bool is_signed)
     }
 }
 
+#define ORDER(a, b) ((a) < (b) ? LESS : (a) > (b) ? GREATER : (a) == (b) ? EQUAL : UNORDERED)
+
+static struct constant truth(bool holds)
+{
+    return (struct constant){holds, PTX_S64};
+}
+
+static struct constant combine_reals(const struct operation *operation, double a, double b)
+{
+    char sign = *operation->text;
+    if (operation->orders)
+        return truth(operation->orders & ORDER(a, b));
+    double result = sign == '+' ? a + b : sign == '-' ? a - b : sign == '*' ? a * b : a / b;
+    return (struct constant){(union real){.f64 = result}.bits, PTX_F64};
+}
+
+static struct constant combine(struct ptx_parser *p, const struct operation *operation,
+                               struct constant a, struct constant b)
+{
+    char sign = *operation->text;
+    if (a.type == PTX_F64 && b.type == PTX_F64 && (operation->orders || strchr("+-*/", sign)))
+        return combine_reals(operation, (union real){a.bits}.f64, (union real){b.bits}.f64);
+    require_integer(p, a);
+    require_integer(p, b);
+    bool is_signed = a.type == PTX_S64 && b.type == PTX_S64;
+    if (operation->orders)
+        return truth(operation->orders & (is_signed ? ORDER((int64_t)a.bits, (int64_t)b.bits) : ORDER(a.bits, b.bits)));
+    if (strchr("<>", sign))
+        is_signed = a.type == PTX_S64;
+    else if (operation->text[1])
+        return truth(sign == '|' ? a.bits || b.bits : a.bits && b.bits);
+    if (strchr("/%", sign) && !b.bits)
+        wc_ptx_fail(p, p->position, "this constant divides by zero");
+    return (struct constant){apply(sign, a.bits, b.bits, is_signed), is_signed ? PTX_S64 : PTX_U64};
+}
+
 static struct constant read_expression(struct ptx_parser *p, int least_precedence)
 {
     struct constant left = read_term(p);
-    for (int level; (level = precedence(p)) >= least_precedence;) {
-        char operation = *p->text->str;
-        struct ptx_position position = p->position;
+    for (const struct operation *next; (next = find_operator(p)) && next->precedence >= least_precedence;) {
         wc_ptx_advance(p);
-        struct constant right = read_expression(p, level + 1);
-        require_integer(p, left);
-        require_integer(p, right);
-        if (strchr("/%", operation) && !right.bits)
-            wc_ptx_fail(p, position, "this constant divides by zero");
-        if (right.type == PTX_U64 && !strchr("<>", operation))
-            left.type = PTX_U64;
-        left.bits = apply(operation, left.bits, right.bits, left.type == PTX_S64);
+        left = combine(p, next, left, read_expression(p, next->precedence + 1));
     }
     return left;
+}
+
+static struct constant read_choice(struct ptx_parser *p)
+{
+    struct constant condition = read_expression(p, 1);
+    if (!wc_ptx_accept(p, "?"))
+        return condition;
+    require_integer(p, condition);
+    descend(p);
+    struct constant first = read_choice(p);
+    wc_ptx_expect(p, ":");
+    struct constant second = read_choice(p);
+    p->expression_depth--;
+    return condition.bits ? first : second;
 }
 
 uint64_t wc_ptx_constant(struct ptx_parser *p, enum ptx_type type)
 {
     struct ptx_position position = p->position;
-    struct constant constant = read_expression(p, 1);
+    struct constant constant = read_choice(p);
     if (!ptx_is_float(constant.type)) {
         if (ptx_is_float(type) && constant.bits)
             wc_ptx_fail(p, position, "expected a floating-point constant, not an integer");

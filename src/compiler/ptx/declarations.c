@@ -48,11 +48,11 @@ static void read_specifier(struct ptx_parser *p, struct specifiers *s)
         wc_ptx_expect(p, "(");
         wc_ptx_expect(p, ".managed");
         wc_ptx_expect(p, ")");
-    } else if (s->space != PTX_SPACE_REGISTER && (wc_ptx_is(p, ".v2") || wc_ptx_is(p, ".v4"))) {
+    } else if (wc_ptx_is(p, ".v2") || wc_ptx_is(p, ".v4")) {
         s->vector_length = p->text->str[2] - '0';
         wc_ptx_advance(p);
     } else if (!s->type && (s->type = wc_ptx_type_named(p->text->str + 1)) &&
-               (s->type != PTX_PRED || s->space == PTX_SPACE_REGISTER)) {
+               (ptx_bits(s->type) >= 8 || (s->type == PTX_PRED && s->space == PTX_SPACE_REGISTER))) {
         wc_ptx_advance(p);
     } else {
         wc_ptx_fail(p, p->position, "'%s' is not supported in a %s declaration", p->text->str,
@@ -166,6 +166,10 @@ static void read_variable(struct ptx_parser *p, const struct specifiers *s, bool
     unsigned rank;
     struct ptx_symbol *variable = read_declarator(p, s, extents, &rank);
     variable->is_defined = !is_extern;
+    if (s->space == PTX_SPACE_REGISTER && s->vector_length > 1) {
+        variable->space = PTX_SPACE_VECTOR;
+        variable->vector_length = s->vector_length;
+    }
     if (s->space == PTX_SPACE_REGISTER && wc_ptx_accept(p, "<")) {
         variable->range = wc_ptx_count(p, UINT32_MAX, "a range of registers");
         wc_ptx_expect(p, ">");
@@ -209,6 +213,8 @@ static void read_parameters(struct ptx_parser *p, struct ptx_function *function)
             wc_ptx_fail(p, p->position, "a function has at most %d parameters", PTX_MAX_PARAMETERS);
         struct specifiers s =
             read_specifiers(p, is_register ? PTX_SPACE_REGISTER : PTX_SPACE_PARAM);
+        if (is_register && s.vector_length > 1)
+            wc_ptx_fail(p, p->position, "a vector of registers is not supported as a parameter");
         uint64_t extents[MAX_RANK + 1];
         unsigned rank;
         g_ptr_array_add(function->parameters, read_declarator(p, &s, extents, &rank));
@@ -233,7 +239,7 @@ static void read_tuning(struct ptx_parser *p, struct ptx_function *function)
             function->max_threads = read_block_size(p);
         else if (wc_ptx_accept(p, ".minnctapersm"))
             function->min_blocks = wc_ptx_count(p, UINT32_MAX, "a number of blocks");
-        else if (wc_ptx_accept(p, ".maxnreg") || wc_ptx_accept(p, ".maxnctapersm"))
+        else if (wc_ptx_accept(p, ".maxnreg") || wc_ptx_accept(p, ".maxnctapersm") || wc_ptx_accept(p, ".maxclusterrank"))
             wc_ptx_count(p, UINT32_MAX, "this limit");
         else if (!wc_ptx_accept(p, ".noreturn") &&
                  !(wc_ptx_is(p, ".pragma") && wc_ptx_skip_directive(p)))
@@ -266,10 +272,13 @@ static void read_function(struct ptx_parser *p, bool is_kernel)
     bool has_body = symbol->is_defined = wc_ptx_is(p, "{");
     symbol = declare_global(p, symbol);
     if (!has_body) {
+        if (p->kind == PTX_TOKEN_DIRECTIVE)
+            wc_ptx_fail(p, p->position, "unknown or unsupported directive '%s'", p->text->str);
         wc_ptx_expect(p, ";");
         return;
     }
     p->definition = symbol;
+    p->arrived_barriers = p->whole_barriers = 0;
     function->statements = wc_ptx_new_list(p);
     wc_ptx_open_scope(p);
     for (guint i = 0; i < function->parameters->len; i++)
@@ -455,6 +464,7 @@ ptx_module *wc_ptx_parse(const char *text, size_t size_bytes, struct ptx_error *
                            g_string_chunk_new(4096),
                            g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     g_autoptr(GString) token = g_string_new(NULL);
+    g_autoptr(GString) spare_token = g_string_new(NULL);
     g_autoptr(GHashTable) opcodes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(struct ptx_pending));
     g_autoptr(GArray) operands = g_array_new(false, false, sizeof(struct ptx_operand));
@@ -462,6 +472,7 @@ ptx_module *wc_ptx_parse(const char *text, size_t size_bytes, struct ptx_error *
                                 .end = text + size_bytes,
                                 .line = 1,
                                 .text = token,
+ .spare_text = spare_token,
                                 .module = module,
                                 .opcodes = opcodes,
                                 .pending = pending,

@@ -1,6 +1,7 @@
 /* One function's statements. Each register is a local variable, until LLVM promotes it. */
 #include "compiler/ir/vocabulary.h"
 #include "compiler/ptx/translate.h"
+#include "compiler/ptx/units.h"
 
 struct body {
     struct ptx_translator *translator;
@@ -10,14 +11,15 @@ struct body {
     GHashTable *homes; /* symbol -> its storage, or a label's block */
     GHashTable *roots; /* symbol -> its generic address */
     LLVMValueRef carry, some_local;
+    LLVMValueRef variables; /* holds the head of the list that isspacep searches */
 };
 
 LLVMTypeRef wc_ptx_function_type(unsigned parameter_count)
 {
-    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, parameter_count);
-    for (unsigned i = 0; i < parameter_count; i++)
+    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, parameter_count + 1);
+    for (unsigned i = 0; i <= parameter_count; i++)
         types[i] = wc_pointer_type();
-    return LLVMFunctionType(wc_int_type(1), types, parameter_count, false);
+    return LLVMFunctionType(wc_int_type(1), types, parameter_count + 1, false);
 }
 
 static LLVMTypeRef integer_of(enum ptx_type type)
@@ -77,11 +79,30 @@ static void fall_into(struct body *b, LLVMBasicBlockRef block)
 
 /* Addresses */
 
+static void list_variable(struct body *b, struct ptx_symbol *symbol, enum ptx_flag space)
+{
+    LLVMValueRef entry = add_local(b, wc_bytes_type(PTX_LISTED_VARIABLE_BYTES), sizeof(uint64_t));
+    wc_build_named_call(b->prologue, PTX_LIBRARY_PREFIX "list_variable", wc_void_type(),
+                        WC_VALUES(b->variables, entry, home_of(b, symbol),
+                                  wc_int(64, symbol->size_bytes), wc_int(32, space)));
+}
+
+static LLVMValueRef read_variable_list(const struct body *b)
+{
+    return LLVMBuildLoad2(b->builder, wc_pointer_type(), b->variables, "");
+}
+
 static LLVMValueRef generic_address(struct body *b, struct ptx_symbol *symbol)
 {
-    if (!g_hash_table_contains(b->roots, symbol))
-        g_hash_table_insert(b->roots, symbol, wc_ptx_build_root(b->prologue, home_of(b, symbol)));
-    return g_hash_table_lookup(b->roots, symbol);
+    if (g_hash_table_contains(b->roots, symbol))
+        return g_hash_table_lookup(b->roots, symbol);
+    LLVMValueRef root = wc_ptx_build_root(b->prologue, home_of(b, symbol));
+    g_hash_table_insert(b->roots, symbol, root);
+    if (b->translator->asks_spaces && symbol->is_address_taken &&
+        (symbol->space == PTX_SPACE_LOCAL ||
+         (symbol->space == PTX_SPACE_PARAM && !b->source->is_kernel)))
+        list_variable(b, symbol, PTX_FLAG_LOCAL);
+    return root;
 }
 
 static LLVMValueRef to_shared(const struct body *b, LLVMValueRef address)
@@ -113,8 +134,24 @@ static LLVMValueRef to_generic(struct body *b, LLVMValueRef address,
 
 static LLVMValueRef read_special(const struct body *b, const struct ptx_symbol *symbol)
 {
-    g_autofree char *name = g_strconcat(PTX_LIBRARY_PREFIX, symbol->name, NULL);
+    g_autofree char *name = g_strconcat(PTX_LIBRARY_PREFIX "%", symbol->library_name, NULL);
     return wc_build_named_call(b->builder, name, integer_of(symbol->type), NULL, 0);
+}
+
+static LLVMValueRef read_register(struct body *b, struct ptx_symbol *symbol)
+{
+    return LLVMBuildLoad2(b->builder, integer_of(symbol->type), home_of(b, symbol), "");
+}
+
+static LLVMValueRef add_offset(struct body *b, LLVMValueRef base, struct ptx_operand operand)
+{
+    if (operand.index) {
+        LLVMValueRef index = resize(b, read_register(b, operand.index), 64, true);
+        LLVMValueRef step_bytes = wc_int(64, ptx_bits(operand.symbol->type) / 8);
+        base = LLVMBuildAdd(b->builder, base, LLVMBuildMul(b->builder, index, step_bytes, ""), "");
+    }
+    LLVMValueRef number = resize(b, wc_int(64, operand.number), wc_int_bits(LLVMTypeOf(base)), false);
+    return operand.number ? LLVMBuildAdd(b->builder, base, number, "") : base;
 }
 
 static LLVMValueRef read_symbol(struct body *b, struct ptx_operand operand)
@@ -123,9 +160,8 @@ static LLVMValueRef read_symbol(struct body *b, struct ptx_operand operand)
     if (symbol->space == PTX_SPACE_SPECIAL)
         return read_special(b, symbol);
     if (symbol->space == PTX_SPACE_REGISTER)
-        return LLVMBuildLoad2(b->builder, integer_of(symbol->type), home_of(b, symbol), "");
-    LLVMValueRef address =
-        LLVMBuildAdd(b->builder, generic_address(b, symbol), wc_int(64, operand.number), "");
+        return add_offset(b, read_register(b, symbol), operand);
+    LLVMValueRef address = add_offset(b, generic_address(b, symbol), operand);
     return symbol->space == PTX_SPACE_SHARED ? to_shared(b, address) : address;
 }
 
@@ -141,12 +177,12 @@ static LLVMValueRef read_address(struct body *b, struct ptx_operand operand,
 {
     LLVMValueRef base = !operand.symbol ? wc_int(64, 0)
                         : operand.symbol->space == PTX_SPACE_REGISTER
-                            ? read_symbol(b, operand)
+                            ? read_register(b, operand.symbol)
                             : generic_address(b, operand.symbol);
     bool is_generic = operand.symbol && operand.symbol->space != PTX_SPACE_REGISTER;
     if (!is_generic && (PTX_HAS(*how, SHARED) || LLVMTypeOf(base) != wc_int_type(64)))
         base = to_generic(b, base, how);
-    return LLVMBuildAdd(b->builder, base, wc_int(64, operand.number), "");
+    return add_offset(b, base, operand);
 }
 
 static void write_value(struct body *b, struct ptx_operand operand, LLVMValueRef value,
@@ -171,6 +207,8 @@ static LLVMValueRef read_source(struct body *b, const struct ptx_opcode *opcode,
                                 : &opcode->modifiers);
     if (slot->kind == PTX_SLOT_CARRY)
         return LLVMBuildLoad2(b->builder, wc_int_type(1), b->carry, "");
+    if (slot->kind == PTX_SLOT_VARIABLE_LIST)
+        return LLVMBuildPtrToInt(b->builder, read_variable_list(b), wc_int_type(64), "");
     if (slot->kind == PTX_SLOT_SIZE_OR_PREDICATE && operand.symbol &&
         operand.symbol->type == PTX_PRED)
         return LLVMBuildSelect(b->builder, read_value(b, operand, 1), wc_int(32, 0),
@@ -242,7 +280,7 @@ static void build_return(struct body *b, bool exits)
     for (unsigned i = 0; i < b->source->result_count; i++) {
         struct ptx_symbol *result = b->source->parameters->pdata[i];
         if (result->space == PTX_SPACE_REGISTER)
-            wc_build_store(b->builder, read_symbol(b, (struct ptx_operand){.symbol = result}),
+            wc_build_store(b->builder, read_register(b, result),
                            LLVMGetParam(b->function, i), 1);
     }
     LLVMBuildRet(b->builder, wc_int(1, exits));
@@ -263,15 +301,16 @@ static void translate_call(struct body *b, const struct ptx_statement *statement
 {
     const struct ptx_operand *callee = statement->operands, *operands = callee + 1;
     unsigned count = statement->operand_count - 1;
-    g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count);
+    g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count + 1);
     for (unsigned i = 0; i < count; i++)
         arguments[i] = pass_argument(b, operands[i]);
+    arguments[count] = read_variable_list(b);
     LLVMValueRef target =
         callee->symbol->space == PTX_SPACE_FUNCTION
             ? home_of(b, callee->symbol)
             : LLVMBuildIntToPtr(b->builder, read_symbol(b, *callee), wc_pointer_type(), "");
     LLVMValueRef exits =
-        LLVMBuildCall2(b->builder, wc_ptx_function_type(count), target, arguments, count, "");
+        LLVMBuildCall2(b->builder, wc_ptx_function_type(count), target, arguments, count + 1, "");
     LLVMBasicBlockRef leave = wc_add_block(b->function, ""), next = wc_add_block(b->function, "");
     LLVMBuildCondBr(b->builder, exits, leave, next);
     move_to(b, leave);
@@ -358,7 +397,22 @@ static void take_parameters(struct body *b)
     }
 }
 
-void wc_ptx_translate_body(struct ptx_translator *translator, const struct ptx_symbol *symbol)
+static void start_kernel(struct body *b, struct ptx_symbol *kernel)
+{
+    /* An opcode, since only those share the library's variables. */
+    static const struct ptx_opcode start_counting = {.text = "start", .function = "start_counting"};
+    bool counts_arrivals = false;
+    g_autoptr(GPtrArray) reached = wc_ptx_reach(&kernel, 1);
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, reached) {
+        counts_arrivals |= symbol->function && symbol->function->counts_arrivals;
+        if (b->translator->asks_spaces && symbol->space == PTX_SPACE_CONST)
+            list_variable(b, symbol, PTX_FLAG_CONST);
+    }
+    if (counts_arrivals)
+        wc_ptx_build_opcode(b->builder, b->translator->opcodes, &start_counting, NULL, 0);
+}
+
+void wc_ptx_translate_body(struct ptx_translator *translator, struct ptx_symbol *symbol)
 {
     LLVMValueRef function = g_hash_table_lookup(translator->globals, symbol);
     LLVMBasicBlockRef entry = wc_add_block(function, ""), start = wc_add_block(function, "");
@@ -367,11 +421,16 @@ void wc_ptx_translate_body(struct ptx_translator *translator, const struct ptx_s
     LLVMPositionBuilderBefore(prologue, LLVMBuildBr(prologue, start));
     g_autoptr(GHashTable) homes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);
-    struct body b = {translator, symbol->function, function, builder, prologue, homes, roots, NULL,
-                     NULL};
+    struct body b = {translator, symbol->function, function, builder, prologue, homes, .roots = roots};
     wc_ptx_set_line(translator->lines, prologue, (struct ptx_line){.own = symbol->position.line});
     wc_ptx_set_line(translator->lines, builder, (struct ptx_line){.own = symbol->position.line});
     b.carry = add_local(&b, wc_int_type(1), 1);
+    b.variables = add_local(&b, wc_pointer_type(), sizeof(uint64_t));
+    LLVMBuildStore(prologue,
+                   b.source->is_kernel ? LLVMConstNull(wc_pointer_type()) : LLVMGetLastParam(function),
+                   b.variables);
+    if (b.source->is_kernel)
+        start_kernel(&b, symbol);
     take_parameters(&b);
     WC_EACH_ITEM(struct ptx_statement *, statement, b.source->statements)
         translate_statement(&b, statement);

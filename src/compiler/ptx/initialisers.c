@@ -52,11 +52,12 @@ static void require_whole_addresses(const struct filling *f)
         wc_ptx_expected(f->parser, "the next byte of the address");
 }
 
-static void read_element(struct filling *f, uint64_t offset_bytes)
+static void read_element(struct filling *f)
 {
     struct ptx_parser *p = f->parser;
     GArray *bytes = f->variable->value->bytes;
     unsigned size_bytes = ptx_bits(f->variable->type) / 8;
+    uint64_t offset_bytes = bytes->len;
     g_array_set_size(bytes, offset_bytes + size_bytes);
     if (wc_ptx_at_name(p)) {
         require_whole_addresses(f);
@@ -75,29 +76,26 @@ static void read_element(struct filling *f, uint64_t offset_bytes)
     memcpy(bytes->data + offset_bytes, &bits, size_bytes);
 }
 
-/* Returns the end of what it has read. An extent of 0 is left to the list. */
-static uint64_t read_list(struct filling *f, uint64_t offset_bytes, const uint64_t *extents,
-                          unsigned rank)
+/* Returns the number of items. An extent of 0 is left to the list. The driver does not pad a short
+ * inner list as C does: the next one's values follow at once. */
+static uint64_t read_list(struct filling *f, const uint64_t *extents, unsigned rank)
 {
     struct ptx_parser *p = f->parser;
-    uint64_t step_bytes = ptx_bits(f->variable->type) / 8;
     if (!rank) {
-        read_element(f, offset_bytes);
-        return offset_bytes + step_bytes;
+        read_element(f);
+        return 1;
     }
-    for (unsigned i = 1; i < rank; i++)
-        step_bytes *= extents[i];
-    wc_ptx_expect(p, "{");
-    for (uint64_t count = 0; !wc_ptx_is(p, "}"); count++, offset_bytes += step_bytes) {
+    uint64_t count = 0;
+    for (wc_ptx_expect(p, "{"); !wc_ptx_is(p, "}"); count++) {
         if (count)
             wc_ptx_expect(p, ",");
-        if ((count == *extents && count) || offset_bytes + step_bytes > PTX_MAX_VARIABLE_BYTES)
+        if ((count == *extents && count) || f->variable->value->bytes->len > PTX_MAX_VARIABLE_BYTES)
             wc_ptx_fail(p, p->position, "'%s' has too many values", f->variable->name);
-        read_list(f, offset_bytes, extents + 1, rank - 1);
+        read_list(f, extents + 1, rank - 1);
     }
     require_whole_addresses(f);
     wc_ptx_advance(p);
-    return offset_bytes;
+    return count;
 }
 
 uint64_t wc_ptx_initialiser(struct ptx_parser *p, struct ptx_symbol *variable,
@@ -114,7 +112,9 @@ uint64_t wc_ptx_initialiser(struct ptx_parser *p, struct ptx_symbol *variable,
 
     struct ptx_symbol *outer = p->definition;
     p->definition = variable;
-    uint64_t size_bytes = read_list(&(struct filling){p, variable, 0}, 0, extents, rank);
+    uint64_t size_bytes = read_list(&(struct filling){p, variable, 0}, extents, rank) * (ptx_bits(variable->type) / 8);
+    for (unsigned i = 1; i < rank; i++)
+        size_bytes *= extents[i];
     p->definition = outer;
     return size_bytes;
 }

@@ -123,7 +123,8 @@ static enum ptx_token_kind scan(struct ptx_parser *p)
     }
     if (!g_ascii_ispunct(c))
         wc_ptx_fail(p, p->position, "the byte 0x%02x cannot stand in PTX", (unsigned char)c);
-    p->next += looks_at(p, "<<") || looks_at(p, ">>") ? 2 : 1;
+    bool is_pair = (peek(p, 1) == c && strchr("<>&|", c)) || (peek(p, 1) == '=' && strchr("<>=!", c));
+    p->next += is_pair ? 2 : 1;
     return PTX_TOKEN_PUNCTUATION;
 }
 
@@ -158,4 +159,48 @@ void wc_ptx_expect(struct ptx_parser *p, const char *text)
     char quoted[32];
     g_snprintf(quoted, sizeof quoted, "'%s'", text);
     wc_ptx_expected(p, quoted);
+}
+
+struct bookmark {
+    const char *next, *line_start;
+    unsigned line;
+    enum ptx_token_kind kind;
+    GString *text;
+    struct ptx_position position;
+};
+
+static struct bookmark look_ahead(struct ptx_parser *p)
+{
+    struct bookmark here = {p->next, p->line_start, p->line, p->kind, p->text, p->position};
+    p->text = p->spare_text;
+    wc_ptx_advance(p);
+    return here;
+}
+
+static void go_back(struct ptx_parser *p, struct bookmark to)
+{
+    p->next = to.next;
+    p->line_start = to.line_start;
+    p->line = to.line;
+    p->kind = to.kind;
+    p->text = to.text;
+    p->position = to.position;
+}
+
+bool wc_ptx_is_next(struct ptx_parser *p, const char *text)
+{
+    struct bookmark here = look_ahead(p);
+    bool is_next = wc_ptx_is(p, text);
+    go_back(p, here);
+    return is_next;
+}
+
+unsigned wc_ptx_commas_in_statement(struct ptx_parser *p)
+{
+    unsigned count = 0;
+    struct bookmark here = look_ahead(p);
+    for (; p->kind != PTX_TOKEN_END && !wc_ptx_is(p, ";"); wc_ptx_advance(p))
+        count += wc_ptx_is(p, ",");
+    go_back(p, here);
+    return count;
 }

@@ -13,6 +13,7 @@ enum ptx_space {
     PTX_SPACE_LOCAL,
     PTX_SPACE_PARAM,
     /* What a name can be besides a variable. */
+    PTX_SPACE_VECTOR,
     PTX_SPACE_SPECIAL,
     PTX_SPACE_FUNCTION,
     PTX_SPACE_LABEL,
@@ -33,6 +34,7 @@ struct ptx_relocation {
 
 struct ptx_symbol {
     const char *name;
+    const char *library_name; /* of a special register */
     struct ptx_position position;
     enum ptx_space space;
     enum ptx_type type;
@@ -40,6 +42,9 @@ struct ptx_symbol {
     uint32_t range; /* N, if it stands for the registers name<N> */
     uint64_t size_bytes;
     bool is_array, is_pointer, is_defined;
+    bool is_address_taken;            /* of a variable, by an instruction */
+    unsigned vector_length;           /* of a vector of registers */
+    struct ptx_symbol *elements;      /* its registers, once it is used */
     struct ptx_variable_value *value; /* NULL if it starts as zeros */
     struct ptx_function *function;    /* of a function or a prototype */
     GPtrArray *targets;               /* of branch targets: struct ptx_operand */
@@ -57,12 +62,14 @@ struct ptx_function {
     GPtrArray *statements;
     uint32_t max_threads, min_blocks;
     bool is_kernel, is_builtin, is_address_taken, calls_indirectly;
+    bool asks_spaces, counts_arrivals; /* it has isspacep; a barrier with a number of threads */
 };
 
 /* A symbol's value or address, plus `number`. With no symbol, a constant or a discarded result. */
 struct ptx_operand {
     struct ptx_symbol *symbol;
     uint64_t number;
+    struct ptx_symbol *index; /* a register that counts the elements of an array, or NULL */
     bool is_negated;
 };
 

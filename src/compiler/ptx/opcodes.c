@@ -118,15 +118,24 @@ static struct ptx_slot read_slot(const char *text, const struct ptx_modifiers *m
                 : *text == 'c' ? PTX_SLOT_CARRY
                 : *text == '|' ? PTX_SLOT_AFTER_BAR
                 : *text == 'n' ? PTX_SLOT_SIZE_OR_PREDICATE
+                : *text == 'l' ? PTX_SLOT_VARIABLE_LIST
                                : PTX_SLOT_VALUE;
     slot.type = strchr("TtS", *text)   ? modifiers->types[0]
                 : strchr("Uu", *text)  ? modifiers->types[1]
                 : *text == 'V'         ? modifiers->types[2]
                 : *text == 'W'         ? modifiers->types[0] + 1 /* the next in PTX_TYPES */
-                : strchr("pc|", *text) ? PTX_PRED
-                : strchr("q@", *text)  ? PTX_B64
+                : strchr("pbc|", *text) ? PTX_PRED
+                : strchr("qhl@", *text)  ? PTX_B64
                                        : PTX_B32;
     return slot;
+}
+
+static bool has_slot(const struct ptx_opcode *opcode, const char *slot)
+{
+    const struct ptx_modifiers how = opcode->modifiers;
+    return *slot == 'b'   ? PTX_HAS(how, AND) || PTX_HAS(how, OR) || PTX_HAS(how, XOR)
+           : *slot == 'h' ? strstr(opcode->text, ".L2::cache_hint") != NULL
+                          : true;
 }
 
 bool wc_ptx_find_opcode(const char *text, struct ptx_opcode *opcode)
@@ -142,7 +151,8 @@ bool wc_ptx_find_opcode(const char *text, struct ptx_opcode *opcode)
         g_auto(GStrv) slots =
             g_strsplit(*form->operands == '*' ? "" : form->operands, " ", PTX_MAX_SLOTS);
         for (char **slot = slots; *slot; slot++)
-            opcode->slots[opcode->slot_count++] = read_slot(*slot, &opcode->modifiers);
+            if (has_slot(opcode, *slot))
+                opcode->slots[opcode->slot_count++] = read_slot(*slot, &opcode->modifiers);
         return true;
     }
     return false;

@@ -18,6 +18,7 @@ enum ptx_slot_kind {
     PTX_SLOT_CARRY,
     PTX_SLOT_AFTER_BAR,
     PTX_SLOT_SIZE_OR_PREDICATE,
+    PTX_SLOT_VARIABLE_LIST,
 };
 
 /* What one operand of a form may be. */
@@ -28,7 +29,7 @@ struct ptx_slot {
     bool is_result, is_optional, may_be_wider;
 };
 
-enum { PTX_MAX_SLOTS = 6, PTX_MAX_VALUES = 14 };
+enum { PTX_MAX_SLOTS = 8, PTX_MAX_VALUES = 14 };
 
 struct ptx_opcode {
     const char *text;

@@ -33,7 +33,7 @@ struct ptx_parser {
     unsigned line;
     /* The current token. */
     enum ptx_token_kind kind;
-    GString *text;
+    GString *text, *spare_text;
     struct ptx_position position;
 
     ptx_module *module;
@@ -43,6 +43,8 @@ struct ptx_parser {
     unsigned scope_count, expression_depth;
     struct ptx_symbol *definition; /* the function or variable that is being read */
     struct ptx_line location;      /* of its last .loc */
+    /* A bit for each barrier that the function only arrives at, or waits at with all threads. */
+    uint32_t arrived_barriers, whole_barriers;
     struct ptx_error *error;
     jmp_buf escape;
 };
@@ -56,6 +58,9 @@ void wc_ptx_advance(struct ptx_parser *p);
 bool wc_ptx_is(const struct ptx_parser *p, const char *text);
 bool wc_ptx_accept(struct ptx_parser *p, const char *text);
 void wc_ptx_expect(struct ptx_parser *p, const char *text);
+/* Both look past the current token, and take nothing. */
+bool wc_ptx_is_next(struct ptx_parser *p, const char *text);
+unsigned wc_ptx_commas_in_statement(struct ptx_parser *p);
 
 /* constants.c */
 
@@ -79,6 +84,8 @@ void wc_ptx_declare(struct ptx_parser *p, struct ptx_symbol *symbol);
 struct ptx_symbol *wc_ptx_use_symbol(struct ptx_parser *p);
 /* The same for a label. *symbol is set by the time that the function ends. */
 void wc_ptx_use_label(struct ptx_parser *p, struct ptx_symbol **symbol);
+/* Whether the current word names a whole vector of registers. */
+bool wc_ptx_at_vector(struct ptx_parser *p);
 
 /* declarations.c */
 

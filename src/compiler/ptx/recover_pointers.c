@@ -143,17 +143,18 @@ static LLVMValueRef offset_of(struct recovery *r, LLVMValueRef value)
     return offset;
 }
 
-/* Memory is flat, so any address serves as a global one. */
 static enum ptx_flag space_of(LLVMValueRef base)
 {
-    LLVMValueRef variable = is_root(base) ? LLVMGetOperand(base, 0) : NULL;
+    if (!is_root(base))
+        return PTX_FLAG_COUNT;
+    LLVMValueRef variable = LLVMGetOperand(base, 0);
     if (LLVMIsAGlobalVariable(variable))
         return wc_is_shared(variable)                         ? PTX_FLAG_SHARED
                : wc_in_section(variable, WC_SECTION_CONSTANT) ? PTX_FLAG_CONST
                                                               : PTX_FLAG_GLOBAL;
-    return LLVMIsACallInst(variable)     ? PTX_FLAG_SHARED
-           : LLVMIsAAllocaInst(variable) ? PTX_FLAG_LOCAL
-                                         : PTX_FLAG_GLOBAL;
+    if (LLVMIsAArgument(variable))
+        return wc_is_kernel(LLVMGetParamParent(variable)) ? PTX_FLAG_GLOBAL : PTX_FLAG_LOCAL;
+    return LLVMIsACallInst(variable) ? PTX_FLAG_SHARED : PTX_FLAG_LOCAL;
 }
 
 static void answer_spaces(const struct recovery *r, LLVMValueRef function)

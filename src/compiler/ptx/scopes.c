@@ -106,28 +106,75 @@ static struct ptx_symbol *find_in_ranges(struct ptx_parser *p, const struct ptx_
     return NULL;
 }
 
-static struct ptx_symbol *find_symbol(struct ptx_parser *p)
+static struct ptx_symbol *find_declared(struct ptx_parser *p)
 {
-#define X(id, word, bits) {.name = (word), .space = PTX_SPACE_SPECIAL, .type = PTX_U##bits},
-    static struct ptx_symbol special_registers[] = {PTX_SPECIAL_REGISTERS(X)};
-#undef X
     for (unsigned i = p->scope_count; i-- > 0;) {
         struct ptx_symbol *symbol = g_hash_table_lookup(p->scopes[i].symbols, p->text->str);
         if (symbol || (symbol = find_in_ranges(p, &p->scopes[i])))
             return symbol;
     }
+    return NULL;
+}
+
+static void make_elements(struct ptx_parser *p, struct ptx_symbol *vector)
+{
+    if (vector->space != PTX_SPACE_VECTOR || vector->elements)
+        return;
+    vector->elements = wc_ptx_allocate(p, vector->vector_length * sizeof *vector);
+    uint32_t size_bytes = vector->size_bytes / vector->vector_length;
+    for (unsigned i = 0; i < vector->vector_length; i++)
+        vector->elements[i] = (struct ptx_symbol){.name = vector->name,
+                                                  .space = PTX_SPACE_REGISTER,
+                                                  .type = vector->type,
+                                                  .alignment = size_bytes,
+                                                  .size_bytes = size_bytes};
+}
+
+/* v.x to v.w, or v.r to v.a */
+static struct ptx_symbol *find_element(struct ptx_parser *p)
+{
+    static const char letters[] = "xyzwrgba";
+    GString *text = p->text;
+    const char *letter = strchr(letters, text->str[text->len - 1]);
+    if (text->len < 3 || text->str[text->len - 2] != '.' || !letter)
+        return NULL;
+    g_string_truncate(text, text->len - 2);
+    struct ptx_symbol *vector = find_declared(p);
+    g_string_append_printf(text, ".%c", *letter);
+    unsigned index = (letter - letters) % 4;
+    if (!vector || index >= vector->vector_length)
+        return NULL;
+    make_elements(p, vector);
+    return &vector->elements[index];
+}
+
+static struct ptx_symbol *find_special_register(const struct ptx_parser *p)
+{
+#define X(id, word, type_id) \
+    {.name = (word), .library_name = #id, .space = PTX_SPACE_SPECIAL, .type = PTX_##type_id},
+    static struct ptx_symbol special_registers[] = {PTX_SPECIAL_REGISTERS(X)};
+#undef X
     for (size_t i = 0; i < G_N_ELEMENTS(special_registers); i++)
         if (wc_ptx_is(p, special_registers[i].name))
             return &special_registers[i];
-    wc_ptx_fail(p, p->position, "'%s' is not declared%s", p->text->str,
-                *p->text->str == '%' ? ", nor a special register that warpc has" : "");
+    return NULL;
+}
+
+bool wc_ptx_at_vector(struct ptx_parser *p)
+{
+    const struct ptx_symbol *symbol = wc_ptx_at_name(p) ? find_declared(p) : NULL;
+    return symbol && symbol->space == PTX_SPACE_VECTOR;
 }
 
 struct ptx_symbol *wc_ptx_use_symbol(struct ptx_parser *p)
 {
     if (!wc_ptx_at_name(p))
         wc_ptx_expected(p, "a name");
-    struct ptx_symbol *symbol = find_symbol(p);
+    struct ptx_symbol *symbol = find_declared(p);
+    if (!symbol && !(symbol = find_special_register(p)) && !(symbol = find_element(p)))
+        wc_ptx_fail(p, p->position, "'%s' is not declared%s", p->text->str,
+                    *p->text->str == '%' ? ", nor a special register that warpc has" : "");
+    make_elements(p, symbol);
     if (symbol->uses)
         g_ptr_array_add(p->definition->uses, symbol);
     wc_ptx_advance(p);

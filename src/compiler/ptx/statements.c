@@ -28,16 +28,27 @@ static void check_register(struct ptx_parser *p, struct ptx_position position,
                     bits == 1 ? "" : "s", wanted);
 }
 
-/* What may follow a name: `+ 8`, or `[2]` in units of its type. */
-static uint64_t read_offset(struct ptx_parser *p, const struct ptx_symbol *symbol)
+static uint64_t read_addend(struct ptx_parser *p)
 {
-    if (wc_ptx_is(p, "+") || wc_ptx_is(p, "-"))
-        return wc_ptx_constant(p, PTX_S64);
+    return wc_ptx_is(p, "+") || wc_ptx_is(p, "-") ? wc_ptx_constant(p, PTX_S64) : 0;
+}
+
+/* What may follow a name: `+ 8`, or `[2]` or `[i + 2]` in units of its type. */
+static struct ptx_operand read_offset(struct ptx_parser *p, struct ptx_symbol *symbol)
+{
     if (!symbol->is_array || !wc_ptx_accept(p, "["))
-        return 0;
-    uint64_t index = wc_ptx_constant(p, PTX_S64);
+        return (struct ptx_operand){.symbol = symbol, .number = read_addend(p)};
+    struct ptx_operand element = {.symbol = symbol};
+    if (wc_ptx_at_name(p)) {
+        struct ptx_position position = p->position;
+        element.index = wc_ptx_use_symbol(p);
+        check_register(p, position, element.index,
+                       (struct ptx_slot){.type = PTX_B32, .is_result = true, .may_be_wider = true});
+    }
+    element.number = (element.index ? read_addend(p) : wc_ptx_constant(p, PTX_S64)) *
+                     (ptx_bits(symbol->type) / 8);
     wc_ptx_expect(p, "]");
-    return index * (ptx_bits(symbol->type) / 8);
+    return element;
 }
 
 static struct ptx_operand read_named_value(struct ptx_parser *p, struct ptx_slot slot)
@@ -51,12 +62,15 @@ static struct ptx_operand read_named_value(struct ptx_parser *p, struct ptx_slot
             wc_ptx_fail(p, position, "the address of '%s' needs 64 bits", symbol->name);
         if (is_function)
             symbol->function->is_address_taken = true;
-        return (struct ptx_operand){.symbol = symbol, .number = read_offset(p, symbol)};
+        symbol->is_address_taken = true;
+        return read_offset(p, symbol);
     }
     if (slot.kind == PTX_SLOT_SIZE_OR_PREDICATE && symbol->type == PTX_PRED)
         slot.type = PTX_PRED;
     check_register(p, position, symbol, slot);
-    return (struct ptx_operand){.symbol = symbol};
+    bool may_add = !slot.is_result && symbol->space == PTX_SPACE_REGISTER &&
+                   slot.type != PTX_PRED && !ptx_is_float(slot.type);
+    return (struct ptx_operand){.symbol = symbol, .number = may_add ? read_addend(p) : 0};
 }
 
 static struct ptx_operand read_value(struct ptx_parser *p, struct ptx_slot slot)
@@ -89,7 +103,7 @@ static struct ptx_operand read_address(struct ptx_parser *p, const struct ptx_op
     if (has_brackets && !wc_ptx_at_name(p)) {
         address.number = wc_ptx_constant(p, PTX_U64);
     } else {
-        const struct ptx_symbol *base = address.symbol = wc_ptx_use_symbol(p);
+        struct ptx_symbol *base = wc_ptx_use_symbol(p);
         bool is_register = has_brackets && base->space == PTX_SPACE_REGISTER;
         bool may_be_short = PTX_HAS(opcode->modifiers, SHARED) ||
                             PTX_HAS(opcode->modifiers, LOCAL) || PTX_HAS(opcode->modifiers, CONST);
@@ -97,17 +111,34 @@ static struct ptx_operand read_address(struct ptx_parser *p, const struct ptx_op
                         : !is_variable(base) || !is_in_space(base, &opcode->modifiers))
             wc_ptx_fail(p, position, "'%s' is not an address that '%s' can use", base->name,
                         opcode->text);
-        address.number = read_offset(p, base);
+        address = read_offset(p, base);
     }
     if (has_brackets)
         wc_ptx_expect(p, "]");
     return address;
 }
 
+static void read_vector(struct ptx_parser *p, struct ptx_slot slot)
+{
+    struct ptx_position position = p->position;
+    const struct ptx_symbol *vector = wc_ptx_use_symbol(p);
+    if (slot.length && vector->vector_length != slot.length)
+        wc_ptx_fail(p, position, "'%s' has %u elements, and this operand needs %u", vector->name,
+                    vector->vector_length, slot.length);
+    for (unsigned i = 0; i < vector->vector_length; i++) {
+        check_register(p, position, &vector->elements[i], slot);
+        add_operand(p, (struct ptx_operand){.symbol = &vector->elements[i]});
+    }
+}
+
 static void read_slot(struct ptx_parser *p, const struct ptx_opcode *opcode, struct ptx_slot slot)
 {
     if (slot.kind == PTX_SLOT_ADDRESS) {
         add_operand(p, read_address(p, opcode));
+        return;
+    }
+    if (slot.length && wc_ptx_at_vector(p)) {
+        read_vector(p, slot);
         return;
     }
     bool has_braces = slot.length > 1 || (slot.length && wc_ptx_is(p, "{"));
@@ -122,6 +153,17 @@ static void read_slot(struct ptx_parser *p, const struct ptx_opcode *opcode, str
         wc_ptx_expect(p, "}");
 }
 
+/* No list or other optional operand follows an optional one. */
+static bool is_written(struct ptx_parser *p, const struct ptx_opcode *opcode, unsigned index)
+{
+    struct ptx_slot slot = opcode->slots[index];
+    if (slot.is_optional)
+        return wc_ptx_is(p, ",") && wc_ptx_commas_in_statement(p) >= opcode->slot_count - 1 - index;
+    return slot.kind == PTX_SLOT_AFTER_BAR
+               ? wc_ptx_accept(p, "|")
+               : slot.kind != PTX_SLOT_CARRY && slot.kind != PTX_SLOT_VARIABLE_LIST;
+}
+
 /* These return the number of results. */
 
 static unsigned read_slots(struct ptx_parser *p, const struct ptx_opcode *opcode)
@@ -129,8 +171,8 @@ static unsigned read_slots(struct ptx_parser *p, const struct ptx_opcode *opcode
     unsigned result_count = 0;
     for (unsigned i = 0; i < opcode->slot_count; i++) {
         struct ptx_slot slot = opcode->slots[i];
-        if (slot.kind == PTX_SLOT_CARRY || (slot.is_optional && !wc_ptx_is(p, ",")) ||
-            (slot.kind == PTX_SLOT_AFTER_BAR && !wc_ptx_accept(p, "|"))) {
+        p->definition->function->asks_spaces |= slot.kind == PTX_SLOT_VARIABLE_LIST;
+        if (!is_written(p, opcode, i)) {
             add_operand(p, (struct ptx_operand){.number = PTX_ABSENT});
         } else {
             if (i && slot.kind != PTX_SLOT_AFTER_BAR)
@@ -148,12 +190,15 @@ static unsigned read_parts(struct ptx_parser *p, enum ptx_type whole, bool are_r
     struct ptx_position position = p->position;
     struct ptx_slot slot = {.type = PTX_B8, .may_be_wider = true, .is_result = are_results};
     guint first = p->operands->len;
-    wc_ptx_expect(p, "{");
-    do {
-        slot.type = wc_ptx_at_name(p) ? PTX_B8 : PTX_B32;
-        add_operand(p, read_value(p, slot));
-    } while (wc_ptx_accept(p, ","));
-    wc_ptx_expect(p, "}");
+    if (wc_ptx_accept(p, "{")) {
+        do {
+            slot.type = wc_ptx_at_name(p) ? PTX_B8 : PTX_B32;
+            add_operand(p, read_value(p, slot));
+        } while (wc_ptx_accept(p, ","));
+        wc_ptx_expect(p, "}");
+    } else {
+        read_vector(p, slot);
+    }
     unsigned count = p->operands->len - first, bits = ptx_bits(whole) / count;
     if (count == 3 || count > 4 || bits < 8)
         wc_ptx_fail(p, position, "this register cannot have %u parts", count);
@@ -169,12 +214,12 @@ static unsigned read_parts(struct ptx_parser *p, enum ptx_type whole, bool are_r
 static unsigned read_move(struct ptx_parser *p, enum ptx_type type)
 {
     unsigned result_count = 1;
-    if (wc_ptx_is(p, "{"))
+    if (wc_ptx_is(p, "{") || wc_ptx_at_vector(p))
         result_count = read_parts(p, type, true);
     else
         add_operand(p, read_value(p, (struct ptx_slot){.type = type, .is_result = true}));
     wc_ptx_expect(p, ",");
-    if (result_count == 1 && wc_ptx_is(p, "{"))
+    if (result_count == 1 && (wc_ptx_is(p, "{") || wc_ptx_at_vector(p)))
         read_parts(p, type, false);
     else
         add_operand(
@@ -209,9 +254,17 @@ static bool fits_parameter(struct ptx_operand argument, const struct ptx_symbol 
 static void check_arguments(struct ptx_parser *p, struct ptx_position position,
                             const struct ptx_symbol *callee, unsigned result_count)
 {
+    /* A table of functions may stand for their prototype. */
+    if (callee->value && callee->value->relocations->len)
+        callee = g_array_index(callee->value->relocations, struct ptx_relocation, 0).target;
     const struct ptx_function *function = callee->function;
     if (!function || function->is_kernel)
         wc_ptx_fail(p, position, "'%s' is not a function or a prototype of one", callee->name);
+    /* An array of no size comes last, and may be left out. */
+    const GPtrArray *parameters = function->parameters;
+    if (p->operands->len == parameters->len && parameters->len > result_count &&
+        !((struct ptx_symbol *)parameters->pdata[parameters->len - 1])->size_bytes)
+        add_operand(p, (struct ptx_operand){0});
     bool fits =
         result_count == function->result_count && p->operands->len - 1 == function->parameters->len;
     for (guint i = 0; fits && i < function->parameters->len; i++)
@@ -290,6 +343,24 @@ static const struct ptx_opcode *read_opcode(struct ptx_parser *p)
     return opcode;
 }
 
+/* Arrivals are counted apart from the barriers that wait for a whole block. */
+static void note_barrier(struct ptx_parser *p, struct ptx_position position,
+                         const struct ptx_statement *statement)
+{
+    const char *function = statement->opcode->function;
+    bool arrives = strcmp(function, "bar_arrive") == 0;
+    if (!arrives && strcmp(function, "bar") && strcmp(function, "bar_red"))
+        return;
+    const struct ptx_operand *number = &statement->operands[statement->result_count], *threads = number + 1;
+    bool is_whole = !threads->symbol && (uint32_t)threads->number == PTX_ABSENT;
+    uint32_t bit = number->symbol ? 0 : UINT32_C(1) << number->number % 32;
+    p->definition->function->counts_arrivals |= !is_whole;
+    p->arrived_barriers |= arrives ? bit : 0;
+    p->whole_barriers |= is_whole ? bit : 0;
+    if (p->arrived_barriers & p->whole_barriers)
+        wc_ptx_fail(p, position, "a barrier that has 'arrive' is supported only if each use gives a number of threads");
+}
+
 static void read_instruction(struct ptx_parser *p)
 {
     struct ptx_statement head = {.line = {p->position.line, p->location.file, p->location.source}};
@@ -298,6 +369,7 @@ static void read_instruction(struct ptx_parser *p)
         head.guard = read_named_value(p, (struct ptx_slot){.type = PTX_PRED});
         head.guard.is_negated = is_negated;
     }
+    struct ptx_position position = p->position;
     const struct ptx_opcode *opcode = head.opcode = read_opcode(p);
     if (opcode->rule == PTX_BRA)
         add_operand(p, (struct ptx_operand){0});
@@ -309,6 +381,7 @@ static void read_instruction(struct ptx_parser *p)
     struct ptx_statement *statement = add_statement(p, head);
     if (opcode->rule == PTX_BRA)
         wc_ptx_use_label(p, &statement->operands[0].symbol);
+    note_barrier(p, position, statement);
     wc_ptx_expect(p, ";");
 }
 
@@ -354,14 +427,6 @@ static void read_labelled(struct ptx_parser *p)
     wc_ptx_expect(p, ";");
 }
 
-static bool is_at_label(const struct ptx_parser *p)
-{
-    const char *next = p->next;
-    while (next < p->end && g_ascii_isspace(*next))
-        next++;
-    return p->kind == PTX_TOKEN_WORD && next < p->end && *next == ':';
-}
-
 void wc_ptx_statements(struct ptx_parser *p)
 {
     p->location = (struct ptx_line){0};
@@ -370,7 +435,7 @@ void wc_ptx_statements(struct ptx_parser *p)
             wc_ptx_open_scope(p);
             wc_ptx_statements(p);
             wc_ptx_close_scope(p);
-        } else if (is_at_label(p)) {
+        } else if (p->kind == PTX_TOKEN_WORD && wc_ptx_is_next(p, ":")) {
             read_labelled(p);
         } else if (p->kind == PTX_TOKEN_DIRECTIVE) {
             if (!wc_ptx_skip_directive(p) && !wc_ptx_variables(p, wc_ptx_accept(p, ".extern")))

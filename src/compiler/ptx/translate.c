@@ -127,6 +127,8 @@ static LLVMValueRef declare_variable(LLVMModuleRef module, const struct ptx_symb
 static void translate_globals(struct ptx_translator *t, const GPtrArray *reached, const char *path)
 {
     WC_EACH_ITEM(struct ptx_symbol *, symbol, reached)
+        t->asks_spaces |= symbol->function && symbol->function->asks_spaces;
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, reached)
         if (symbol->function)
             g_hash_table_insert(t->globals, symbol,
                                 (symbol->function->is_kernel ? declare_kernel : declare_function)(
@@ -147,7 +149,7 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
     g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) reached = wc_ptx_reach((struct ptx_symbol **)symbols->pdata, symbols->len);
     struct ptx_translator translator = {NULL, *module = new_module(path), new_module(path),
-                                        globals};
+                                        globals, false};
     if (checked)
         translator.lines = wc_ptx_begin_lines(*module, checked, path);
     translate_globals(&translator, reached, path);

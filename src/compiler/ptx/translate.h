@@ -21,13 +21,15 @@ struct ptx_translator {
     LLVMModuleRef module;
     LLVMModuleRef opcodes; /* has a function for each opcode so far */
     GHashTable *globals;   /* symbol -> function or variable */
+    bool asks_spaces;      /* some code has isspacep */
 };
 
 /* function.c */
 
-/* A .func takes a pointer to each result and parameter, and returns whether the thread exits. */
+/* A .func takes a pointer to each result and parameter, and the list of variables that isspacep
+ * searches. It returns whether the thread exits. */
 LLVMTypeRef wc_ptx_function_type(unsigned parameter_count);
-void wc_ptx_translate_body(struct ptx_translator *translator, const struct ptx_symbol *symbol);
+void wc_ptx_translate_body(struct ptx_translator *translator, struct ptx_symbol *symbol);
 
 /* lines.c. The last two accept NULL. */
 

@@ -143,10 +143,10 @@ PTX_INLINE uint64_t float_to_float(struct ptx_modifiers how, uint64_t bits)
     return TYPE == PTX_F64 ? BIT_CAST(uint64_t, (double)x) : from_float(how, TYPE, x);
 }
 
-/* .ftz concerns only an f32. */
+/* .ftz concerns only an f32, and the GPU ignores it on the way to an f16. */
 PTX_INSTRUCTION(cvt)
 {
-    uint64_t bits = HAS(FTZ) && SECOND_TYPE == PTX_F32 ? flush(PTX_F32, in[0]) : in[0];
+    uint64_t bits = HAS(FTZ) && SECOND_TYPE == PTX_F32 && TYPE != PTX_F16 ? flush(PTX_F32, in[0]) : in[0];
     if (ptx_is_float(TYPE)) {
         bits = ptx_is_float(SECOND_TYPE) ? float_to_float(how, bits) : integer_to_float(how, bits);
         bits = limit(how, TYPE, HAS(FTZ) && TYPE == PTX_F32 ? flush(PTX_F32, bits) : bits);
@@ -169,9 +169,44 @@ PTX_INSTRUCTION(cvt_pair)
     out[0] = high << 16 | low;
 }
 
+/* Neither format of 8 bits gets an infinity, and e4m3 has none. */
+PTX_INLINE uint64_t nearest_fp8(struct ptx_modifiers how, float x)
+{
+    unsigned fraction = TYPE == PTX_E4M3X2 ? 3 : 2, bias = TYPE == PTX_E4M3X2 ? 7 : 15;
+    float size = __builtin_fminf(__builtin_fabsf(x), TYPE == PTX_E4M3X2 ? 448 : 57344);
+    uint32_t bits = BIT_CAST(uint32_t, size), dropped = 23 - fraction;
+    uint32_t normal = ((bits + low_ones(dropped - 1) + (bits >> dropped & 1)) >> dropped) -
+                      ((127 - bias) << fraction);
+    float steps = __builtin_elementwise_roundeven(size * (float)(1 << (bias - 1 + fraction)));
+    uint32_t code = steps < (float)(1 << fraction) ? (uint32_t)(int32_t)steps : normal;
+    return __builtin_isnan(x) ? 0x7f : !__builtin_signbit(x) ? code : HAS(RELU) ? 0 : 0x80 | code;
+}
+
+PTX_INSTRUCTION(to_fp8)
+{
+    enum ptx_type type = element_of(SECOND_TYPE);
+    uint64_t high = type == PTX_F32 ? in[0] : in[0] >> 16, low = in[type == PTX_F32];
+    out[0] = nearest_fp8(how, to_float(type, high)) << 8 | nearest_fp8(how, to_float(type, low));
+}
+
+PTX_INLINE uint64_t fp8_to_half(struct ptx_modifiers how, uint8_t code)
+{
+    uint64_t size = code & 0x7f, half = (uint64_t)code << 8;
+    if (SECOND_TYPE == PTX_E4M3X2)
+        half = size == 0x7f ? canonical_nan(PTX_F16)
+                            : (half & sign_bit(PTX_F16)) |
+                                  from_float(how, PTX_F16, to_float(PTX_F16, size << 7) * 256);
+    return limit(how, PTX_F16, half);
+}
+
+PTX_INSTRUCTION(from_fp8)
+{
+    out[0] = fp8_to_half(how, in[0] >> 8) << 16 | fp8_to_half(how, in[0]);
+}
+
 PTX_INSTRUCTION(cvt_pack)
 {
-    out[0] = (BITS == 8 ? in[2] << 16 : 0) |
+    out[0] = (BITS < 16 ? in[2] << 2 * BITS : 0) |
              (clamp_integer(TYPE, PTX_S32, in[0]) & low_ones(BITS)) << BITS |
              (clamp_integer(TYPE, PTX_S32, in[1]) & low_ones(BITS));
 }

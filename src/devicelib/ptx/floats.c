@@ -30,7 +30,17 @@ PTX_INLINE uint64_t float_result(struct ptx_modifiers how, float x)
 
 PTX_INLINE uint64_t double_result(struct ptx_modifiers how, double x)
 {
-    return finish(how, TYPE == PTX_F64 ? BIT_CAST(uint64_t, x) : narrow(how, TYPE, x));
+    return finish(how, TYPE == PTX_F64 ? BIT_CAST(uint64_t, x)
+                       : HAS(FTZ)      ? narrow_and_flush(how, TYPE, x)
+                                       : narrow(how, TYPE, x));
+}
+
+/* As narrow_and_flush(), for a float that has been rounded to nearest. */
+PTX_INLINE uint64_t flushed_result(struct ptx_modifiers how, float x, float doubled)
+{
+    uint32_t bits = BIT_CAST(uint32_t, x);
+    bool is_tiny = HAS(FTZ) && __builtin_fabsf(doubled) < 2 * __FLT_MIN__;
+    return limit(how, PTX_F32, is_tiny ? bits & sign_bit(PTX_F32) : source(how, bits));
 }
 
 PTX_INLINE bool is_ordinary(double x)
@@ -126,8 +136,10 @@ PTX_ELEMENTWISE(fsub, 2)
 
 PTX_ELEMENTWISE(fmul, 2)
 {
-    if (!rounds_to_nearest(how))
+    if (!rounds_to_nearest(how) || (HAS(FTZ) && BITS == 16))
         return rounded_fma(how, DOUBLE(0), DOUBLE(1), HAS(RM) ? 0.0 : -0.0);
+    if (HAS(FTZ))
+        return flushed_result(how, FLOAT(0) * FLOAT(1), 2 * FLOAT(0) * FLOAT(1));
     ARITHMETIC(*)
 }
 
@@ -136,7 +148,7 @@ PTX_ELEMENTWISE(fma, 3)
     if (BITS == 16 || !rounds_to_nearest(how))
         return rounded_fma(how, DOUBLE(0), DOUBLE(1), DOUBLE(2));
     return TYPE == PTX_F64 ? double_result(how, __builtin_fma(DOUBLE(0), DOUBLE(1), DOUBLE(2)))
-                           : float_result(how, __builtin_fmaf(FLOAT(0), FLOAT(1), FLOAT(2)));
+                           : flushed_result(how, __builtin_fmaf(FLOAT(0), FLOAT(1), FLOAT(2)), __builtin_fmaf(2 * FLOAT(0), FLOAT(1), 2 * FLOAT(2)));
 }
 
 /* In [1, 2). */
@@ -160,7 +172,7 @@ PTX_INSTRUCTION(fdiv)
 {
     double a = DOUBLE(0), b = DOUBLE(1);
     if (TYPE == PTX_F32 && rounds_to_nearest(how)) {
-        out[0] = float_result(how, FLOAT(0) / FLOAT(1));
+        out[0] = flushed_result(how, FLOAT(0) / FLOAT(1), 2 * FLOAT(0) / FLOAT(1));
     } else if (TYPE == PTX_F32 || rounds_to_nearest(how) || !is_ordinary(a) || !is_ordinary(b)) {
         out[0] = double_result(how, a / b);
     } else {

@@ -206,6 +206,8 @@ PTX_INSTRUCTION(lop3)
     UNROLLED for (unsigned row = 0; row < 8; row++) out[0] |=
         -(in[3] >> row & 1) & (row & 4 ? in[0] : ~in[0]) & (row & 2 ? in[1] : ~in[1]) &
         (row & 1 ? in[2] : ~in[2]);
+    if (HAS(AND) || HAS(OR))
+        out[1] = combine_bits(how, (uint32_t)out[0] != 0, in[4]);
 }
 
 PTX_INSTRUCTION(shl)
@@ -270,6 +272,8 @@ PTX_INSTRUCTION(fns)
     for (; wanted > 1 && mask; wanted--)
         mask &= mask - 1;
     out[0] = !mask ? UINT32_MAX : (unsigned)__builtin_ctz(mask) ^ (offset < 0 ? 31 : 0);
+    if (offset == INT32_MIN) /* as the GPU does, where the ISA's formula overflows */
+        out[0] = 0;
 }
 
 PTX_INSTRUCTION(brev)

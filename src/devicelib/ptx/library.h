@@ -6,13 +6,15 @@
 #include "devicelib/ptx/modifiers.h"
 #include "devicelib/vocabulary.h"
 
+#define UNUSED __attribute__((unused))
+
 #define PTX_FUNCTION(result, id, name, ...)                  \
     result ptx_##id(__VA_ARGS__) __asm__("warpc.ptx." name); \
     __attribute__((always_inline)) result ptx_##id(__VA_ARGS__)
 
 #define PTX_OPERANDS                                                                              \
-    struct ptx_modifiers how __attribute__((unused)), const uint64_t *in __attribute__((unused)), \
-        uint64_t *out __attribute__((unused))
+    struct ptx_modifiers how UNUSED, const uint64_t *in UNUSED, \
+        uint64_t *out UNUSED
 
 /* `in` has the sources in the table's order, padded with zeros, and addresses are generic.
  * `out` takes the results, whose spare bits are dropped. */
@@ -77,7 +79,7 @@ PTX_INLINE enum ptx_type element_of(enum ptx_type type)
         }                                                                             \
         out[0] = (uint16_t)each_##name(how, low) | each_##name(how, high) << 16;      \
     }                                                                                 \
-    PTX_INLINE uint64_t each_##name(struct ptx_modifiers how __attribute__((unused)), \
+    PTX_INLINE uint64_t each_##name(struct ptx_modifiers how UNUSED, \
                                     const uint64_t *in)
 
 PTX_INLINE uint64_t combine_bits(struct ptx_modifiers how, uint64_t a, uint64_t b)

@@ -1,11 +1,12 @@
 /* Addresses, loads, stores, atomics and fences (9.7.9, 9.7.13). */
 #include "devicelib/ptx/rounding.h"
 
+enum { PAGE_BYTES = 4096, MARGIN_BYTES = 1 << 20 };
+
 /* A shared address counts from a little before the block's memory. So it fits in 32 bits, is never
  * negative, and is aligned as its generic address is. */
 PTX_INLINE uint64_t shared_window(void)
 {
-    enum { PAGE_BYTES = 4096, MARGIN_BYTES = 1 << 20 };
     return ((uint64_t)wc_dynamic_shared() & -(uint64_t)PAGE_BYTES) - MARGIN_BYTES;
 }
 
@@ -31,12 +32,43 @@ PTX_FUNCTION(uint64_t, from_const, "address.from_const", uint64_t address)
     return ptx_from_local(address, &neighbour);
 }
 
-/* The front end answers this, with one of the state spaces' flags. */
-enum ptx_flag space_of(uint64_t address) __asm__("warpc.ptx.space");
+/* The front end answers this, with the flag of a state space, or PTX_FLAG_COUNT if it cannot. */
+enum ptx_flag known_space(uint64_t address) __asm__("warpc.ptx.space");
+
+/* Nothing else lies within the margin of a block's shared memory. */
+PTX_INLINE bool is_shared(uint64_t address)
+{
+    enum ptx_flag space = known_space(address);
+    return space == PTX_FLAG_COUNT ? address - shared_window() < 2UL * MARGIN_BYTES
+                                   : space == PTX_FLAG_SHARED;
+}
+
+/* Local and constant variables lie among the rest of memory, so code that asks where an address
+ * points keeps a list of them, and hands it to the functions that it calls. */
+struct listed_variable {
+    uint64_t address, size_bytes, space;
+    const struct listed_variable *next;
+};
+_Static_assert(sizeof(struct listed_variable) == PTX_LISTED_VARIABLE_BYTES, "the front end's size");
+
+PTX_FUNCTION(void, list_variable, "list_variable", const struct listed_variable **list,
+             struct listed_variable *entry, const void *variable, uint64_t size_bytes,
+             enum ptx_flag space)
+{
+    *entry = (struct listed_variable){(uint64_t)variable, size_bytes, space, *list};
+    *list = entry;
+}
 
 PTX_INSTRUCTION(isspacep)
 {
-    out[0] = how.flags >> space_of(in[0]) & 1;
+    enum ptx_flag space = known_space(in[0]);
+    if (space == PTX_FLAG_COUNT) {
+        space = (HAS(SHARED) || HAS(GLOBAL)) && is_shared(in[0]) ? PTX_FLAG_SHARED : PTX_FLAG_GLOBAL;
+        for (const struct listed_variable *v = (void *)in[1]; v && !HAS(SHARED); v = v->next)
+            space = in[0] - v->address < v->size_bytes ? (enum ptx_flag)v->space : space;
+    }
+    /* Constants are in global memory too. */
+    out[0] = how.flags >> space & 1 || (HAS(GLOBAL) && space == PTX_FLAG_CONST);
 }
 
 typedef uint8_t word8;
@@ -108,15 +140,29 @@ PTX_INSTRUCTION(nothing)
 {
 }
 
+PTX_INSTRUCTION(zero)
+{
+    out[0] = 0;
+}
+
+PTX_INSTRUCTION(copy)
+{
+    UNROLLED for (unsigned i = 0; i < ptx_vector_length(how.flags); i++) out[i] = in[i];
+}
+
 PTX_INSTRUCTION(fence)
 {
     wc_fence(HAS(CTA) ? WC_SCOPE_BLOCK : HAS(SYS) ? WC_SCOPE_SYSTEM : WC_SCOPE_DEVICE);
 }
 
-PTX_INLINE uint64_t add_halves(struct ptx_modifiers how, uint64_t a, uint64_t b)
+PTX_INLINE uint64_t combine_halves(struct ptx_modifiers how, uint64_t a, uint64_t b)
 {
     enum ptx_type type = element_of(TYPE);
-    return from_float(how, type, to_float(type, a) + to_float(type, b));
+    float x = to_float(type, a), y = to_float(type, b);
+    return from_float(how, type,
+                      IS(MIN)   ? __builtin_elementwise_minimumnum(x, y)
+                      : IS(MAX) ? __builtin_elementwise_maximumnum(x, y)
+                                : x + y);
 }
 
 /* For the operations that C lacks. */
@@ -126,8 +172,10 @@ PTX_INLINE uint64_t updated(struct ptx_modifiers how, uint64_t old, uint64_t ope
         return old >= operand ? 0 : old + 1;
     if (IS(DEC))
         return !old || old > operand ? operand : old - 1;
-    return add_halves(how, old, operand) |
-           (BITS == 32 ? add_halves(how, old >> 16, operand >> 16) << 16 : 0);
+    if (TYPE == PTX_F32)
+        return flush(TYPE, from_float(how, TYPE, to_float(TYPE, flush(TYPE, old)) + to_float(TYPE, flush(TYPE, operand))));
+    return combine_halves(how, old, operand) |
+           (BITS == 32 ? combine_halves(how, old >> 16, operand >> 16) << 16 : 0);
 }
 
 #define DEFINE_ATOMIC(word, signed_word)                                                           \
@@ -161,18 +209,31 @@ DEFINE_ATOMIC(word16, int16_t)
 DEFINE_ATOMIC(word32, int32_t)
 DEFINE_ATOMIC(word64, int64_t)
 
+/* Outside shared memory, adding an f32 flushes subnormals. Only a tiny operand can show it. */
+PTX_INLINE bool may_flush(struct ptx_modifiers how, const uint64_t *in)
+{
+    return !HAS(SHARED) && __builtin_fabsf(to_float(PTX_F32, in[1])) < 0x1p-100F &&
+           (HAS(GLOBAL) || !is_shared(in[0]));
+}
+
+PTX_INLINE uint64_t update(struct ptx_modifiers how, const uint64_t *in)
+{
+    if (TYPE == PTX_F32 && !may_flush(how, in))
+        return BIT_CAST(uint32_t, __atomic_fetch_add((float *)in[0], to_float(PTX_F32, in[1]),
+                                                     __ATOMIC_RELAXED));
+    if (TYPE == PTX_F64)
+        return BIT_CAST(uint64_t, __atomic_fetch_add((double *)in[0], to_double(PTX_F64, in[1]),
+                                                     __ATOMIC_RELAXED));
+    return BITS == 16   ? update_word16(how, in)
+           : BITS == 32 ? update_word32(how, in)
+                        : update_word64(how, in);
+}
+
+/* A vector's elements are each atomic by themselves. */
 PTX_INSTRUCTION(atom)
 {
     release_first(how);
-    if (TYPE == PTX_F32)
-        out[0] = BIT_CAST(uint32_t, __atomic_fetch_add((float *)in[0], to_float(PTX_F32, in[1]),
-                                                       __ATOMIC_RELAXED));
-    else if (TYPE == PTX_F64)
-        out[0] = BIT_CAST(uint64_t, __atomic_fetch_add((double *)in[0], to_double(PTX_F64, in[1]),
-                                                       __ATOMIC_RELAXED));
-    else
-        out[0] = BITS == 16   ? update_word16(how, in)
-                 : BITS == 32 ? update_word32(how, in)
-                              : update_word64(how, in);
+    UNROLLED for (unsigned i = 0; i < ptx_vector_length(how.flags); i++) out[i] =
+        update(how, (uint64_t[]){in[0] + (i * BITS / 8), in[1 + i], in[2]});
     acquire_after(how);
 }

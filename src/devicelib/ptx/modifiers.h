@@ -10,11 +10,14 @@
 #define PTX_TYPES(X)                                                                    \
     X(PRED, "pred", 1)                                                                  \
     X(B8, "b8", 8)  X(B16, "b16", 16)  X(B32, "b32", 32)  X(B64, "b64", 64)             \
+    X(U2, "u2", 2)  X(U4, "u4", 4)                                                      \
     X(U8, "u8", 8)  X(U16, "u16", 16)  X(U32, "u32", 32)  X(U64, "u64", 64)             \
+    X(S2, "s2", 2)  X(S4, "s4", 4)                                                      \
     X(S8, "s8", 8)  X(S16, "s16", 16)  X(S32, "s32", 32)  X(S64, "s64", 64)             \
     X(F16, "f16", 16)  X(BF16, "bf16", 16)  X(TF32, "tf32", 32)  X(F32, "f32", 32)      \
     X(F64, "f64", 64)  X(F16X2, "f16x2", 32)  X(BF16X2, "bf16x2", 32)                   \
-    X(U16X2, "u16x2", 32)  X(S16X2, "s16x2", 32)
+    X(U16X2, "u16x2", 32)  X(S16X2, "s16x2", 32)                                        \
+    X(E4M3X2, "e4m3x2", 16)  X(E5M2X2, "e5m2x2", 16)
 
 /* An opcode has any number of these. */
 #define PTX_FLAGS(X)                                                                    \
@@ -44,18 +47,26 @@
     X(ALL, "all") X(ANY, "any") X(UNI, "uni") X(BALLOT, "ballot")                       \
     X(K4, "m16n8k4") X(K8, "m16n8k8") X(K16, "m16n8k16") X(K32, "m16n8k32")
 
-/*    id in the library, name in PTX, bits */
+/*    id in the library, name in PTX, type */
 #define PTX_SPECIAL_REGISTERS(X)                                                        \
-    X(tid_x, "%tid.x", 32) X(tid_y, "%tid.y", 32) X(tid_z, "%tid.z", 32)                \
-    X(ntid_x, "%ntid.x", 32) X(ntid_y, "%ntid.y", 32) X(ntid_z, "%ntid.z", 32)          \
-    X(ctaid_x, "%ctaid.x", 32) X(ctaid_y, "%ctaid.y", 32) X(ctaid_z, "%ctaid.z", 32)    \
-    X(nctaid_x, "%nctaid.x", 32) X(nctaid_y, "%nctaid.y", 32)                           \
-    X(nctaid_z, "%nctaid.z", 32) X(laneid, "%laneid", 32) X(warpid, "%warpid", 32)      \
-    X(nwarpid, "%nwarpid", 32) X(smid, "%smid", 32) X(nsmid, "%nsmid", 32)              \
-    X(lanemask_eq, "%lanemask_eq", 32) X(lanemask_le, "%lanemask_le", 32)               \
-    X(lanemask_lt, "%lanemask_lt", 32) X(lanemask_ge, "%lanemask_ge", 32)               \
-    X(lanemask_gt, "%lanemask_gt", 32) X(clock, "%clock", 32)                           \
-    X(clock_hi, "%clock_hi", 32) X(clock64, "%clock64", 64)
+    X(tid_x, "%tid.x", U32) X(tid_y, "%tid.y", U32) X(tid_z, "%tid.z", U32)             \
+    X(ntid_x, "%ntid.x", U32) X(ntid_y, "%ntid.y", U32) X(ntid_z, "%ntid.z", U32)       \
+    X(ctaid_x, "%ctaid.x", U32) X(ctaid_y, "%ctaid.y", U32) X(ctaid_z, "%ctaid.z", U32) \
+    X(nctaid_x, "%nctaid.x", U32) X(nctaid_y, "%nctaid.y", U32)                         \
+    X(nctaid_z, "%nctaid.z", U32) X(laneid, "%laneid", U32) X(warpid, "%warpid", U32)   \
+    X(nwarpid, "%nwarpid", U32) X(zero, "%smid", U32) X(one, "%nsmid", U32)             \
+    X(lanemask_eq, "%lanemask_eq", U32) X(lanemask_le, "%lanemask_le", U32)             \
+    X(lanemask_lt, "%lanemask_lt", U32) X(lanemask_ge, "%lanemask_ge", U32)             \
+    X(lanemask_gt, "%lanemask_gt", U32) X(clock, "%clock", U32)                         \
+    X(clock_hi, "%clock_hi", U32) X(clock64, "%clock64", U64)                           \
+    X(ctaid_x, "%clusterid.x", U32) X(ctaid_y, "%clusterid.y", U32)                     \
+    X(ctaid_z, "%clusterid.z", U32) X(nctaid_x, "%nclusterid.x", U32)                   \
+    X(nctaid_y, "%nclusterid.y", U32) X(nctaid_z, "%nclusterid.z", U32)                 \
+    X(zero, "%cluster_ctaid.x", U32) X(zero, "%cluster_ctaid.y", U32)                   \
+    X(zero, "%cluster_ctaid.z", U32) X(one, "%cluster_nctaid.x", U32)                   \
+    X(one, "%cluster_nctaid.y", U32) X(one, "%cluster_nctaid.z", U32)                   \
+    X(zero, "%cluster_ctarank", U32) X(one, "%cluster_nctarank", U32)                   \
+    X(never, "%is_explicit_cluster", PRED)
 /* clang-format on */
 
 #define X(id, ...) PTX_##id,
@@ -77,6 +88,8 @@ struct ptx_modifiers {
 /* The value of an operand that may be left out, and was. */
 #define PTX_ABSENT UINT32_MAX
 
+enum { PTX_LISTED_VARIABLE_BYTES = 32 };
+
 #define PTX_INLINE static inline __attribute__((always_inline, unused))
 
 PTX_INLINE unsigned ptx_bits(enum ptx_type type)
@@ -88,7 +101,7 @@ PTX_INLINE unsigned ptx_bits(enum ptx_type type)
 
 PTX_INLINE _Bool ptx_is_signed(enum ptx_type type)
 {
-    return (type >= PTX_S8 && type <= PTX_S64) || type == PTX_S16X2;
+    return (type >= PTX_S2 && type <= PTX_S64) || type == PTX_S16X2;
 }
 
 PTX_INLINE _Bool ptx_is_float(enum ptx_type type)

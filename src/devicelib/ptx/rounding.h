@@ -94,7 +94,7 @@ PTX_INLINE uint64_t pack(struct ptx_modifiers how, enum ptx_type type, struct un
     uint64_t half = UINT64_C(1) << 63;
     bool goes_out = x.is_negative ? HAS(RM) : HAS(RP);
     bool is_directed = HAS(RZ) || HAS(RM) || HAS(RP);
-    kept += is_directed ? goes_out && rest : HAS(RNA) ? rest >= half : (rest | (kept & 1)) > half;
+    kept += is_directed ? goes_out && rest : (rest | (kept & 1)) > half;
     uint64_t bits = ((uint64_t)(MAX(biased, 1) - 1) << fraction_bits(type)) + kept;
     return MIN(bits, infinity(type) - (is_directed && !goes_out)) |
            (x.is_negative ? sign_bit(type) : 0);
@@ -123,11 +123,22 @@ PTX_INLINE uint64_t narrow(struct ptx_modifiers how, enum ptx_type type, double 
                                        : finite;
 }
 
+/* The GPU rounds as if there were no least exponent before it asks whether a result is subnormal.
+ * So some results are flushed that would round to the least normal number. Twice the result tells. */
+PTX_INLINE uint64_t narrow_and_flush(struct ptx_modifiers how, enum ptx_type type, double x)
+{
+    uint64_t bits = narrow(how, type, x), doubled = magnitude(type, narrow(how, type, 2 * x));
+    return doubled >> fraction_bits(type) < 2 ? bits & sign_bit(type) : bits;
+}
+
 PTX_INLINE uint64_t from_float(struct ptx_modifiers how, enum ptx_type type, float x)
 {
     uint32_t bits = BIT_CAST(uint32_t, x);
     if (type == PTX_F32)
         return bits;
+    /* This one only cuts a NaN short, which may leave an infinity. */
+    if (HAS(RNA))
+        return (__builtin_isfinite(x) ? bits + 0x1000 : bits) >> 13;
     if (type == PTX_TF32 || !rounds_to_nearest(how))
         return narrow(how, type, x);
     uint32_t nearest = type == PTX_F16 ? BIT_CAST(uint16_t, (_Float16)x)

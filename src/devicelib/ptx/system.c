@@ -3,16 +3,16 @@
 
 #include <warpc/kernel.h>
 
-#define SPECIAL(type, id, name, value) \
-    PTX_FUNCTION(type, id, name, void) \
+#define SPECIAL(type, id, value) \
+    PTX_FUNCTION(type, id, "%" #id, void) \
     {                                  \
         return value;                  \
     }
-#define SPECIAL_WORD(name, value) SPECIAL(uint32_t, name, "%" #name, value)
+#define SPECIAL_WORD(name, value) SPECIAL(uint32_t, name, value)
 #define SPECIAL_TRIPLE(name, function)                       \
-    SPECIAL(uint32_t, name##_x, "%" #name ".x", function(0)) \
-    SPECIAL(uint32_t, name##_y, "%" #name ".y", function(1)) \
-    SPECIAL(uint32_t, name##_z, "%" #name ".z", function(2))
+    SPECIAL(uint32_t, name##_x, function(0)) \
+    SPECIAL(uint32_t, name##_y, function(1)) \
+    SPECIAL(uint32_t, name##_z, function(2))
 
 SPECIAL_TRIPLE(tid, wc_thread_id)
 SPECIAL_TRIPLE(ntid, wc_block_size)
@@ -21,14 +21,15 @@ SPECIAL_TRIPLE(nctaid, wc_grid_size)
 SPECIAL_WORD(laneid, wc_lane_id())
 SPECIAL_WORD(warpid, (ptx_tid_x() + ptx_ntid_x() * (ptx_tid_y() + ptx_ntid_y() * ptx_tid_z())) / 32)
 SPECIAL_WORD(nwarpid, 64)
-SPECIAL_WORD(smid, 0)
-SPECIAL_WORD(nsmid, 1)
+SPECIAL_WORD(zero, 0)
+SPECIAL_WORD(one, 1)
+SPECIAL(bool, never, false)
 SPECIAL_WORD(lanemask_eq, 1U << wc_lane_id())
 SPECIAL_WORD(lanemask_lt, ptx_lanemask_eq() - 1)
 SPECIAL_WORD(lanemask_le, (2 * ptx_lanemask_eq()) - 1)
 SPECIAL_WORD(lanemask_ge, ~ptx_lanemask_lt())
 SPECIAL_WORD(lanemask_gt, ~ptx_lanemask_le())
-SPECIAL(uint64_t, clock64, "%clock64", __builtin_readcyclecounter())
+SPECIAL(uint64_t, clock64, __builtin_readcyclecounter())
 SPECIAL_WORD(clock, ptx_clock64())
 SPECIAL_WORD(clock_hi, ptx_clock64() >> 32)
 
@@ -40,9 +41,8 @@ PTX_INSTRUCTION(trap)
 /* These are called as a .func is: with pointers, and the result says whether the thread exits. */
 
 PTX_FUNCTION(bool, assert_fail, "__assertfail", const char **message, const char **file,
-             const unsigned *line, const char **function, const size_t *char_bytes)
+             const unsigned *line, const char **function, const size_t *char_bytes UNUSED, const void *variables UNUSED)
 {
-    (void)char_bytes;
     wc_assert_fail(*message, *file, *line, *function);
 }
 
@@ -117,7 +117,7 @@ __attribute__((noinline)) int print(const char *format, const char *packed)
     return (int)v.count;
 }
 
-PTX_FUNCTION(bool, vprintf, "vprintf", int *result, const char **format, const char **packed)
+PTX_FUNCTION(bool, vprintf, "vprintf", int *result, const char **format, const char **packed, const void *variables UNUSED)
 {
     *result = print(*format, *packed);
     return false;

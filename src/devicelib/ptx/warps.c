@@ -1,4 +1,4 @@
-/* Barriers, and what the lanes of a warp do together (9.7.13, 9.7.14). */
+/* What the lanes of a warp do together (9.7.13, 9.7.14). */
 #include "devicelib/ptx/rounding.h"
 
 #include <warpc/kernel.h>
@@ -8,8 +8,7 @@ enum { LANES = 32 };
 /* Where a warp runs in step, its members are the lanes that run, or some of them. */
 
 __attribute__((noinline)) uint32_t wc_default_shuffle_among(uint32_t value, unsigned lane,
-                                                            uint32_t members
-                                                            __attribute__((unused)))
+                                                            uint32_t members UNUSED)
 {
     return wc_shuffle(value, WARPC_FROM_LANE_, lane, LANES);
 }
@@ -29,25 +28,11 @@ PTX_INSTRUCTION(activemask)
     out[0] = wc_default_active_lanes();
 }
 
-/* Any barrier of the whole block is as good as another. */
-PTX_INSTRUCTION(bar)
+/* The lowest of the members. */
+PTX_INSTRUCTION(elect)
 {
-    unsigned threads = wc_block_size(0) * wc_block_size(1) * wc_block_size(2);
-    if (in[1] != PTX_ABSENT && in[1] < threads)
-        wc_assert_fail("all threads take part: barriers for part of a block are not supported",
-                       "PTX", 0, "bar.sync");
-    wc_barrier();
-}
-
-PTX_INSTRUCTION(bar_red)
-{
-    static unsigned count __attribute__((section("warpc.shared"), loader_uninitialized));
-    wc_barrier();
-    __atomic_store_n(&count, 0, __ATOMIC_RELAXED);
-    wc_barrier();
-    __atomic_fetch_add(&count, HAS(AND) ? !in[1] : in[1], __ATOMIC_RELAXED);
-    wc_barrier();
-    out[0] = HAS(AND) ? !count : HAS(OR) ? count != 0 : count;
+    out[0] = __builtin_ctzg(wc_default_ballot_among(true, in[0]), 0);
+    out[1] = out[0] == wc_lane_id();
 }
 
 PTX_INSTRUCTION(bar_warp)
@@ -201,5 +186,24 @@ PTX_INSTRUCTION(mma)
     if (TYPE == PTX_F16) {
         out[0] |= out[1] << 16;
         out[1] = out[2] | out[3] << 16;
+    }
+}
+
+PTX_INLINE double double_from_lane(uint64_t bits, unsigned lane)
+{
+    return to_double(PTX_F64, from_lane(bits, lane) | (uint64_t)from_lane(bits >> 32, lane) << 32);
+}
+
+/* A lane has one element of each factor, and two sums of one row. */
+PTX_INSTRUCTION(mma_f64)
+{
+    unsigned lane = wc_lane_id();
+    UNROLLED for (unsigned i = 0; i < 2; i++)
+    {
+        double sum = to_double(PTX_F64, in[2 + i]);
+        UNROLLED for (unsigned k = 0; k < 4; k++) sum =
+            __builtin_fma(double_from_lane(in[0], (lane & ~3U) + k),
+                          double_from_lane(in[1], (lane % 4 * 8) + (4 * i) + k), sum);
+        out[i] = BIT_CAST(uint64_t, sum);
     }
 }

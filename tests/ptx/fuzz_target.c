@@ -1,0 +1,27 @@
+/* For libFuzzer: whatever the parser takes must become valid device IR.
+ * lint-flags: -I/usr/lib/llvm-22/include -I/usr/include/glib-2.0 -I/usr/lib/x86_64-linux-gnu/glib-2.0/include */
+#include "compiler/ptx/translate.h"
+#include "compiler/ptx/units.h"
+#include "invariants.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes);
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes)
+{
+    if (line_of_error((const char *)bytes, size_bytes))
+        return 0;
+    struct ptx_error error;
+    g_autoptr(ptx_module) module = wc_ptx_parse((const char *)bytes, size_bytes, &error);
+    g_autoptr(wc_program) program = wc_program_new();
+    g_autoptr(GPtrArray) units = wc_ptx_units(module), symbols = g_ptr_array_new();
+    WC_EACH_ITEM(GPtrArray *, unit, units) {
+        if (wc_ptx_describe(program, unit, "fuzz.ptx"))
+            return 0;
+        g_ptr_array_extend(symbols, unit, NULL, NULL);
+    }
+    if (wc_ptx_translate(symbols, "fuzz.ptx", size_bytes % 2 ? module : NULL, &program->module))
+        abort();
+    return 0;
+}
