@@ -42,7 +42,9 @@ def read_forms(coverage):
                 continue
             for words in itertools.product(*choices):
                 opcode = ".".join(filter(None, words))
-                if not re.search(r"relaxed|acq|release|cta|gpu|sys|shared|global|cluster|L2", opcode):
+                if not re.search(
+                    r"relaxed|acq|release|cta|gpu|sys|shared|global|cluster|L2", opcode
+                ):
                     absent = ("h",) if re.search(r"\.(and|or|xor)\.", opcode) else ("h", "b")
                     written = [operand for operand in operands if operand not in absent]
                     forms.setdefault(opcode, Form(group, opcode, written))

@@ -57,8 +57,10 @@ static void refuses_nesting_only_past_the_limit(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         size_t depth = cases[i].depth;
         assert_int_equal(parse_nested(".entry k", '{', "ret;", '}', "", depth), cases[i].line);
-        assert_int_equal(parse_nested(".global .u32 x = ", '(', "1", ')', ";", depth), cases[i].line);
-        assert_int_equal(parse_nested(".global .u32 x = ", '~', "1", ' ', ";", depth), cases[i].line);
+        assert_int_equal(parse_nested(".global .u32 x = ", '(', "1", ')', ";", depth),
+                         cases[i].line);
+        assert_int_equal(parse_nested(".global .u32 x = ", '~', "1", ' ', ";", depth),
+                         cases[i].line);
     }
 }
 

@@ -1,13 +1,14 @@
 """Runs the tests of forms.py and Inputs/programs.ptx, and compares their results with a GPU's.
 
-replay.py check [--target cpu] [--every N] [--match REGEX]    on warpc's CPU
-replay.py record COVERAGE > Inputs/h100.txt                   on an NVIDIA GPU of sm_90
+replay.py check [--target cpu] [--most N] [--match REGEX]    on warpc's CPU
+replay.py record COVERAGE > Inputs/h100.txt                  on an NVIDIA GPU of sm_90
 
 COVERAGE is what `warpc-compiler ptx-coverage` prints. A record has a CRC-32 of each test's results.
 Approximations differ from chip to chip, so they are compared with Python's own functions.
 """
 
 import argparse
+import collections
 import ctypes
 import math
 import os
@@ -147,12 +148,20 @@ def record(options):
         print(digest(results), name)
 
 
+def sample(chosen, most):
+    """At most so many forms of each instruction, the same ones each time."""
+    by_name = collections.defaultdict(list)
+    for form in sorted(chosen, key=lambda form: digest(form.opcode.encode())):
+        by_name[form.group, form.opcode.split(".")[0]].append(form)
+    return [form for alike in by_name.values() for form in alike[:most]]
+
+
 def check(options):
     lines = (INPUTS / "h100.txt").read_text().splitlines()
     recorded = dict(reversed(line.split()) for line in lines)
     coverage = subprocess.check_output(["warpc-compiler", "ptx-coverage"], text=True)
     chosen = [form for form in forms.read_forms(coverage) if re.match(options.match, form.opcode)]
-    tests = list(run_tests(Cpu(options.library, options.target), chosen[:: options.every]))
+    tests = list(run_tests(Cpu(options.library, options.target), sample(chosen, options.most)))
     wrong = [
         name
         for name, form, results in tests
@@ -174,7 +183,7 @@ def main():
     recorder.set_defaults(action=record)
     checker.add_argument("--library", default="libwarpc.so")
     checker.add_argument("--target", default="cpu")
-    checker.add_argument("--every", type=int, default=1)
+    checker.add_argument("--most", type=int)
     checker.add_argument("--match", default="")
     checker.set_defaults(action=check)
     options = parser.parse_args()

@@ -65,7 +65,9 @@ static struct constant read_term(struct ptx_parser *p)
         value = read_literal(p);
         wc_ptx_advance(p);
     } else if (wc_ptx_accept(p, "(")) {
-        enum ptx_type cast = wc_ptx_accept(p, ".s64") ? PTX_S64 : wc_ptx_accept(p, ".u64") ? PTX_U64 : PTX_NO_TYPE;
+        enum ptx_type cast = wc_ptx_accept(p, ".s64")   ? PTX_S64
+                             : wc_ptx_accept(p, ".u64") ? PTX_U64
+                                                        : PTX_NO_TYPE;
         value = cast ? value : read_choice(p);
         wc_ptx_expect(p, ")");
         if (cast) {
@@ -98,10 +100,24 @@ static const struct operation {
     char text[3];
     int precedence, orders;
 } operators[] = {
-    {"||", 1, 0}, {"&&", 2, 0}, {"|", 3, 0}, {"^", 4, 0}, {"&", 5, 0},
-    {"==", 6, EQUAL}, {"!=", 6, ~EQUAL}, {"<", 7, LESS}, {">", 7, GREATER},
-    {"<=", 7, LESS | EQUAL}, {">=", 7, GREATER | EQUAL}, {"<<", 8, 0}, {">>", 8, 0},
-    {"+", 9, 0}, {"-", 9, 0}, {"*", 10, 0}, {"/", 10, 0}, {"%", 10, 0},
+    {"||", 1, 0},
+    {"&&", 2, 0},
+    {"|", 3, 0},
+    {"^", 4, 0},
+    {"&", 5, 0},
+    {"==", 6, EQUAL},
+    {"!=", 6, ~EQUAL},
+    {"<", 7, LESS},
+    {">", 7, GREATER},
+    {"<=", 7, LESS | EQUAL},
+    {">=", 7, GREATER | EQUAL},
+    {"<<", 8, 0},
+    {">>", 8, 0},
+    {"+", 9, 0},
+    {"-", 9, 0},
+    {"*", 10, 0},
+    {"/", 10, 0},
+    {"%", 10, 0},
 };
 
 static const struct operation *find_operator(const struct ptx_parser *p)
@@ -164,7 +180,8 @@ static struct constant combine(struct ptx_parser *p, const struct operation *ope
     require_integer(p, b);
     bool is_signed = a.type == PTX_S64 && b.type == PTX_S64;
     if (operation->orders)
-        return truth(operation->orders & (is_signed ? ORDER((int64_t)a.bits, (int64_t)b.bits) : ORDER(a.bits, b.bits)));
+        return truth(operation->orders &
+                     (is_signed ? ORDER((int64_t)a.bits, (int64_t)b.bits) : ORDER(a.bits, b.bits)));
     if (strchr("<>", sign))
         is_signed = a.type == PTX_S64;
     else if (operation->text[1])
@@ -177,7 +194,8 @@ static struct constant combine(struct ptx_parser *p, const struct operation *ope
 static struct constant read_expression(struct ptx_parser *p, int least_precedence)
 {
     struct constant left = read_term(p);
-    for (const struct operation *next; (next = find_operator(p)) && next->precedence >= least_precedence;) {
+    for (const struct operation *next;
+         (next = find_operator(p)) && next->precedence >= least_precedence;) {
         wc_ptx_advance(p);
         left = combine(p, next, left, read_expression(p, next->precedence + 1));
     }

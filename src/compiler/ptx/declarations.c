@@ -52,7 +52,8 @@ static void read_specifier(struct ptx_parser *p, struct specifiers *s)
         s->vector_length = p->text->str[2] - '0';
         wc_ptx_advance(p);
     } else if (!s->type && (s->type = wc_ptx_type_named(p->text->str + 1)) &&
-               (ptx_bits(s->type) >= 8 || (s->type == PTX_PRED && s->space == PTX_SPACE_REGISTER))) {
+               (ptx_bits(s->type) >= 8 ||
+                (s->type == PTX_PRED && s->space == PTX_SPACE_REGISTER))) {
         wc_ptx_advance(p);
     } else {
         wc_ptx_fail(p, p->position, "'%s' is not supported in a %s declaration", p->text->str,
@@ -239,7 +240,8 @@ static void read_tuning(struct ptx_parser *p, struct ptx_function *function)
             function->max_threads = read_block_size(p);
         else if (wc_ptx_accept(p, ".minnctapersm"))
             function->min_blocks = wc_ptx_count(p, UINT32_MAX, "a number of blocks");
-        else if (wc_ptx_accept(p, ".maxnreg") || wc_ptx_accept(p, ".maxnctapersm") || wc_ptx_accept(p, ".maxclusterrank"))
+        else if (wc_ptx_accept(p, ".maxnreg") || wc_ptx_accept(p, ".maxnctapersm") ||
+                 wc_ptx_accept(p, ".maxclusterrank"))
             wc_ptx_count(p, UINT32_MAX, "this limit");
         else if (!wc_ptx_accept(p, ".noreturn") &&
                  !(wc_ptx_is(p, ".pragma") && wc_ptx_skip_directive(p)))
@@ -472,7 +474,7 @@ ptx_module *wc_ptx_parse(const char *text, size_t size_bytes, struct ptx_error *
                                 .end = text + size_bytes,
                                 .line = 1,
                                 .text = token,
- .spare_text = spare_token,
+                                .spare_text = spare_token,
                                 .module = module,
                                 .opcodes = opcodes,
                                 .pending = pending,

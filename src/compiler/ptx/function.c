@@ -150,7 +150,8 @@ static LLVMValueRef add_offset(struct body *b, LLVMValueRef base, struct ptx_ope
         LLVMValueRef step_bytes = wc_int(64, ptx_bits(operand.symbol->type) / 8);
         base = LLVMBuildAdd(b->builder, base, LLVMBuildMul(b->builder, index, step_bytes, ""), "");
     }
-    LLVMValueRef number = resize(b, wc_int(64, operand.number), wc_int_bits(LLVMTypeOf(base)), false);
+    LLVMValueRef number =
+        resize(b, wc_int(64, operand.number), wc_int_bits(LLVMTypeOf(base)), false);
     return operand.number ? LLVMBuildAdd(b->builder, base, number, "") : base;
 }
 
@@ -280,8 +281,7 @@ static void build_return(struct body *b, bool exits)
     for (unsigned i = 0; i < b->source->result_count; i++) {
         struct ptx_symbol *result = b->source->parameters->pdata[i];
         if (result->space == PTX_SPACE_REGISTER)
-            wc_build_store(b->builder, read_register(b, result),
-                           LLVMGetParam(b->function, i), 1);
+            wc_build_store(b->builder, read_register(b, result), LLVMGetParam(b->function, i), 1);
     }
     LLVMBuildRet(b->builder, wc_int(1, exits));
 }
@@ -421,13 +421,15 @@ void wc_ptx_translate_body(struct ptx_translator *translator, struct ptx_symbol 
     LLVMPositionBuilderBefore(prologue, LLVMBuildBr(prologue, start));
     g_autoptr(GHashTable) homes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);
-    struct body b = {translator, symbol->function, function, builder, prologue, homes, .roots = roots};
+    struct body b = {translator, symbol->function, function, builder, prologue,
+                     homes,      .roots = roots};
     wc_ptx_set_line(translator->lines, prologue, (struct ptx_line){.own = symbol->position.line});
     wc_ptx_set_line(translator->lines, builder, (struct ptx_line){.own = symbol->position.line});
     b.carry = add_local(&b, wc_int_type(1), 1);
     b.variables = add_local(&b, wc_pointer_type(), sizeof(uint64_t));
     LLVMBuildStore(prologue,
-                   b.source->is_kernel ? LLVMConstNull(wc_pointer_type()) : LLVMGetLastParam(function),
+                   b.source->is_kernel ? LLVMConstNull(wc_pointer_type())
+                                       : LLVMGetLastParam(function),
                    b.variables);
     if (b.source->is_kernel)
         start_kernel(&b, symbol);

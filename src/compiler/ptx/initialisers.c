@@ -112,7 +112,8 @@ uint64_t wc_ptx_initialiser(struct ptx_parser *p, struct ptx_symbol *variable,
 
     struct ptx_symbol *outer = p->definition;
     p->definition = variable;
-    uint64_t size_bytes = read_list(&(struct filling){p, variable, 0}, extents, rank) * (ptx_bits(variable->type) / 8);
+    uint64_t size_bytes = read_list(&(struct filling){p, variable, 0}, extents, rank) *
+                          (ptx_bits(variable->type) / 8);
     for (unsigned i = 1; i < rank; i++)
         size_bytes *= extents[i];
     p->definition = outer;

@@ -123,7 +123,8 @@ static enum ptx_token_kind scan(struct ptx_parser *p)
     }
     if (!g_ascii_ispunct(c))
         wc_ptx_fail(p, p->position, "the byte 0x%02x cannot stand in PTX", (unsigned char)c);
-    bool is_pair = (peek(p, 1) == c && strchr("<>&|", c)) || (peek(p, 1) == '=' && strchr("<>=!", c));
+    bool is_pair =
+        (peek(p, 1) == c && strchr("<>&|", c)) || (peek(p, 1) == '=' && strchr("<>=!", c));
     p->next += is_pair ? 2 : 1;
     return PTX_TOKEN_PUNCTUATION;
 }

@@ -120,13 +120,13 @@ static struct ptx_slot read_slot(const char *text, const struct ptx_modifiers *m
                 : *text == 'n' ? PTX_SLOT_SIZE_OR_PREDICATE
                 : *text == 'l' ? PTX_SLOT_VARIABLE_LIST
                                : PTX_SLOT_VALUE;
-    slot.type = strchr("TtS", *text)   ? modifiers->types[0]
-                : strchr("Uu", *text)  ? modifiers->types[1]
-                : *text == 'V'         ? modifiers->types[2]
-                : *text == 'W'         ? modifiers->types[0] + 1 /* the next in PTX_TYPES */
+    slot.type = strchr("TtS", *text)    ? modifiers->types[0]
+                : strchr("Uu", *text)   ? modifiers->types[1]
+                : *text == 'V'          ? modifiers->types[2]
+                : *text == 'W'          ? modifiers->types[0] + 1 /* the next in PTX_TYPES */
                 : strchr("pbc|", *text) ? PTX_PRED
-                : strchr("qhl@", *text)  ? PTX_B64
-                                       : PTX_B32;
+                : strchr("qhl@", *text) ? PTX_B64
+                                        : PTX_B32;
     return slot;
 }
 

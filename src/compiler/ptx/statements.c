@@ -351,14 +351,17 @@ static void note_barrier(struct ptx_parser *p, struct ptx_position position,
     bool arrives = strcmp(function, "bar_arrive") == 0;
     if (!arrives && strcmp(function, "bar") && strcmp(function, "bar_red"))
         return;
-    const struct ptx_operand *number = &statement->operands[statement->result_count], *threads = number + 1;
+    const struct ptx_operand *number = &statement->operands[statement->result_count],
+                             *threads = number + 1;
     bool is_whole = !threads->symbol && (uint32_t)threads->number == PTX_ABSENT;
     uint32_t bit = number->symbol ? 0 : UINT32_C(1) << number->number % 32;
     p->definition->function->counts_arrivals |= !is_whole;
     p->arrived_barriers |= arrives ? bit : 0;
     p->whole_barriers |= is_whole ? bit : 0;
     if (p->arrived_barriers & p->whole_barriers)
-        wc_ptx_fail(p, position, "a barrier that has 'arrive' is supported only if each use gives a number of threads");
+        wc_ptx_fail(
+            p, position,
+            "a barrier that has 'arrive' is supported only if each use gives a number of threads");
 }
 
 static void read_instruction(struct ptx_parser *p)

@@ -148,8 +148,8 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
 {
     g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) reached = wc_ptx_reach((struct ptx_symbol **)symbols->pdata, symbols->len);
-    struct ptx_translator translator = {NULL, *module = new_module(path), new_module(path),
-                                        globals, false};
+    struct ptx_translator translator = {NULL, *module = new_module(path), new_module(path), globals,
+                                        false};
     if (checked)
         translator.lines = wc_ptx_begin_lines(*module, checked, path);
     translate_globals(&translator, reached, path);

@@ -1,5 +1,6 @@
 /* The barriers of a block (9.7.13.1). Any that waits for all its threads is as good as another.
- * One that is given a number of threads counts warps in shared memory, and the waiting ones poll. */
+ * One that is given a number of threads counts warps in shared memory, and the waiting ones poll.
+ */
 #include "devicelib/ptx/library.h"
 
 #include <warpc/kernel.h>

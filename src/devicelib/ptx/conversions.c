@@ -146,7 +146,8 @@ PTX_INLINE uint64_t float_to_float(struct ptx_modifiers how, uint64_t bits)
 /* .ftz concerns only an f32, and the GPU ignores it on the way to an f16. */
 PTX_INSTRUCTION(cvt)
 {
-    uint64_t bits = HAS(FTZ) && SECOND_TYPE == PTX_F32 && TYPE != PTX_F16 ? flush(PTX_F32, in[0]) : in[0];
+    uint64_t bits =
+        HAS(FTZ) && SECOND_TYPE == PTX_F32 && TYPE != PTX_F16 ? flush(PTX_F32, in[0]) : in[0];
     if (ptx_is_float(TYPE)) {
         bits = ptx_is_float(SECOND_TYPE) ? float_to_float(how, bits) : integer_to_float(how, bits);
         bits = limit(how, TYPE, HAS(FTZ) && TYPE == PTX_F32 ? flush(PTX_F32, bits) : bits);

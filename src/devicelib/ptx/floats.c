@@ -148,7 +148,8 @@ PTX_ELEMENTWISE(fma, 3)
     if (BITS == 16 || !rounds_to_nearest(how))
         return rounded_fma(how, DOUBLE(0), DOUBLE(1), DOUBLE(2));
     return TYPE == PTX_F64 ? double_result(how, __builtin_fma(DOUBLE(0), DOUBLE(1), DOUBLE(2)))
-                           : flushed_result(how, __builtin_fmaf(FLOAT(0), FLOAT(1), FLOAT(2)), __builtin_fmaf(2 * FLOAT(0), FLOAT(1), 2 * FLOAT(2)));
+                           : flushed_result(how, __builtin_fmaf(FLOAT(0), FLOAT(1), FLOAT(2)),
+                                            __builtin_fmaf(2 * FLOAT(0), FLOAT(1), 2 * FLOAT(2)));
 }
 
 /* In [1, 2). */

@@ -12,9 +12,8 @@
     result ptx_##id(__VA_ARGS__) __asm__("warpc.ptx." name); \
     __attribute__((always_inline)) result ptx_##id(__VA_ARGS__)
 
-#define PTX_OPERANDS                                                                              \
-    struct ptx_modifiers how UNUSED, const uint64_t *in UNUSED, \
-        uint64_t *out UNUSED
+#define PTX_OPERANDS \
+    struct ptx_modifiers how UNUSED, const uint64_t *in UNUSED, uint64_t *out UNUSED
 
 /* `in` has the sources in the table's order, padded with zeros, and addresses are generic.
  * `out` takes the results, whose spare bits are dropped. */
@@ -62,25 +61,24 @@ PTX_INLINE enum ptx_type element_of(enum ptx_type type)
 }
 
 /* An instruction that works on each half of a pair by itself. Its body returns one result. */
-#define PTX_ELEMENTWISE(name, source_count)                                           \
-    PTX_INLINE uint64_t each_##name(struct ptx_modifiers how, const uint64_t *in);    \
-    PTX_INSTRUCTION(name)                                                             \
-    {                                                                                 \
-        if (element_of(TYPE) == TYPE) {                                               \
-            out[0] = each_##name(how, in);                                            \
-            return;                                                                   \
-        }                                                                             \
-        uint64_t low[source_count], high[source_count];                               \
-        TYPE = element_of(TYPE);                                                      \
-        UNROLLED for (unsigned i = 0; i < (source_count); i++)                        \
-        {                                                                             \
-            low[i] = (uint16_t)in[i];                                                 \
-            high[i] = in[i] >> 16;                                                    \
-        }                                                                             \
-        out[0] = (uint16_t)each_##name(how, low) | each_##name(how, high) << 16;      \
-    }                                                                                 \
-    PTX_INLINE uint64_t each_##name(struct ptx_modifiers how UNUSED, \
-                                    const uint64_t *in)
+#define PTX_ELEMENTWISE(name, source_count)                                        \
+    PTX_INLINE uint64_t each_##name(struct ptx_modifiers how, const uint64_t *in); \
+    PTX_INSTRUCTION(name)                                                          \
+    {                                                                              \
+        if (element_of(TYPE) == TYPE) {                                            \
+            out[0] = each_##name(how, in);                                         \
+            return;                                                                \
+        }                                                                          \
+        uint64_t low[source_count], high[source_count];                            \
+        TYPE = element_of(TYPE);                                                   \
+        UNROLLED for (unsigned i = 0; i < (source_count); i++)                     \
+        {                                                                          \
+            low[i] = (uint16_t)in[i];                                              \
+            high[i] = in[i] >> 16;                                                 \
+        }                                                                          \
+        out[0] = (uint16_t)each_##name(how, low) | each_##name(how, high) << 16;   \
+    }                                                                              \
+    PTX_INLINE uint64_t each_##name(struct ptx_modifiers how UNUSED, const uint64_t *in)
 
 PTX_INLINE uint64_t combine_bits(struct ptx_modifiers how, uint64_t a, uint64_t b)
 {

@@ -63,7 +63,8 @@ PTX_INSTRUCTION(isspacep)
 {
     enum ptx_flag space = known_space(in[0]);
     if (space == PTX_FLAG_COUNT) {
-        space = (HAS(SHARED) || HAS(GLOBAL)) && is_shared(in[0]) ? PTX_FLAG_SHARED : PTX_FLAG_GLOBAL;
+        space =
+            (HAS(SHARED) || HAS(GLOBAL)) && is_shared(in[0]) ? PTX_FLAG_SHARED : PTX_FLAG_GLOBAL;
         for (const struct listed_variable *v = (void *)in[1]; v && !HAS(SHARED); v = v->next)
             space = in[0] - v->address < v->size_bytes ? (enum ptx_flag)v->space : space;
     }
@@ -173,7 +174,9 @@ PTX_INLINE uint64_t updated(struct ptx_modifiers how, uint64_t old, uint64_t ope
     if (IS(DEC))
         return !old || old > operand ? operand : old - 1;
     if (TYPE == PTX_F32)
-        return flush(TYPE, from_float(how, TYPE, to_float(TYPE, flush(TYPE, old)) + to_float(TYPE, flush(TYPE, operand))));
+        return flush(TYPE, from_float(how, TYPE,
+                                      to_float(TYPE, flush(TYPE, old)) +
+                                          to_float(TYPE, flush(TYPE, operand))));
     return combine_halves(how, old, operand) |
            (BITS == 32 ? combine_halves(how, old >> 16, operand >> 16) << 16 : 0);
 }

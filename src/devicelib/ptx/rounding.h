@@ -124,7 +124,8 @@ PTX_INLINE uint64_t narrow(struct ptx_modifiers how, enum ptx_type type, double 
 }
 
 /* The GPU rounds as if there were no least exponent before it asks whether a result is subnormal.
- * So some results are flushed that would round to the least normal number. Twice the result tells. */
+ * So some results are flushed that would round to the least normal number. Twice the result tells.
+ */
 PTX_INLINE uint64_t narrow_and_flush(struct ptx_modifiers how, enum ptx_type type, double x)
 {
     uint64_t bits = narrow(how, type, x), doubled = magnitude(type, narrow(how, type, 2 * x));

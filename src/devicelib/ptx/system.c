@@ -3,13 +3,13 @@
 
 #include <warpc/kernel.h>
 
-#define SPECIAL(type, id, value) \
+#define SPECIAL(type, id, value)          \
     PTX_FUNCTION(type, id, "%" #id, void) \
-    {                                  \
-        return value;                  \
+    {                                     \
+        return value;                     \
     }
 #define SPECIAL_WORD(name, value) SPECIAL(uint32_t, name, value)
-#define SPECIAL_TRIPLE(name, function)                       \
+#define SPECIAL_TRIPLE(name, function)       \
     SPECIAL(uint32_t, name##_x, function(0)) \
     SPECIAL(uint32_t, name##_y, function(1)) \
     SPECIAL(uint32_t, name##_z, function(2))
@@ -41,7 +41,8 @@ PTX_INSTRUCTION(trap)
 /* These are called as a .func is: with pointers, and the result says whether the thread exits. */
 
 PTX_FUNCTION(bool, assert_fail, "__assertfail", const char **message, const char **file,
-             const unsigned *line, const char **function, const size_t *char_bytes UNUSED, const void *variables UNUSED)
+             const unsigned *line, const char **function, const size_t *char_bytes UNUSED,
+             const void *variables UNUSED)
 {
     wc_assert_fail(*message, *file, *line, *function);
 }
@@ -117,7 +118,8 @@ __attribute__((noinline)) int print(const char *format, const char *packed)
     return (int)v.count;
 }
 
-PTX_FUNCTION(bool, vprintf, "vprintf", int *result, const char **format, const char **packed, const void *variables UNUSED)
+PTX_FUNCTION(bool, vprintf, "vprintf", int *result, const char **format, const char **packed,
+             const void *variables UNUSED)
 {
     *result = print(*format, *packed);
     return false;
