@@ -20,6 +20,7 @@ static char no_variable, many_variables;
 struct recovery {
     GHashTable *bases, *offsets;
     GPtrArray *rebuilt;
+    bool is_trial; /* the roots may be pointers or numbers, and the question is which */
 };
 
 LLVMValueRef wc_ptx_build_root(LLVMBuilderRef builder, LLVMValueRef variable)
@@ -65,6 +66,9 @@ static LLVMValueRef base_of_arithmetic(const struct recovery *r, LLVMValueRef in
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (!a || !b)
         return NULL;
+    if (r->is_trial && opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMOr &&
+        opcode != LLVMXor && opcode != LLVMAnd)
+        return PLAIN;
     if (a == PLAIN)
         return b == PLAIN || opcode == LLVMAdd ? b : MIXED;
     bool adds = opcode == LLVMAdd || opcode == LLVMSub ||
@@ -89,6 +93,13 @@ static LLVMValueRef find_base(const struct recovery *r, LLVMValueRef instruction
         return base_of_choice(r, instruction, !LLVMIsAPHINode(instruction));
     if (strcmp(wc_callee_name(instruction), ROOT) == 0)
         return instruction;
+    /* Narrow numbers are no pointers, and whatever comes from memory or a call may be one. */
+    if (r->is_trial &&
+        (wc_int_bits(LLVMTypeOf(instruction)) < 64 || !LLVMIsAIntrinsicInst(instruction)))
+        return wc_int_bits(LLVMTypeOf(instruction)) < 64 || LLVMIsAZExtInst(instruction) ||
+                       LLVMIsASExtInst(instruction)
+                   ? PLAIN
+                   : MIXED;
     if (LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction) ||
         LLVMIsATruncInst(instruction) ||
         g_str_has_prefix(wc_callee_name(instruction), PTX_CONVERSION_PREFIX)) {
@@ -174,25 +185,41 @@ static void replace_roots(LLVMValueRef function)
         }
 }
 
+static void rebuild_pointers(struct recovery *r, LLVMValueRef function)
+{
+    WC_EACH_INSTRUCTION(cast, function) {
+        LLVMValueRef root = LLVMIsAIntToPtrInst(cast) ? base_of(r, LLVMGetOperand(cast, 0)) : NULL;
+        if (!is_root(root))
+            continue;
+        g_auto(LLVMBuilderRef) builder = wc_builder_before(cast);
+        wc_replace(cast, LLVMBuildGEP2(builder, wc_int_type(8), LLVMGetOperand(root, 0),
+                                       WC_VALUES(offset_of(r, LLVMGetOperand(cast, 0))), ""));
+    }
+    WC_EACH_ITEM(LLVMValueRef, copy, r->rebuilt)
+        for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+            LLVMSetOperand(copy, i, offset_of(r, LLVMGetOperand(copy, i)));
+}
+
 void wc_ptx_recover_pointers(LLVMValueRef function)
 {
     g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) rebuilt = g_ptr_array_new();
-    struct recovery r = {bases, offsets, rebuilt};
+    struct recovery r = {bases, offsets, rebuilt, false};
     find_bases(&r, function);
-    WC_EACH_INSTRUCTION(cast, function) {
-        LLVMValueRef root = LLVMIsAIntToPtrInst(cast) ? base_of(&r, LLVMGetOperand(cast, 0)) : NULL;
-        if (!is_root(root))
-            continue;
-        g_auto(LLVMBuilderRef) builder = wc_builder_before(cast);
-        LLVMReplaceAllUsesWith(
-            cast, LLVMBuildGEP2(builder, wc_int_type(8), LLVMGetOperand(root, 0),
-                                WC_VALUES(offset_of(&r, LLVMGetOperand(cast, 0))), ""));
-    }
-    WC_EACH_ITEM(LLVMValueRef, copy, rebuilt)
-        for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-            LLVMSetOperand(copy, i, offset_of(&r, LLVMGetOperand(copy, i)));
+    rebuild_pointers(&r, function);
     answer_spaces(&r, function);
     replace_roots(function);
+}
+
+GHashTable *wc_ptx_roots_of_addresses(LLVMValueRef function)
+{
+    g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
+    struct recovery r = {.bases = bases, .is_trial = true};
+    find_bases(&r, function);
+    GHashTable *roots = g_hash_table_new(NULL, NULL);
+    WC_EACH_INSTRUCTION(cast, function)
+        if (LLVMIsAIntToPtrInst(cast) && is_root(base_of(&r, LLVMGetOperand(cast, 0))))
+            g_hash_table_add(roots, base_of(&r, LLVMGetOperand(cast, 0)));
+    return roots;
 }

@@ -157,8 +157,14 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
     WC_TRY(wc_ptx_inline_opcodes(*module, translator.opcodes, checked != NULL));
     WC_EACH_FUNCTION(function, *module)
         wc_ptx_recover_pointers(function);
+    wc_optimise(*module, NULL, "function(adce,sroa,early-cse)");
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, symbols)
+        if (symbol->function)
+            wc_ptx_recover_pointer_parameters(g_hash_table_lookup(globals, symbol));
     WC_TRY(wc_link_device_library(*module, "ptx"));
     wc_reset_attributes(*module);
     wc_optimise(*module, NULL, "always-inline,function(sroa,early-cse,adce,simplifycfg),globaldce");
+    WC_EACH_FUNCTION(function, *module)
+        wc_ptx_merge_duplicates(function);
     return wc_verify(*module, "device");
 }

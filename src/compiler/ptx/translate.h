@@ -52,5 +52,17 @@ wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes, boo
 /* Builds the address of a variable in a way that wc_ptx_recover_pointers() knows. */
 LLVMValueRef wc_ptx_build_root(LLVMBuilderRef builder, LLVMValueRef variable);
 void wc_ptx_recover_pointers(LLVMValueRef function);
+/* The roots that must be pointers, since some address has nothing else in it that could be one.
+ * The caller frees the set. */
+GHashTable *wc_ptx_roots_of_addresses(LLVMValueRef function);
+
+/* merge_duplicates.c */
+
+void wc_ptx_merge_duplicates(LLVMValueRef function);
+
+/* pointer_parameters.c */
+
+/* Gives the kernel's parameters that hold pointers that type. It may replace the function. */
+void wc_ptx_recover_pointer_parameters(LLVMValueRef kernel);
 
 #endif
