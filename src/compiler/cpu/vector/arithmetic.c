@@ -170,8 +170,18 @@ static LLVMValueRef widen_division(const struct wc_widener *w, LLVMValueRef divi
                                                  : LLVMFloatTypeInContext(wc_context()));
     LLVMValueRef a = operand(w, division, 0), b = operand(w, division, 1);
     LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef exact = LLVMBuildFDiv(builder, LLVMBuildCast(builder, to_real, a, real, ""),
-                                       LLVMBuildCast(builder, to_real, b, real, ""), "");
+    LLVMValueRef exact = LLVMBuildCast(builder, to_real, a, real, "");
+    if (bits > 16 && wc_is_uniform(w->shapes, LLVMGetOperand(division, 1))) {
+        /* A reciprocal that is a little high never falls short of a whole quotient. */
+        LLVMTypeRef scalar = wc_element_type(real);
+        LLVMValueRef divisor = LLVMBuildCast(
+            builder, to_real, wc_scalar_of(w, LLVMGetOperand(division, 1)), scalar, "");
+        LLVMValueRef reciprocal =
+            LLVMBuildFDiv(builder, LLVMConstReal(scalar, 1 + 0x1p-50), divisor, "");
+        exact = LLVMBuildFMul(builder, exact, wc_build_splat(builder, reciprocal, w->lanes), "");
+    } else {
+        exact = LLVMBuildFDiv(builder, exact, LLVMBuildCast(builder, to_real, b, real, ""), "");
+    }
     LLVMValueRef quotient =
         LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, exact, LLVMTypeOf(a), "");
     return opcode == LLVMSDiv || opcode == LLVMUDiv

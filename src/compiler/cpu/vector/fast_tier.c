@@ -30,13 +30,16 @@ static bool can_run_in_step(const struct wc_vector_kernel *kernel)
             return wc_refuse(kernel, spin, "this loop may wait for another thread");
         LLVMValueRef barrier = kernel->uses_warps ? wc_find_split_warp_barrier(region) : NULL;
         if (barrier)
-            return wc_refuse(kernel, barrier, "a warp's lanes may wait at different warp barriers");
+            return wc_refuse(
+                kernel, barrier,
+                "this warp barrier may have to wait for lanes on another side of a branch");
     }
     return true;
 }
 
 static void split(struct wc_vector_kernel *kernel)
 {
+    wc_optimise_function(kernel->function, NULL, "infer-alignment");
     wc_lay_out_private_arrays(kernel);
     wc_optimise_function(kernel->function, NULL, "early-cse," COMBINE ",simplifycfg");
     wc_expand_vector_casts(kernel->function);

@@ -63,6 +63,16 @@ bool wc_is_invariant(LLVMValueRef instruction)
            LLVMGetMetadata(instruction, wc_metadata_kind("invariant.load"));
 }
 
+void wc_mark_interleaved(LLVMValueRef access)
+{
+    wc_set_metadata(access, "warpc.interleaved", NULL, 0);
+}
+
+bool wc_is_interleaved(LLVMValueRef access)
+{
+    return LLVMGetMetadata(access, wc_metadata_kind("warpc.interleaved"));
+}
+
 bool wc_refuse(const struct wc_vector_kernel *kernel, LLVMValueRef where, const char *reason)
 {
     if (kernel->plan->compilation->options->remarks)

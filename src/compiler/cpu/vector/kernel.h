@@ -40,6 +40,10 @@ LLVMValueRef wc_build_lane(LLVMBuilderRef builder);
 LLVMValueRef wc_build_expected_stride(LLVMBuilderRef builder, LLVMValueRef value, int64_t stride);
 void wc_mark_invariant(LLVMValueRef load);
 bool wc_is_invariant(LLVMValueRef instruction);
+/* For an access to state that lies across the lanes: an idle lane's part may be read, and put back.
+ */
+void wc_mark_interleaved(LLVMValueRef access);
+bool wc_is_interleaved(LLVMValueRef access);
 /* Says, under --remarks, why the kernel is left to the reference tier. Returns false. */
 bool wc_refuse(const struct wc_vector_kernel *kernel, LLVMValueRef where, const char *reason);
 

@@ -36,6 +36,11 @@ static bool has_masked_form(const struct wc_widener *w, LLVMValueRef access)
     return element_bytes(access) >= w->traits->least_masked_bytes;
 }
 
+static bool has_gather(const struct wc_widener *w, LLVMValueRef access)
+{
+    return element_bytes(access) >= 4 && LLVMIsALoadInst(access) && w->traits->gathers;
+}
+
 static LLVMValueRef like(LLVMValueRef access, LLVMValueRef wide)
 {
     unsigned tbaa = wc_metadata_kind("tbaa");
@@ -72,19 +77,18 @@ static LLVMValueRef stored_vector(const struct wc_widener *w, LLVMValueRef acces
 /* Without the machine's help, a full mask still needs no branches. */
 static LLVMValueRef build_scattered(const struct wc_widener *w, LLVMValueRef access)
 {
-    bool is_native = element_bytes(access) >= 4 && LLVMIsALoadInst(access) && w->traits->gathers;
-    if (LLVMGetVolatile(access) || (!is_native && !w->is_full))
+    if (LLVMGetVolatile(access) || (!has_gather(w, access) && !w->is_full))
         return wc_build_each_lane(w, access);
     return build_masked(w, access, true, wc_vector_of(w, wc_accessed_pointer(access)), w->mask,
                         stored_vector(w, access));
 }
 
-/* For when a guard fails. All such accesses of one type share a function, since inline they would
- * be most of the code. */
+/* For when a guard fails. With no gather, all such accesses of one type share a function, since
+ * inline they would be most of the code. */
 static LLVMValueRef build_rare(const struct wc_widener *w, LLVMValueRef access)
 {
-    if (LLVMGetVolatile(access))
-        return wc_build_each_lane(w, access);
+    if (LLVMGetVolatile(access) || has_gather(w, access))
+        return build_scattered(w, access);
     LLVMValueRef stored = stored_vector(w, access);
     LLVMValueRef arguments[] = {wc_vector_of(w, wc_accessed_pointer(access)),
                                 wc_build_mask_bits(w, w->mask), stored};
@@ -197,6 +201,22 @@ static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, 
     return value ? wc_build_shuffle(builder, value, NULL, place_of, w->lanes) : NULL;
 }
 
+/* A masked store does not forward to a later load, and the oldest variant has none. */
+static LLVMValueRef build_unmasked(const struct wc_widener *w, LLVMValueRef access)
+{
+    LLVMValueRef address = wc_scalar_of(w, wc_accessed_pointer(access));
+    unsigned alignment = LLVMGetAlignment(access);
+    LLVMValueRef old =
+        like(access, wc_build_load(w->builder, wc_wide_type(w, wc_accessed_type(access)), address,
+                                   alignment));
+    if (LLVMIsALoadInst(access))
+        return old;
+    LLVMValueRef blend = wc_build_blend(w, w->mask, stored_vector(w, access), old);
+    /* Or LLVM would make it a masked store again. */
+    LLVMSetVolatile(like(access, wc_build_store(w->builder, blend, address, alignment)), true);
+    return NULL;
+}
+
 static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef access,
                                   enum wc_access kind)
 {
@@ -204,6 +224,8 @@ static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef acces
     if (g_hash_table_contains(w->checked, guard))
         guard = wc_int(1, true);
     bool all_run = w->is_full;
+    if (!all_run && kind == WC_ACCESS_RUN && guard == wc_int(1, true) && wc_is_interleaved(access))
+        return build_unmasked(w, access);
     if (kind != WC_ACCESS_SINGLE && !all_run &&
         (kind == WC_ACCESS_FAR_APART || !has_masked_form(w, access) || LLVMGetVolatile(access))) {
         guard = wc_build_both(w, guard, wc_build_is_full(w));

@@ -126,6 +126,7 @@ static void interleave(struct wc_vector_kernel *kernel, const struct array *arra
             LLVMSetOperand(access, !!LLVMIsAStoreInst(access), address);
             LLVMSetAlignment(access, unit_bytes);
             LLVMSetVolatile(access, false);
+            wc_mark_interleaved(access);
         }
     }
     WC_EACH_ITEM(LLVMValueRef, pointer, array->pointers)

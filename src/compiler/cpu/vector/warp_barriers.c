@@ -1,5 +1,5 @@
-/* Lanes run in step, so a warp barrier needs no code, unless two sides of a branch meet at one
- * each. Then the side that runs first would go on before the other has arrived. */
+/* Lanes run in step, so a warp barrier needs no code, unless the lanes that wait elsewhere have
+ * work that it must wait for. flow.c runs most of that first, and this finds the rest. */
 #include "compiler/cpu/vector/kernel.h"
 #include "compiler/cpu/vector/shapes.h"
 #include "compiler/ir/vocabulary.h"
@@ -12,7 +12,31 @@ static LLVMValueRef warp_barrier_in(const struct wc_node *node)
     return NULL;
 }
 
-/* Whether lanes that wait while `own` runs can get to a warp barrier that its lanes cannot. */
+/* An access that another thread could see, or that could see another's. */
+static bool is_shared_access(LLVMValueRef instruction)
+{
+    LLVMValueRef pointer = wc_accessed_pointer(instruction);
+    return pointer ? !wc_is_invariant(instruction) && !LLVMIsAArgument(wc_base_object(pointer))
+                   : wc_written_pointer(instruction) != NULL;
+}
+
+/* Where both sides have joined, only a store that LLVM may have merged from them counts. */
+static bool has_work(const struct wc_node *node, bool is_joined)
+{
+    WC_EACH_IN_BLOCK(instruction, node->block) {
+        LLVMValueRef stored = LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
+        if (is_joined
+                ? LLVMIsAPHINode(stored) && node->predecessors->len > 1 &&
+                      LLVMGetInstructionParent(stored) == node->block &&
+                      is_shared_access(instruction)
+                : wc_op_of(instruction) == WC_OP_WARP_BARRIER || is_shared_access(instruction))
+            return true;
+    }
+    return false;
+}
+
+/* Whether lanes that wait while `own` runs can get to a warp barrier, or to memory, where its lanes
+ * cannot. */
 static bool has_sibling(const wc_shapes *shapes, const struct wc_node *own)
 {
     enum { OWN = 1, OTHERS = 2 };
@@ -22,7 +46,7 @@ static bool has_sibling(const wc_shapes *shapes, const struct wc_node *own)
     for (unsigned i = own->index; i < nodes->len; i++) {
         const struct wc_node *node = nodes->pdata[i];
         reached[i] |= wc_waits_at(shapes, own, i) ? OTHERS : 0;
-        if (reached[i] == OTHERS && warp_barrier_in(node))
+        if (reached[i] & OTHERS && has_work(node, reached[i] & OWN))
             return true;
         for (size_t j = 0; j < 2 && node->successors[j]; j++)
             reached[node->successors[j]->index] |= reached[i];
