@@ -300,3 +300,33 @@ TEST(tests_of_the_id_between_barriers)
     const uint32_t *got = FETCH(out, THREADS);
     CHECK_EACH(t, THREADS, got[t], want[t]);
 }
+
+static bool leaves_in_round(unsigned thread, unsigned round)
+{
+    return thread % 7 == round;
+}
+
+/* Lanes leave in different rounds, and the others read what they wrote on the way out. */
+WARPC_KERNEL static void a_warp_barrier_waits_for_lanes_that_are_returning_kernel(uint64_t *out)
+{
+    const struct place at = here();
+    WARPC_SHARED uint32_t cells[MOST_THREADS];
+    uint64_t digest = 0;
+    cells[at.thread] = 0;
+    for (unsigned round = 0; round < 2 + at.block; round++) {
+        warpc_warp_barrier();
+        if (leaves_in_round(at.thread, round)) {
+            cells[at.thread] = token(at.block, at.thread);
+            return;
+        }
+        warpc_warp_barrier();
+        out[slot_of(at)] = digest = fold(digest, cells[partner(at)]);
+    }
+}
+EXPECTED(a_warp_barrier_waits_for_lanes_that_are_returning)
+{
+    uint64_t digest = 0;
+    for (unsigned round = 0; round < 2 + at.block && !leaves_in_round(at.thread, round); round++)
+        digest = fold(digest, partner(at) % 7 <= round ? token(at.block, partner(at)) : 0);
+    return digest;
+}

@@ -115,8 +115,13 @@ struct wc_followers wc_instrument_waits(struct wc_instrumenter *in, LLVMValueRef
         add_bits(ahead, LLVMGetInstructionParent(instruction), bit);
     }
     spread(function, behind, ahead);
-    WC_EACH_BLOCK(block, function)
-        g_hash_table_insert(behind, block,
-                            GSIZE_TO_POINTER(bits_of(behind, block) & ~bits_of(ahead, block)));
+    /* Blocks lie in the source's order, so an early return in a loop comes before the loop's end.
+     */
+    uint64_t still_ahead = 0;
+    WC_EACH_(LLVMBasicBlockRef, block, LLVMGetLastBasicBlock(function), LLVMGetPreviousBasicBlock)
+    {
+        still_ahead |= bits_of(ahead, block);
+        g_hash_table_insert(behind, block, GSIZE_TO_POINTER(bits_of(behind, block) & ~still_ahead));
+    }
     return (struct wc_followers){first, behind};
 }

@@ -129,6 +129,10 @@ wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *
     g_auto(LLVMTargetMachineRef) machine =
         wc_cpu_machine(WC_CPU_X86_64, is_debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess);
     wc_use_cpu_machine(module, WC_CPU_X86_64, machine);
+    /* Without one, gdb's `step` stops before a function has stored its arguments. */
+    WC_EACH_FUNCTION(function, module)
+        if (is_debug && !LLVMIsDeclaration(function))
+            wc_set_text_attribute(function, "frame-pointer", "all");
     WC_TRY(wc_verify(module, "reference"));
     apply_sanitizers(module, machine);
     wc_optimise(module, machine,

@@ -7,6 +7,7 @@
 static const double loop_rounds = 12;
 static const double idle_factor = 1.6; /* a loop runs until its last lane is done */
 static const double rare_factor = 0.001;
+static const double least_gain = 1.3; /* gathers also miss the cache more, which is not counted */
 
 static double access_cost(const wc_shapes *shapes, const struct wc_cpu_traits *traits,
                           LLVMValueRef access, double registers)
@@ -70,12 +71,27 @@ static double vector_cost(const wc_shapes *shapes, const struct wc_cpu_traits *t
     return 1.5 * registers * scalar_cost(instruction);
 }
 
-/* A thread that runs alone through a loop uses only its own part of each line that it loads. */
-static bool streams_in_loop(const wc_shapes *shapes, const struct wc_node *node,
-                            LLVMValueRef instruction)
+static bool depends_on(LLVMValueRef value, LLVMValueRef source, unsigned depth)
 {
-    return node->loop && (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
-           wc_access_of(shapes, instruction) == WC_ACCESS_RUN;
+    for (int i = 0; depth && LLVMIsAInstruction(value) && i < MIN(LLVMGetNumOperands(value), 3);
+         i++)
+        if (LLVMGetOperand(value, i) == source ||
+            depends_on(LLVMGetOperand(value, i), source, depth - 1))
+            return true;
+    return false;
+}
+
+static double cost_alone(const wc_shapes *shapes, const struct wc_node *node,
+                         LLVMValueRef instruction)
+{
+    enum { DEPTH = 8 };
+    if (!node->loop || !(LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)))
+        return scalar_cost(instruction);
+    /* Each round waits for a load whose address the last one gave. */
+    if (LLVMIsALoadInst(instruction) && depends_on(instruction, instruction, DEPTH))
+        return 20;
+    /* A thread uses only its own part of each line that it loads. */
+    return wc_access_of(shapes, instruction) == WC_ACCESS_RUN ? 8 : scalar_cost(instruction);
 }
 
 static double weight_of(const struct wc_node *node)
@@ -89,7 +105,7 @@ static double weight_of(const struct wc_node *node)
     return weight;
 }
 
-double wc_estimate_speedup(const wc_shapes *shapes, const struct wc_cpu_traits *traits)
+bool wc_vectors_pay(const wc_shapes *shapes, const struct wc_cpu_traits *traits)
 {
     double scalar = 1, vector = 1;
     WC_EACH_ITEM(struct wc_node *, node, shapes->flow->nodes) {
@@ -99,11 +115,10 @@ double wc_estimate_speedup(const wc_shapes *shapes, const struct wc_cpu_traits *
         if (shapes->schedules[node->index].branch == WC_BRANCH_DIVERGENT)
             scalar += weight * shapes->options.lanes * 4;
         WC_EACH_IN_BLOCK(instruction, node->block) {
-            double alone =
-                streams_in_loop(shapes, node, instruction) ? 8 : scalar_cost(instruction);
+            double alone = cost_alone(shapes, node, instruction);
             scalar += weight * shapes->options.lanes * (wc_is_invariant(instruction) ? 0 : alone);
             vector += weight * (idles ? idle_factor : 1) * vector_cost(shapes, traits, instruction);
         }
     }
-    return scalar / vector;
+    return scalar > least_gain * vector;
 }

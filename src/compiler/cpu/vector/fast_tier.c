@@ -150,7 +150,7 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
                                                         .may_retreat = true,
                                                         .reports_idling = kernel->is_all_live &&
                                                                           !is_tiled(kernel)});
-    if (wc_estimate_speedup(shapes, traits) > 1)
+    if (wc_vectors_pay(shapes, traits))
         v.whole = wc_widen(shapes, traits, remarks);
     else if (remarks)
         remark_on_scalar(kernel, shapes);
@@ -330,8 +330,10 @@ static wc_status compile_variant(void *data)
 
 wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan)
 {
-    /* Enough to bring a tile of accumulators into registers. */
-    wc_set_llvm_options(WC_LIST(const char *, "-unroll-threshold=600"));
+    /* Unroll enough to bring a tile of accumulators into registers, and never copy a loop. */
+    wc_set_llvm_options(WC_LIST(const char *, "-unroll-threshold=600",
+                                "-runtime-check-per-loop-load-elim=0",
+                                "-loop-load-elimination-scev-check-threshold=0"));
     g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func(free_kernel);
     struct tier tier = {.plan = plan, .kernels = kernels};
     WC_TRY(split_kernels(&tier) || wc_verify(plan->compilation->module, "regions"));

@@ -129,7 +129,7 @@ static void optimise(LLVMValueRef function, LLVMTargetMachineRef machine)
         ",loop(loop-deletion,loop-unroll-full),sroa");
     wc_expand_block_copies(function);
     wc_optimise_function(function, machine,
-                         TIDY ",scalarizer<load-store>,gvn<no-pre>,dse,adce," COMBINE
+                         TIDY ",scalarizer<load-store>,gvn<no-pre>,loop-load-elim,dse,adce," COMBINE
                               ",simplifycfg");
     drop_hints(function);
 }

@@ -33,8 +33,8 @@ LLVMValueRef wc_widen(const wc_shapes *shapes, const struct wc_cpu_traits *trait
 /* widths.c */
 unsigned wc_choose_lanes(const struct wc_vector_kernel *kernel, LLVMValueRef region,
                          const struct wc_cpu_traits *traits);
-/* cost.c: how many times faster the region is in vectors than one thread at a time. */
-double wc_estimate_speedup(const wc_shapes *shapes, const struct wc_cpu_traits *traits);
+/* cost.c: whether the region is faster in vectors than one thread at a time. */
+bool wc_vectors_pay(const wc_shapes *shapes, const struct wc_cpu_traits *traits);
 
 /* values.c */
 
