@@ -43,6 +43,7 @@ struct wc_cpu_block {
     /* The rest is for the fast tier. */
     uint32_t width; /* threads to run along x: size[0], or a multiple if blocks are merged */
     void *state;    /* see wc_cpu_state_bytes(); aligned like `shared`, contents arbitrary */
+    uint32_t dynamic_shared_bytes; /* for either tier */
 };
 
 enum { WC_CPU_SHARED_ALIGNMENT = 4096 };

@@ -26,6 +26,20 @@ INLINE unsigned wc_grid_size(unsigned dimension)
     return ((implicit_word *)__builtin_amdgcn_implicitarg_ptr())[dimension];
 }
 
+INLINE unsigned wc_shared_size(bool with_static)
+{
+    enum { GROUP_SEGMENT_SIZE_WORD = 7 };
+    typedef const __attribute__((address_space(4))) uint32_t packet_word;
+    unsigned total = ((packet_word *)__builtin_amdgcn_dispatch_ptr())[GROUP_SEGMENT_SIZE_WORD];
+    return with_static ? total : total - __builtin_amdgcn_groupstaticsize();
+}
+
+/* The steady counter runs at 100 MHz. */
+INLINE uint64_t wc_nanoseconds(void)
+{
+    return __builtin_readsteadycounter() * 10;
+}
+
 /* A dispatch has fewer than 2^32 threads along each dimension, and the runtime refuses more. */
 INLINE size_t wc_global_id(unsigned dimension)
 {

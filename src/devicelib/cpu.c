@@ -13,6 +13,7 @@ _Noreturn void fail_assertion(const struct wc_cpu_thread *thread, const char *me
                               const char *file, unsigned line,
                               const char *function) __asm__("warpc.cpu.fail.assertion");
 int format_text(char *to, size_t capacity, const char *format, ...) __asm__("snprintf");
+int read_clock(int clock, int64_t time[2]) __asm__("clock_gettime");
 
 const void *enter(struct wc_cpu_thread *thread)
 {
@@ -51,6 +52,21 @@ unsigned wc_lane_id(void)
 unsigned wc_warp_size(void)
 {
     return WC_CPU_WARP_LANES;
+}
+
+unsigned wc_shared_size(bool with_static)
+{
+    const struct wc_cpu_block *block = self->block;
+    size_t static_bytes = (char *)block->dynamic_shared - (char *)block->shared;
+    return block->dynamic_shared_bytes + (with_static ? static_bytes : 0);
+}
+
+uint64_t wc_nanoseconds(void)
+{
+    enum { MONOTONIC = 1 };
+    int64_t seconds_and_nanoseconds[2];
+    read_clock(MONOTONIC, seconds_and_nanoseconds);
+    return (seconds_and_nanoseconds[0] * 1000000000) + seconds_and_nanoseconds[1];
 }
 
 size_t wc_global_id(unsigned dimension)

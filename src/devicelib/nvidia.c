@@ -20,6 +20,9 @@ DEFINE_BY_DIMENSION(wc_block_size, ntid)
 DEFINE_BY_DIMENSION(wc_grid_size, nctaid)
 
 unsigned laneid(void) NVVM("read.ptx.sreg.laneid");
+unsigned total_smem_size(void) NVVM("read.ptx.sreg.total_smem_size");
+unsigned dynamic_smem_size(void) NVVM("read.ptx.sreg.dynamic_smem_size");
+uint64_t globaltimer(void) NVVM("read.ptx.sreg.globaltimer");
 void bar_sync(unsigned barrier) NVVM("barrier.cta.sync.aligned.all");
 void bar_warp_sync(uint32_t members) NVVM("bar.warp.sync");
 void membar_cta(void) NVVM("membar.cta");
@@ -37,6 +40,16 @@ _Noreturn void assertfail(const char *message, const char *file, unsigned line,
                           const char *function, size_t character_bytes) __asm__("__assertfail");
 
 enum { LANES = 32 };
+
+INLINE unsigned wc_shared_size(bool with_static)
+{
+    return with_static ? total_smem_size() : dynamic_smem_size();
+}
+
+INLINE uint64_t wc_nanoseconds(void)
+{
+    return globaltimer();
+}
 
 INLINE size_t wc_global_id(unsigned dimension)
 {

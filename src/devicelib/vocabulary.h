@@ -19,6 +19,9 @@ size_t wc_global_size(unsigned dimension) __asm__("warpc.global.size");
 unsigned wc_lane_id(void) __asm__("warpc.lane.id");
 unsigned wc_warp_size(void) __asm__("warpc.warp.size");
 void *wc_dynamic_shared(void) __asm__("warpc.dynamic.shared");
+/* These two are for PTX. The CPU's fast tier can reach the first only through a pointer. */
+unsigned wc_shared_size(bool with_static) __asm__("warpc.shared.size");
+uint64_t wc_nanoseconds(void) __asm__("warpc.nanoseconds");
 
 void wc_barrier(void) __asm__("warpc.barrier");
 void wc_warp_barrier(void) __asm__("warpc.warp.barrier");

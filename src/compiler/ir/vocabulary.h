@@ -44,6 +44,8 @@ enum wc_op_trait {
     X(LANE_ID, "warpc.lane.id", WC_PURE)                                    \
     X(WARP_SIZE, "warpc.warp.size", WC_PURE)                                \
     X(DYNAMIC_SHARED, "warpc.dynamic.shared", WC_PURE)                      \
+    X(SHARED_SIZE, "warpc.shared.size", WC_PURE)                            \
+    X(NANOSECONDS, "warpc.nanoseconds", 0)                                  \
     X(BARRIER, "warpc.barrier", WC_COOPERATES | WC_ORDERS_MEMORY)           \
     X(WARP_BARRIER, "warpc.warp.barrier", WC_COOPERATES | WC_ORDERS_MEMORY) \
     X(FENCE, "warpc.fence", WC_ORDERS_MEMORY)                               \

@@ -179,7 +179,7 @@ PTX_INLINE uint64_t nearest_fp8(struct ptx_modifiers how, float x)
     uint32_t normal = ((bits + low_ones(dropped - 1) + (bits >> dropped & 1)) >> dropped) -
                       ((127 - bias) << fraction);
     float steps = __builtin_elementwise_roundeven(size * (float)(1 << (bias - 1 + fraction)));
-    uint32_t code = steps < (float)(1 << fraction) ? (uint32_t)(int32_t)steps : normal;
+    uint32_t code = steps <= (float)(1 << fraction) ? (uint32_t)(int32_t)steps : normal;
     return __builtin_isnan(x) ? 0x7f : !__builtin_signbit(x) ? code : HAS(RELU) ? 0 : 0x80 | code;
 }
 

@@ -68,8 +68,7 @@ PTX_INSTRUCTION(isspacep)
         for (const struct listed_variable *v = (void *)in[1]; v && !HAS(SHARED); v = v->next)
             space = in[0] - v->address < v->size_bytes ? (enum ptx_flag)v->space : space;
     }
-    /* Constants are in global memory too. */
-    out[0] = how.flags >> space & 1 || (HAS(GLOBAL) && space == PTX_FLAG_CONST);
+    out[0] = how.flags >> space & 1;
 }
 
 typedef uint8_t word8;

@@ -66,7 +66,11 @@
     X(zero, "%cluster_ctaid.z", U32) X(one, "%cluster_nctaid.x", U32)                   \
     X(one, "%cluster_nctaid.y", U32) X(one, "%cluster_nctaid.z", U32)                   \
     X(zero, "%cluster_ctarank", U32) X(one, "%cluster_nctarank", U32)                   \
-    X(never, "%is_explicit_cluster", PRED)
+    X(never, "%is_explicit_cluster", PRED)                                              \
+    X(globaltimer, "%globaltimer", U64) X(globaltimer_lo, "%globaltimer_lo", U32)       \
+    X(globaltimer_hi, "%globaltimer_hi", U32)                                           \
+    X(dynamic_smem_size, "%dynamic_smem_size", U32)                                     \
+    X(total_smem_size, "%total_smem_size", U32)
 /* clang-format on */
 
 #define X(id, ...) PTX_##id,

@@ -32,6 +32,25 @@ SPECIAL_WORD(lanemask_gt, ~ptx_lanemask_le())
 SPECIAL(uint64_t, clock64, __builtin_readcyclecounter())
 SPECIAL_WORD(clock, ptx_clock64())
 SPECIAL_WORD(clock_hi, ptx_clock64() >> 32)
+SPECIAL(uint64_t, globaltimer, wc_nanoseconds())
+SPECIAL_WORD(globaltimer_lo, wc_nanoseconds())
+SPECIAL_WORD(globaltimer_hi, wc_nanoseconds() >> 32)
+
+static unsigned ask_shared_size(bool with_static)
+{
+    return wc_shared_size(with_static);
+}
+
+PTX_INLINE unsigned shared_size(bool with_static)
+{
+    if (wc_target() != WARPC_TARGET_CPU)
+        return wc_shared_size(with_static);
+    unsigned (*volatile ask)(bool) = ask_shared_size;
+    return ask(with_static);
+}
+
+SPECIAL_WORD(dynamic_smem_size, shared_size(false))
+SPECIAL_WORD(total_smem_size, shared_size(true))
 
 PTX_INSTRUCTION(trap)
 {

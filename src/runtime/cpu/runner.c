@@ -307,7 +307,8 @@ static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
                                           .arguments = launch->arguments,
                                           .shared = shared,
                                           .dynamic_shared = shared + static_bytes,
-                                          .state = runner->state.start};
+                                          .state = runner->state.start,
+                                          .dynamic_shared_bytes = launch->dynamic_shared_bytes};
     memcpy(runner->block.size, launch->block, sizeof launch->block);
     memcpy(runner->block.grid_size, launch->grid, sizeof launch->grid);
     return true;
