@@ -325,8 +325,8 @@ CUresult wc_cu_stream_update_capture_dependencies_v2(CUstream handle, CUgraphNod
                                                      unsigned flags)
 {
     CU_STREAM(stream, handle);
-    CU_REQUIRE(flags <= CU_STREAM_SET_CAPTURE_DEPENDENCIES);
     CU_REQUIRE_ELSE(stream->capture, CUDA_ERROR_ILLEGAL_STATE);
+    CU_REQUIRE(flags <= CU_STREAM_SET_CAPTURE_DEPENDENCIES);
     CU_TRY(check_nodes(stream->capture->graph, nodes, data, count));
     /* `nodes` may be the frontier itself, as a query gave it. */
     struct wc_list updated = {0};

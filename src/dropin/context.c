@@ -10,11 +10,12 @@ static void activate(struct wc_cu_context *context)
     static unsigned long long last_id;
     context->is_active = true;
     context->id = ++last_id;
-    context->fault = CUDA_SUCCESS;
     context->cache_config = CU_FUNC_CACHE_PREFER_NONE;
     context->limits[CU_LIMIT_STACK_SIZE] = 1024;
     context->limits[CU_LIMIT_PRINTF_FIFO_SIZE] = 1 << 20;
     context->limits[CU_LIMIT_MALLOC_HEAP_SIZE] = 8 << 20;
+    context->limits[CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT] = 2048;
+    context->limits[CU_LIMIT_MAX_L2_FETCH_GRANULARITY] = 64;
 }
 
 static void deactivate(struct wc_cu_context *context)
@@ -45,12 +46,6 @@ struct wc_cu_context *wc_primary_context(void)
     return primary ? primary : (primary = create());
 }
 
-void wc_spoil_contexts(CUresult fault)
-{
-    WC_EACH_ITEM(struct wc_cu_context, context, contexts)
-        context->fault = context->fault ? context->fault : fault;
-}
-
 void wc_forget_thread(unsigned long long thread)
 {
     WC_EACH_ITEM(struct wc_cu_context, context, contexts)
@@ -75,7 +70,7 @@ static CUresult find_active(CUcontext handle, struct wc_cu_context **context)
 CUresult wc_use_context(CUcontext handle, struct wc_cu_context **context)
 {
     CU_TRY(find_active(handle, context));
-    return (*context)->fault;
+    return wc_fault;
 }
 
 static CUresult check_flags(unsigned flags)
@@ -91,6 +86,7 @@ CUresult wc_cu_device_primary_ctx_retain(CUcontext *handle, CUdevice device)
 {
     CU_TRY(wc_check_device(device));
     CU_REQUIRE(handle);
+    CU_TRY(wc_fault);
     struct wc_cu_context *primary = wc_primary_context();
     if (!primary->is_active)
         activate(primary);
@@ -148,6 +144,7 @@ CUresult wc_cu_context_create_v2(CUcontext *handle, unsigned flags, CUdevice dev
     CU_TRY(wc_check_device(device));
     CU_TRY(check_flags(flags));
     CU_REQUIRE(handle);
+    CU_TRY(wc_fault);
     struct wc_cu_context *context = create();
     activate(context);
     context->flags = flags;
@@ -291,9 +288,11 @@ CUresult wc_cu_context_get_limit(size_t *value, CUlimit limit)
 
 CUresult wc_cu_context_set_limit(CUlimit limit, size_t value)
 {
+    enum { MAX_STACK_BYTES = 512 << 10 };
     size_t earlier;
     CU_TRY(wc_cu_context_get_limit(&earlier, limit));
     CU_CURRENT(context);
+    CU_REQUIRE(limit != CU_LIMIT_STACK_SIZE || value <= MAX_STACK_BYTES);
     context->limits[limit] = value;
     return CUDA_SUCCESS;
 }
@@ -359,6 +358,7 @@ CUresult wc_cu_context_synchronize(void)
 static CUresult meet_streams(CUcontext handle, CUevent event, bool records)
 {
     struct wc_cu_context *context;
+    CU_REQUIRE_ELSE(handle, CUDA_ERROR_INVALID_CONTEXT);
     CU_TRY(wc_use_context(handle, &context));
     CU_FIND(event, found, event);
     CU_REQUIRE_ELSE(!records || found->object.context == context, CUDA_ERROR_INVALID_HANDLE);

@@ -124,7 +124,7 @@ CUresult wc_cu_device_get_pci_bus_id(char *id, int size_bytes, CUdevice device)
 
 CUresult wc_cu_device_get_by_pci_bus_id(CUdevice *device, const char *id)
 {
-    CU_REQUIRE(device && id);
+    CU_REQUIRE(device && id && strchr(id, ':'));
     CU_REQUIRE_ELSE(wc_is_our_bus_id(id), CUDA_ERROR_INVALID_DEVICE);
     return CU_GIVE(device, 0);
 }
@@ -170,6 +170,6 @@ CUresult wc_cu_device_get_exec_affinity_support(int *is_supported, CUexecAffinit
                                                 CUdevice device)
 {
     CU_TRY(wc_check_device(device));
-    CU_REQUIRE(type < CU_EXEC_AFFINITY_TYPE_MAX);
+    (void)type;
     return CU_GIVE(is_supported, false);
 }

@@ -9,6 +9,7 @@
 
 _Thread_local struct wc_caller wc_caller;
 const warpc_device *wc_exec_device;
+CUresult wc_fault;
 
 static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t exit_key;
@@ -137,8 +138,8 @@ CUresult wc_result_of(warpc_status status)
         return result;
     wc_say("%s", warpc_last_error());
     result = classify(warpc_last_error(), result);
-    if (status == WARPC_ERROR_KERNEL)
-        wc_spoil_contexts(result);
+    if (status == WARPC_ERROR_KERNEL && !wc_fault)
+        wc_fault = result;
     return result;
 }
 

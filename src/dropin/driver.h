@@ -75,7 +75,9 @@ void wc_unlock_driver(void);
         wc_result_of(unlocked);         \
     })
 
-/* A kernel's failure is also printed, and spoils every context, as on a GPU. */
+/* The first failure of a kernel. As on a GPU, it spoils every context until the process ends. */
+extern CUresult wc_fault;
+/* Also prints a failure, and records a kernel's. */
 CUresult wc_result_of(warpc_status status);
 bool wc_is_on_cpu(void);
 
@@ -145,7 +147,6 @@ struct wc_cu_context {
     bool is_active; /* only the primary one outlives this */
     unsigned long long id;
     unsigned flags, attachments;
-    CUresult fault;
     size_t limits[CU_LIMIT_PERSISTING_L2_CACHE_SIZE + 1];
     CUfunc_cache cache_config;
     struct wc_object *owned;
@@ -160,7 +161,6 @@ CUresult wc_use_context(CUcontext handle, struct wc_cu_context **context);
 #define CU_CURRENT(variable)        \
     struct wc_cu_context *variable; \
     CU_TRY(wc_use_context(NULL, &variable))
-void wc_spoil_contexts(CUresult fault);
 struct wc_cu_context *wc_primary_context(void);
 /* For a thread that ends. */
 void wc_forget_thread(unsigned long long thread);

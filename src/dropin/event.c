@@ -25,7 +25,7 @@ CUresult wc_cu_event_destroy_v2(CUevent handle)
 {
     CU_FIND(event, event, handle);
     wc_object_destroy(event);
-    return CUDA_SUCCESS;
+    return wc_fault;
 }
 WC_SAME_AS(wc_cu_event_destroy, wc_cu_event_destroy_v2);
 
@@ -63,6 +63,7 @@ static CUresult wait(CUevent handle, warpc_status (*how)(warpc_event))
 {
     CU_FIND(event, event, handle);
     CU_TRY(wc_refuse_captured_event(event));
+    CU_TRY(wc_refuse_unsafe_call());
     warpc_event awaited = event->event;
     CUcontext context = event->object.context->object.handle;
     return wc_end_wait(WC_UNLOCKED(how(awaited)), context);
@@ -78,25 +79,26 @@ CUresult wc_cu_event_synchronize(CUevent handle)
     return wait(handle, warpc_event_sync);
 }
 
-static CUresult find_timed(CUevent handle, warpc_event *timed)
+static CUresult find_timed(CUevent handle, const struct wc_cu_event **timed)
 {
     CU_FIND(event, event, handle);
     CU_TRY(wc_refuse_captured_event(event));
     CU_REQUIRE_ELSE(event->was_recorded && !(event->flags & CU_EVENT_DISABLE_TIMING),
                     CUDA_ERROR_INVALID_HANDLE);
-    return CU_GIVE(timed, event->event);
+    return CU_GIVE(timed, event);
 }
 
 CUresult wc_cu_event_elapsed_time_v2(float *milliseconds, CUevent start_handle, CUevent stop_handle)
 {
-    warpc_event start, stop;
+    const struct wc_cu_event *start, *stop;
     double elapsed;
-    CU_REQUIRE(milliseconds);
+    CU_REQUIRE_ELSE(milliseconds, CUDA_ERROR_INVALID_HANDLE);
     CU_TRY(find_timed(start_handle, &start));
     CU_TRY(find_timed(stop_handle, &stop));
-    CU_TRY(wc_result_of(warpc_event_query(start)));
-    CU_TRY(wc_result_of(warpc_event_query(stop)));
-    CU_TRY(wc_result_of(warpc_event_elapsed(start, stop, &elapsed)));
+    CU_REQUIRE_ELSE(start->object.context == stop->object.context, CUDA_ERROR_INVALID_HANDLE);
+    CU_TRY(wc_result_of(warpc_event_query(start->event)));
+    CU_TRY(wc_result_of(warpc_event_query(stop->event)));
+    CU_TRY(wc_result_of(warpc_event_elapsed(start->event, stop->event, &elapsed)));
     return CU_GIVE(milliseconds, (float)elapsed);
 }
 WC_SAME_AS(wc_cu_event_elapsed_time, wc_cu_event_elapsed_time_v2);

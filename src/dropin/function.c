@@ -26,13 +26,6 @@ static int constant_bytes(const struct wc_manifest *manifest)
     return (int)bytes;
 }
 
-static int target_of(const char *text)
-{
-    const char *directive = strstr(text, ".target");
-    const char *arch = directive ? strstr(directive, "sm_") : NULL;
-    return arch ? (int)strtol(arch + strlen("sm_"), NULL, 10) : 0;
-}
-
 static int attribute_of(const struct wc_cu_function *function, CUfunction_attribute attribute)
 {
     switch (attribute) {
@@ -45,7 +38,7 @@ static int attribute_of(const struct wc_cu_function *function, CUfunction_attrib
     case CU_FUNC_ATTRIBUTE_NUM_REGS:
         return NOMINAL_REGISTERS;
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
-        return target_of(function->module->ptx->text);
+        return wc_ptx_target(function->module->ptx->text);
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
         return 10 * WC_COMPUTE_MAJOR + WC_COMPUTE_MINOR;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
@@ -60,6 +53,7 @@ static int attribute_of(const struct wc_cu_function *function, CUfunction_attrib
 CUresult wc_cu_function_get_attribute(int *value, CUfunction_attribute attribute, CUfunction handle)
 {
     CU_FIND(function, function, handle);
+    CU_TRY(wc_fault);
     CU_REQUIRE(attribute < CU_FUNC_ATTRIBUTE_MAX);
     return CU_GIVE(value, attribute_of(function, attribute));
 }
@@ -77,6 +71,10 @@ static CUresult set_attribute(struct wc_cu_function *function, CUfunction_attrib
         function->max_dynamic_shared_bytes = value;
         return CUDA_SUCCESS;
     }
+    /* These bear only on clusters, which a launch refuses. */
+    if (attribute == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED ||
+        attribute == CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE)
+        return CUDA_SUCCESS;
     CU_REQUIRE(attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
     CU_REQUIRE(value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED);
     function->carveout = value;
@@ -116,6 +114,7 @@ CUresult wc_cu_function_set_shared_mem_config(CUfunction handle, CUsharedconfig 
 
 CUresult wc_cu_function_get_module(CUmodule *module, CUfunction handle)
 {
+    CU_REQUIRE(handle);
     CU_FIND(function, function, handle);
     CU_REQUIRE_ELSE(function->module->object.context, CUDA_ERROR_INVALID_HANDLE);
     return CU_GIVE(module, function->module->object.handle);
@@ -123,6 +122,7 @@ CUresult wc_cu_function_get_module(CUmodule *module, CUfunction handle)
 
 CUresult wc_cu_function_get_name(const char **name, CUfunction handle)
 {
+    CU_REQUIRE(handle);
     CU_FIND(function, function, handle);
     return CU_GIVE(name, function->name);
 }
@@ -130,6 +130,7 @@ CUresult wc_cu_function_get_name(const char **name, CUfunction handle)
 CUresult wc_cu_function_get_param_info(CUfunction handle, size_t index, size_t *offset_bytes,
                                        size_t *size_bytes)
 {
+    CU_REQUIRE(handle);
     CU_FIND(function, function, handle);
     CU_REQUIRE(index < function->kernel.parameter_count);
     struct wc_manifest_parameter parameter = wc_function_parameter(function, index);
@@ -139,10 +140,12 @@ CUresult wc_cu_function_get_param_info(CUfunction handle, size_t index, size_t *
 
 CUresult wc_cu_function_load(CUfunction handle)
 {
-    CU_CURRENT(context);
-    struct wc_cu_function *function;
+    CU_FIND(function, function, handle);
+    if (!function->module->object.context) {
+        CU_CURRENT(context);
+        CU_TRY(wc_function_in(context, handle, &function));
+    }
     warpc_module *code;
-    CU_TRY(wc_function_in(context, handle, &function));
     return wc_function_code(function, &code);
 }
 
@@ -159,6 +162,7 @@ CUresult wc_cu_function_is_loaded(CUfunctionLoadingState *state, CUfunction hand
 CUresult wc_cu_function_occupancy_max_active_blocks_per_multiprocessor_with_flags(
     int *blocks, CUfunction handle, int threads, size_t shared_bytes, unsigned flags)
 {
+    CU_CURRENT(context);
     CU_FIND(function, function, handle);
     CU_REQUIRE(threads > 0 && flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
     return CU_GIVE(blocks, (unsigned)threads <= wc_function_max_threads(function) &&
@@ -186,6 +190,7 @@ CUresult wc_cu_function_occupancy_max_potential_block_size_with_flags(
     int *blocks, int *threads, CUfunction handle, CUoccupancyB2DSize shared_bytes_for,
     size_t shared_bytes, int thread_limit, unsigned flags)
 {
+    CU_CURRENT(context);
     CU_FIND(function, function, handle);
     CU_REQUIRE(blocks && threads && thread_limit >= 0);
     CU_REQUIRE(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
@@ -215,6 +220,7 @@ CUresult wc_cu_function_occupancy_available_dynamic_s_mem_per_block(size_t *byte
                                                                     CUfunction handle, int blocks,
                                                                     int threads)
 {
+    CU_CURRENT(context);
     CU_FIND(function, function, handle);
     CU_REQUIRE(blocks > 0 && threads > 0);
     const size_t share = room_for_dynamic_shared(function) / (size_t)blocks;

@@ -208,7 +208,7 @@ CUresult wc_cu_graph_remove_dependencies(CUgraph graph, const CUgraphNode *from,
 static CUresult give_nodes(const struct wc_list *nodes, CUgraphNode *handles, CUgraphEdgeData *data,
                            size_t *count)
 {
-    CU_REQUIRE(count && (handles || !data));
+    CU_REQUIRE(count && (handles ? *count > 0 : !data));
     for (size_t i = 0; handles && i < *count; i++)
         handles[i] = i < nodes->count ? ((struct wc_object *)nodes->items[i])->handle : NULL;
     if (data)

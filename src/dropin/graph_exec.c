@@ -185,7 +185,8 @@ CUresult wc_cu_graph_exec_update_v2(CUgraphExec handle, CUgraph graph_handle,
 {
     CU_FIND(executable, executable, handle);
     CU_FIND(graph, graph, graph_handle);
-    CU_REQUIRE(outcome);
+    CUgraphExecUpdateResultInfo unwanted;
+    outcome = outcome ? outcome : &unwanted;
     *outcome = (CUgraphExecUpdateResultInfo){0};
     outcome->result = compare(executable->graph, graph, &outcome->errorNode);
     CU_REQUIRE_ELSE(!outcome->result, CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE);

@@ -12,6 +12,7 @@
 #include <stdio.h>
 
 #define INPUT_NAME "module.ptx"
+#define MANAGED ".managed"
 
 static void **find_option(const struct wc_jit_options *options, CUjit_option name)
 {
@@ -112,18 +113,55 @@ static CUresult report(warpc_status status, const char *text, const struct wc_ji
     return strstr(text, ".version") ? CUDA_ERROR_INVALID_PTX : CUDA_ERROR_INVALID_IMAGE;
 }
 
-/* The directive is the first thing in a module, but for comments. */
+/* What follows a directive that starts a line, or "". */
+static const char *after_directive(const char *text, const char *directive)
+{
+    for (const char *at = text; (at = strstr(at, directive)); at++)
+        if (at == text || at[-1] == '\n')
+            return at + strlen(directive) + strspn(at + strlen(directive), " \t");
+    return "";
+}
+
+int wc_ptx_target(const char *text)
+{
+    const char *target = after_directive(text, ".target");
+    return strncmp(target, "sm_", 3) == 0 ? (int)strtol(target + 3, NULL, 10) : 0;
+}
+
+bool wc_ptx_is_managed(const struct wc_ptx *ptx, const char *variable)
+{
+    static const char separators[] = " \t\r\n,[;=";
+    for (const char *at = ptx->first_managed; at; at = strstr(at, MANAGED)) {
+        for (const char *end = at + strcspn(at, ";="); at < end; at += strspn(at, separators)) {
+            const size_t length = strcspn(at, separators);
+            if (length == strlen(variable) && memcmp(at, variable, length) == 0)
+                return true;
+            at += length;
+        }
+    }
+    return false;
+}
+
+static CUresult refuse(const struct wc_jit_options *options, const char *why, CUresult result)
+{
+    write_logs(options, why);
+    wc_say("cannot load PTX: %s", why);
+    return result;
+}
+
+/* A driver of this version, on a GPU of this capability, would refuse these too. */
 static CUresult check_version(const char *text, const struct wc_jit_options *options)
 {
-    enum { NEWEST_MAJOR = 9 };
-    static const char why[] = "cannot load PTX: its .version is newer than CUDA 13's";
-    const char *directive = strstr(text, ".version");
-    if (!directive || (directive != text && directive[-1] != '\n') ||
-        strtol(directive + strlen(".version"), NULL, 10) <= NEWEST_MAJOR)
-        return CUDA_SUCCESS;
-    write_logs(options, why);
-    wc_say("%s", why);
-    return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+    enum { NEWEST_MAJOR = 9, NEWEST_MINOR = CUDA_VERSION % 1000 / 10 };
+    char *end;
+    const long major = strtol(after_directive(text, ".version"), &end, 10);
+    const long minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
+    if (major > NEWEST_MAJOR || (major == NEWEST_MAJOR && minor > NEWEST_MINOR))
+        return refuse(options, "its .version is newer than this driver's CUDA",
+                      CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+    if (wc_ptx_target(text) > 10 * WC_COMPUTE_MAJOR + WC_COMPUTE_MINOR)
+        return refuse(options, "its .target is newer than sm_90", CUDA_ERROR_INVALID_PTX);
+    return CUDA_SUCCESS;
 }
 
 static CUresult describe(struct wc_ptx *ptx, const struct wc_jit_options *options)
@@ -160,6 +198,7 @@ CUresult wc_ptx_open(const void *image, const struct wc_jit_options *options, st
     const uint64_t start_ns = wc_now_ns();
     struct wc_ptx *opened = wc_new(sizeof *opened);
     *opened = (struct wc_ptx){.references = 1, .text = wc_duplicate(image, strlen(image) + 1)};
+    opened->first_managed = strstr(opened->text, MANAGED);
     CUresult result = describe(opened, options);
     if (result) {
         wc_ptx_release(opened);

@@ -36,6 +36,7 @@ CUresult wc_cu_kernel_get_name(const char **name, CUkernel kernel)
 CUresult wc_cu_kernel_get_param_info(CUkernel kernel, size_t index, size_t *offset_bytes,
                                      size_t *size_bytes)
 {
+    CU_CURRENT(context);
     return wc_cu_function_get_param_info((CUfunction)kernel, index, offset_bytes, size_bytes);
 }
 

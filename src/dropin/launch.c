@@ -89,7 +89,11 @@ static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle, b
 {
     CU_STREAM(stream, handle);
     struct wc_work work;
-    CU_TRY(wc_kernel_work(launch, stream->object.context, &work));
+    const CUresult result = wc_kernel_work(launch, stream->object.context, &work);
+    if (result) {
+        wc_refuse_in_capture(stream); /* which spoils one */
+        return result;
+    }
     const uint64_t blocks = (uint64_t)launch->gridDimX * launch->gridDimY * launch->gridDimZ;
     if (!is_cooperative || blocks <= wc_exec_device->multiprocessors)
         return wc_submit(stream, &work);

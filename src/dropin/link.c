@@ -87,7 +87,8 @@ CUresult wc_cu_link_complete(CUlinkState handle, void **image, size_t *size_byte
             end = stpcpy(stpcpy(end, input), "\n");
     }
     struct wc_ptx *ptx;
-    CU_TRY(wc_ptx_open(link->output, &link->options, &ptx));
+    const CUresult result = wc_ptx_open(link->output, &link->options, &ptx);
+    CU_TRY(result == CUDA_ERROR_INVALID_PTX ? CUDA_ERROR_INVALID_SOURCE : result);
     wc_ptx_release(ptx);
     CU_OFFER(size_bytes, bytes);
     return CU_GIVE(image, link->output);

@@ -64,7 +64,8 @@ CUresult wc_drain(void)
     struct wc_list memory = retired;
     retired = (struct wc_list){0};
     retired_bytes = 0;
-    return WC_UNLOCKED(free_after_wait(&memory));
+    const CUresult result = WC_UNLOCKED(free_after_wait(&memory));
+    return result ? result : wc_fault;
 }
 
 struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enum wc_origin origin,
@@ -76,6 +77,8 @@ struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enu
     allocation->start = (CUdeviceptr)start;
     allocation->size_bytes = size_bytes;
     allocation->origin = origin;
+    allocation->is_managed = origin == WC_ORIGIN_MANAGED;
+    allocation->syncs_copies = origin == WC_ORIGIN_DEVICE;
     device_bytes += origin <= WC_ORIGIN_GRAPH ? size_bytes : 0;
     tsearch(allocation, &allocations, compare_ranges);
     return allocation;
@@ -207,6 +210,7 @@ CUresult wc_cu_memory_host_register_v2(void *pointer, size_t bytes, unsigned fla
     CU_CURRENT(context);
     CU_REQUIRE(pointer && bytes && flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
     CU_REQUIRE_ELSE(wc_is_on_cpu(), CUDA_ERROR_NOT_SUPPORTED);
+    CU_TRY(wc_refuse_unsafe_call());
     const struct wc_cu_allocation *known = overlapping((CUdeviceptr)pointer, bytes);
     CU_REQUIRE(!known || known->origin == WC_ORIGIN_REGISTERED);
     CU_REQUIRE_ELSE(!known, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
@@ -267,7 +271,7 @@ CUresult wc_cu_memory_get_info_v2(size_t *free_bytes, size_t *total_bytes)
 static CUresult find_managed(CUdeviceptr start, size_t bytes, struct wc_cu_allocation **allocation)
 {
     *allocation = wc_allocation_of(start, bytes);
-    CU_REQUIRE(bytes && *allocation && (*allocation)->origin == WC_ORIGIN_MANAGED);
+    CU_REQUIRE(bytes && *allocation && (*allocation)->is_managed);
     return CUDA_SUCCESS;
 }
 
@@ -281,6 +285,7 @@ CUresult wc_cu_memory_prefetch_async(CUdeviceptr start, size_t bytes, CUdevice d
 {
     struct wc_cu_allocation *allocation;
     CU_STREAM(stream, handle);
+    CU_TRY(wc_refuse_in_capture(stream));
     CU_TRY(find_managed(start, bytes, &allocation));
     return device == CU_DEVICE_CPU ? CUDA_SUCCESS : wc_check_device(device);
 }
@@ -295,6 +300,7 @@ CUresult wc_cu_memory_prefetch_async_v2(CUdeviceptr start, size_t bytes, CUmemLo
 CUresult wc_cu_memory_advise(CUdeviceptr start, size_t bytes, CUmem_advise advice, CUdevice device)
 {
     struct wc_cu_allocation *allocation;
+    CU_CURRENT(context);
     CU_TRY(find_managed(start, bytes, &allocation));
     CU_REQUIRE(advice >= CU_MEM_ADVISE_SET_READ_MOSTLY &&
                advice <= CU_MEM_ADVISE_UNSET_ACCESSED_BY);
@@ -306,6 +312,7 @@ CUresult wc_cu_memory_advise(CUdeviceptr start, size_t bytes, CUmem_advise advic
 CUresult wc_cu_memory_advise_v2(CUdeviceptr start, size_t bytes, CUmem_advise advice,
                                 CUmemLocation location)
 {
+    CU_REQUIRE(location.type != CU_MEM_LOCATION_TYPE_INVALID);
     return wc_cu_memory_advise(start, bytes, advice, device_at(location));
 }
 

@@ -24,7 +24,7 @@ struct wc_cu_allocation {
     size_t size_bytes;
     enum wc_origin origin;
     unsigned host_flags;
-    bool syncs_copies;
+    bool is_managed, syncs_copies;
     CUmemoryPool pool;
     size_t node_count;               /* that name a graph's memory */
     bool is_live;                    /* a graph has allocated it, and nothing has freed it since */

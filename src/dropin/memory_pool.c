@@ -59,7 +59,7 @@ CUresult wc_cu_device_set_mem_pool(CUdevice device, CUmemoryPool handle)
 
 CUresult wc_check_place(const CUmemLocation *location, CUmemAllocationType type)
 {
-    CU_REQUIRE(location && location->type && type);
+    CU_REQUIRE(location && location->type && type && type <= CU_MEM_ALLOCATION_TYPE_MANAGED);
     CU_REQUIRE_ELSE(location->type == CU_MEM_LOCATION_TYPE_DEVICE &&
                         type == CU_MEM_ALLOCATION_TYPE_PINNED,
                     CUDA_ERROR_NOT_SUPPORTED);
@@ -194,6 +194,7 @@ CUresult wc_cu_memory_alloc_from_pool_async(CUdeviceptr *pointer, size_t bytes,
         CU_TRY(wc_alloc_work(bytes, pointer, &work));
         return wc_capture_work(stream, &work);
     }
+    CU_TRY(wc_refuse_unsafe_call());
     /* A pool belongs to the device, so its memory outlives the context. */
     struct wc_cu_allocation *allocation;
     CU_TRY(wc_allocate(NULL, WC_ORIGIN_DEVICE, bytes, &allocation));

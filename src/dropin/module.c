@@ -2,6 +2,7 @@
 #include "dropin/module.h"
 
 #include "dropin/memory.h"
+#include "dropin/work.h"
 
 static void release_function(void *function)
 {
@@ -72,8 +73,10 @@ static CUresult record_variables(struct wc_cu_module *module, uint32_t unit)
         CU_TRY(wc_result_of(warpc_module_variable(module->units[unit], name, &address, &bytes)));
         struct wc_cu_allocation *allocation =
             wc_record_allocation(module->object.context, WC_ORIGIN_VARIABLE, address, bytes);
-        if (allocation)
-            wc_list_add(&module->variables, allocation->object.handle);
+        if (!allocation)
+            continue;
+        allocation->is_managed = wc_is_on_cpu() && wc_ptx_is_managed(module->ptx, name);
+        wc_list_add(&module->variables, allocation->object.handle);
     }
     return CUDA_SUCCESS;
 }
@@ -128,12 +131,12 @@ CUresult wc_cu_module_load(CUmodule *handle, const char *path)
 
 CUresult wc_cu_module_unload(CUmodule handle)
 {
+    CU_TRY(wc_refuse_unsafe_call());
     wc_drain();
     CU_FIND(module, module, handle);
     CU_REQUIRE_ELSE(!module->library, CUDA_ERROR_NOT_PERMITTED);
-    const CUresult fault = module->object.context->fault;
     wc_object_destroy(module);
-    return fault;
+    return wc_fault;
 }
 
 CUresult wc_cu_module_get_loading_mode(CUmoduleLoadingMode *mode)
@@ -143,7 +146,7 @@ CUresult wc_cu_module_get_loading_mode(CUmoduleLoadingMode *mode)
 
 CUresult wc_module_function(struct wc_cu_module *module, const char *name, void **handle)
 {
-    CU_REQUIRE(handle && name);
+    CU_REQUIRE(handle && name && *name);
     struct wc_cu_function *function;
     HASH_FIND(by_name, module->names, name, strlen(name), function);
     CU_REQUIRE_ELSE(function, CUDA_ERROR_NOT_FOUND);
@@ -153,6 +156,7 @@ CUresult wc_module_function(struct wc_cu_module *module, const char *name, void 
 CUresult wc_cu_module_get_function(CUfunction *function, CUmodule handle, const char *name)
 {
     CU_FIND(module, module, handle);
+    CU_TRY(wc_fault);
     return wc_module_function(module, name, (void **)function);
 }
 

@@ -18,7 +18,8 @@ struct wc_jit_options {
 struct wc_ptx {
     unsigned references;
     char *text;
-    void *description; /* a bundle with only the manifest */
+    const char *first_managed; /* in `text`, or NULL */
+    void *description;         /* a bundle with only the manifest */
     struct wc_manifest manifest;
 };
 
@@ -32,6 +33,9 @@ CUresult wc_ptx_open_file(const char *path, const struct wc_jit_options *options
                           struct wc_ptx **ptx);
 /* The caller frees *text. */
 CUresult wc_read_image(const char *path, void **text, size_t *size_bytes);
+/* The number in its .target, such as 75. */
+int wc_ptx_target(const char *text);
+bool wc_ptx_is_managed(const struct wc_ptx *ptx, const char *variable);
 void wc_ptx_release(struct wc_ptx *ptx);
 /* Compiles the unit that holds the kernel or variable. */
 CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module **code);

@@ -10,7 +10,7 @@ static CUresult read_attribute(const struct wc_cu_allocation *allocation, CUdevi
     static const struct wc_cu_allocation nothing;
     const struct wc_cu_allocation *known = allocation ? allocation : &nothing;
     const struct wc_cu_context *context = known->object.context;
-    const bool is_managed = known->origin == WC_ORIGIN_MANAGED, is_host = wc_is_host_memory(known);
+    const bool is_managed = known->is_managed, is_host = wc_is_host_memory(known);
     const CUmemorytype type = is_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
     switch (attribute) {
     case ATTRIBUTE(CONTEXT):
@@ -24,14 +24,17 @@ static CUresult read_attribute(const struct wc_cu_allocation *allocation, CUdevi
     case ATTRIBUTE(SYNC_MEMOPS):
         return CU_GIVE((unsigned *)value, known->syncs_copies);
     case ATTRIBUTE(BUFFER_ID):
+    case ATTRIBUTE(MEMORY_BLOCK_ID):
         return CU_GIVE((unsigned long long *)value, allocation ? wc_object_id(allocation) : 0);
     case ATTRIBUTE(IS_MANAGED):
         return CU_GIVE((unsigned *)value, is_managed);
     case ATTRIBUTE(DEVICE_ORDINAL):
         return CU_GIVE((int *)value, allocation ? 0 : CU_DEVICE_INVALID);
     case ATTRIBUTE(RANGE_START_ADDR):
+    case ATTRIBUTE(MAPPING_BASE_ADDR):
         return CU_GIVE((CUdeviceptr *)value, known->start);
     case ATTRIBUTE(RANGE_SIZE):
+    case ATTRIBUTE(MAPPING_SIZE):
         return CU_GIVE((size_t *)value, known->size_bytes);
     case ATTRIBUTE(MAPPED):
         return CU_GIVE((unsigned *)value, allocation != NULL);
@@ -40,6 +43,8 @@ static CUresult read_attribute(const struct wc_cu_allocation *allocation, CUdevi
     case ATTRIBUTE(MEMPOOL_HANDLE):
         return CU_GIVE((CUmemoryPool *)value, known->pool);
     case ATTRIBUTE(IS_LEGACY_CUDA_IPC_CAPABLE):
+    case ATTRIBUTE(IS_HW_DECOMPRESS_CAPABLE):
+    case ATTRIBUTE(ALLOWED_HANDLE_TYPES):
     case ATTRIBUTE(IS_GPU_DIRECT_RDMA_CAPABLE):
         return CU_GIVE((unsigned *)value, false);
     default:

@@ -107,7 +107,7 @@ CUresult wc_use_stream(CUstream handle, struct wc_cu_stream **stream)
     }
     CU_FIND(stream, found, handle);
     *stream = found;
-    return found->object.context->fault;
+    return wc_fault;
 }
 
 CUresult wc_cu_stream_create_with_priority(CUstream *handle, unsigned flags, int priority)
@@ -133,12 +133,12 @@ CUresult wc_cu_stream_destroy_v2(CUstream handle)
     CU_FIND(stream, stream, handle);
     struct wc_cu_context *context = stream->object.context;
     struct wc_cu_stream *legacy;
-    if (stream->is_ahead_of_legacy && !context->fault) {
+    if (stream->is_ahead_of_legacy && !wc_fault) {
         CU_TRY(use_legacy(context, &legacy));
         CU_TRY(follow(legacy, stream));
     }
     wc_object_destroy(stream);
-    return context->fault;
+    return wc_fault;
 }
 WC_SAME_AS(wc_cu_stream_destroy, wc_cu_stream_destroy_v2);
 
@@ -150,25 +150,32 @@ CUresult wc_end_wait(CUresult result, CUcontext context)
     return result ? result : wc_use_context(context, &unspoilt);
 }
 
-static CUresult wait(CUstream handle, warpc_status (*how)(warpc_stream))
+static CUresult wait(CUstream handle, warpc_status (*how)(warpc_stream), bool is_asked_for)
 {
     CU_STREAM(stream, handle);
     CU_TRY(wc_refuse_in_capture(stream));
     if (stream == stream->object.context->legacy_stream)
         CU_TRY(catch_up(stream));
+    if (is_asked_for)
+        CU_TRY(wc_refuse_unsafe_call());
     warpc_stream queue = stream->queue;
     CUcontext context = stream->object.context->object.handle;
     return wc_end_wait(WC_UNLOCKED(how(queue)), context);
 }
 
+CUresult wc_then_wait(CUresult result)
+{
+    return result ? result : wait(NULL, warpc_stream_sync, false);
+}
+
 CUresult wc_cu_stream_synchronize(CUstream handle)
 {
-    return wait(handle, warpc_stream_sync);
+    return wait(handle, warpc_stream_sync, true);
 }
 
 CUresult wc_cu_stream_query(CUstream handle)
 {
-    return wait(handle, warpc_stream_query);
+    return wait(handle, warpc_stream_query, true);
 }
 
 struct callback {
@@ -203,6 +210,7 @@ CUresult wc_cu_stream_add_callback(CUstream handle, CUstreamCallback function, v
 CUresult wc_cu_stream_get_flags(CUstream handle, unsigned *flags)
 {
     CU_STREAM(stream, handle);
+    CU_TRY(wc_refuse_in_capture(stream));
     return CU_GIVE(flags, stream->flags);
 }
 
@@ -233,7 +241,7 @@ CUresult wc_cu_stream_get_ctx(CUstream handle, CUcontext *context)
 CUresult wc_cu_stream_get_ctx_v2(CUstream handle, CUcontext *context, CUgreenCtx *green_context)
 {
     CU_OFFER(green_context, NULL);
-    return wc_cu_stream_get_ctx(handle, context);
+    return wc_cu_stream_get_ctx(handle, context || !green_context ? context : &(CUcontext){NULL});
 }
 
 CUresult wc_cu_stream_get_green_ctx(CUstream handle, CUgreenCtx *green_context)

@@ -167,11 +167,6 @@ warpc_status wc_run_fill(const CUDA_MEMSET_NODE_PARAMS *fill, warpc_stream queue
     return status;
 }
 
-static CUresult then_wait(CUresult result)
-{
-    return result ? result : wc_cu_stream_synchronize(NULL);
-}
-
 /* Copies of two and three dimensions */
 
 CUresult wc_cu_memory_memcpy_3d_async_v2(const CUDA_MEMCPY3D *copy, CUstream handle)
@@ -184,7 +179,7 @@ CUresult wc_cu_memory_memcpy_3d_async_v2(const CUDA_MEMCPY3D *copy, CUstream han
 
 CUresult wc_cu_memory_memcpy_3d_v2(const CUDA_MEMCPY3D *copy)
 {
-    return then_wait(wc_cu_memory_memcpy_3d_async_v2(copy, NULL));
+    return wc_then_wait(wc_cu_memory_memcpy_3d_async_v2(copy, NULL));
 }
 
 /* The members that the descriptions of all copies have. */
@@ -206,7 +201,7 @@ CUresult wc_cu_memory_memcpy_3d_peer_async(const CUDA_MEMCPY3D_PEER *copy, CUstr
 
 CUresult wc_cu_memory_memcpy_3d_peer(const CUDA_MEMCPY3D_PEER *copy)
 {
-    return then_wait(wc_cu_memory_memcpy_3d_peer_async(copy, NULL));
+    return wc_then_wait(wc_cu_memory_memcpy_3d_peer_async(copy, NULL));
 }
 
 CUresult wc_cu_memory_memcpy_2d_async_v2(const CUDA_MEMCPY2D *copy, CUstream stream)
@@ -217,7 +212,7 @@ CUresult wc_cu_memory_memcpy_2d_async_v2(const CUDA_MEMCPY2D *copy, CUstream str
 
 CUresult wc_cu_memory_memcpy_2d_v2(const CUDA_MEMCPY2D *copy)
 {
-    return then_wait(wc_cu_memory_memcpy_2d_async_v2(copy, NULL));
+    return wc_then_wait(wc_cu_memory_memcpy_2d_async_v2(copy, NULL));
 }
 WC_SAME_AS(wc_cu_memory_memcpy_2d_unaligned_v2, wc_cu_memory_memcpy_2d_v2);
 
@@ -246,7 +241,7 @@ static CUresult copy_bytes(CUmemorytype to_type, CUdeviceptr to, CUmemorytype fr
     }                                                                                          \
     CUresult wc_cu_memory_##synchronous(To to, From from, size_t bytes)                        \
     {                                                                                          \
-        return then_wait(wc_cu_memory_##asynchronous(to, from, bytes, NULL));                  \
+        return wc_then_wait(wc_cu_memory_##asynchronous(to, from, bytes, NULL));               \
     }
 
 DEFINE_COPY(memcpy, memcpy_async, CUdeviceptr, UNIFIED, CUdeviceptr, UNIFIED)
@@ -266,7 +261,7 @@ CUresult wc_cu_memory_memcpy_peer_async(CUdeviceptr to, CUcontext to_context, CU
 CUresult wc_cu_memory_memcpy_peer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
                                   CUcontext from_context, size_t bytes)
 {
-    return then_wait(
+    return wc_then_wait(
         wc_cu_memory_memcpy_peer_async(to, to_context, from, from_context, bytes, NULL));
 }
 
@@ -337,7 +332,7 @@ static CUresult submit_fill(const CUDA_MEMSET_NODE_PARAMS *fill, CUstream handle
     CUresult wc_cu_memory_memset_d2d##bits##_v2(CUdeviceptr to, size_t pitch_bytes, Element value, \
                                                 size_t width, size_t height)                       \
     {                                                                                              \
-        return then_wait(                                                                          \
+        return wc_then_wait(                                                                       \
             wc_cu_memory_memset_d2d##bits##_async(to, pitch_bytes, value, width, height, NULL));   \
     }                                                                                              \
     CUresult wc_cu_memory_memset_d##bits##_async(CUdeviceptr to, Element value, size_t count,      \

@@ -87,6 +87,8 @@ void wc_destroy_threads_stream(struct wc_cu_context *context, unsigned long long
 CUresult wc_prepare_stream(struct wc_cu_stream *stream);
 /* Ends a wait without the lock: another thread's wait may have been the one told of a fault. */
 CUresult wc_end_wait(CUresult result, CUcontext context);
+/* Makes a call on the default stream synchronous. */
+CUresult wc_then_wait(CUresult result);
 
 /* Capture */
 

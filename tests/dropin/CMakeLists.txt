@@ -26,6 +26,16 @@ endfunction()
 foreach(name context graph memory module stream threads)
     wc_add_dropin_test(${name} wc_libcuda cuda)
 endforeach()
+find_program(WARPC_PYTHON python3 REQUIRED)
+set(mistakes ${WARPC_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.py
+             ${PROJECT_BINARY_DIR}/bindings/cuda/cuda.json)
+add_test(NAME dropin.mistakes_warpc COMMAND warpc-cli exec -- ${mistakes})
+add_test(NAME dropin.mistakes_nvidia COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on-nvidia ${mistakes})
+set_tests_properties(dropin.mistakes_warpc PROPERTIES
+                     ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+set_tests_properties(dropin.mistakes_nvidia PROPERTIES SKIP_RETURN_CODE 77)
+# It measures the free memory, which other tests on the GPU would change.
+set_tests_properties(dropin.memory_nvidia PROPERTIES RUN_SERIAL ON)
 # NVIDIA's driver may crash on these.
 wc_add_dropin_test(handles wc_libcuda cuda WARPC_ONLY)
 if(TARGET wc_libnvml)

@@ -197,6 +197,16 @@ static void mistakes_spoil_a_capture(void)
     SPOILS_CAPTURE(STREAM_CAPTURE_IMPLICIT, append(data, 1, NULL));
     SPOILS_CAPTURE(STREAM_CAPTURE_ISOLATION, cuStreamWaitEvent(stream, outside, 0));
     SPOILS_CAPTURE(CAPTURED_EVENT, cuEventSynchronize(event));
+    SPOILS_CAPTURE(STREAM_CAPTURE_UNSUPPORTED, cuEventQuery(outside));
+    SPOILS_CAPTURE(STREAM_CAPTURE_UNSUPPORTED, cuStreamSynchronize(side));
+    SPOILS_CAPTURE(STREAM_CAPTURE_UNSUPPORTED, cuMemAllocAsync(&(CUdeviceptr){0}, 4, side));
+    SPOILS_CAPTURE(INVALID_VALUE,
+                   cuLaunchKernel(load("count"), 0, 1, 1, 1, 1, 1, 0, stream, NULL, NULL));
+
+    CUstream apart = new_stream(CU_STREAM_NON_BLOCKING);
+    OK(cuStreamBeginCapture(apart, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    EQUAL(word_at(data, 0), 1);
+    OK(cuStreamEndCapture(apart, &graph));
 
     OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED));
     FAILS(ILLEGAL_STATE, cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED));

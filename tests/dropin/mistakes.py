@@ -21,7 +21,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 KERNELS = str(HERE / "Inputs/kernels.ptx").encode()
 PTX = Path(KERNELS.decode()).read_bytes()
-CRASH, WILD = "crash", "wild "
+CRASH, WILD, NOT_INITIALIZED = "crash", "wild ", "3"
 HANDLE = (
     "CU(context|event|function|graph(Exec|Node)?|kernel|library|linkState|memoryPool|module|stream"
     "|userObject)"
@@ -246,6 +246,13 @@ def try_cases(cases, enums):
     return results
 
 
+def agree(case, result, expected):
+    """Before cuInit no handle is valid either, and NVIDIA's driver may mention that first."""
+    if case == "early" and expected != "0" and result == NOT_INITIALIZED:
+        return True
+    return expected in (CRASH, result)
+
+
 def try_wild_handles(functions):
     cases = [(f, WILD + p["name"]) for f in functions for p in f["parameters"]
              if re.fullmatch(HANDLE, p["type"].removeprefix("const "))]  # fmt: skip
@@ -283,7 +290,7 @@ def main():
         f"{name}, {case}: {found[name][case]}, not {expected}"
         for name in found
         for case, expected in recorded[name].items()
-        if expected not in (CRASH, found[name][case])
+        if not agree(case, found[name][case], expected)
     ]
     print(*differences, f"{len(differences)} of {len(cases)} results differ", sep="\n")
     return bool(differences)

@@ -16,6 +16,11 @@ static void bad_ptx_is_logged(void)
     FAILS(INVALID_IMAGE, cuModuleLoadData(&module, "This is a note, and no module at all."));
     FAILS(UNSUPPORTED_PTX_VERSION,
           cuModuleLoadData(&module, ".version 99.0\n.target sm_75\n.address_size 64\n"));
+    FAILS(UNSUPPORTED_PTX_VERSION,
+          cuModuleLoadData(&module, ".version 9.9\n.target sm_75\n.address_size 64\n"));
+    FAILS(INVALID_PTX,
+          cuModuleLoadData(&module,
+                           ".version 8.7\n.target sm_120\n.address_size 64\n.entry k() { ret; }"));
     FAILS(INVALID_VALUE, cuModuleLoadData(&module, NULL));
     FAILS(FILE_NOT_FOUND, cuModuleLoad(&module, "absent.ptx"));
 }
@@ -166,6 +171,22 @@ static void a_library_serves_each_context(void)
     OK(cuLibraryUnload(library));
 }
 
+static void a_managed_variable_is_the_hosts_too(void)
+{
+    static const char text[] =
+        HEAD ".visible .global .attribute(.managed) .align 4 .u32 both[1] = {3};\n"
+             ".visible .global .align 4 .u32 bot = 4;\n";
+    start();
+    CUlibrary library;
+    CUdeviceptr address = 0;
+    unsigned is_managed = false;
+    OK(cuLibraryLoadData(&library, text, NULL, NULL, 0, NULL, NULL, 0));
+    FAILS(NOT_FOUND, cuLibraryGetManaged(&address, NULL, library, "bot"));
+    OK(cuLibraryGetManaged(&address, NULL, library, "both"));
+    OK(cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, address));
+    HOLDS(is_managed && *(unsigned *)address == 3);
+}
+
 static void linking_joins_files(void)
 {
     char caller[] = HEAD ".extern .func (.param .u32 r) answer();\n"
@@ -209,14 +230,17 @@ static void a_bad_input_of_a_link_is_logged(void)
 static void a_fault_spoils_the_context(void)
 {
     start();
-    CUdeviceptr data;
+    CUdeviceptr data = zeros(1);
     OK(append(16, 1, NULL));
     FAILS(ILLEGAL_ADDRESS, cuCtxSynchronize());
     FAILS(ILLEGAL_ADDRESS, cuStreamSynchronize(NULL));
     FAILS(ILLEGAL_ADDRESS, cuMemAlloc(&data, 4));
+    FAILS(ILLEGAL_ADDRESS, cuMemFree(data));
+    FAILS(ILLEGAL_ADDRESS, cuCtxCreate(&(CUcontext){0}, NULL, 0, 0));
 }
 
-MAIN(TEST(a_bad_input_of_a_link_is_logged), TEST(bad_ptx_is_logged),
-     TEST(each_module_has_its_own_variables), TEST(every_way_to_launch), TEST(launches_have_limits),
-     TEST(a_grid_sized_by_occupancy_runs_at_once), TEST(a_library_serves_each_context),
-     TEST(linking_joins_files), TEST(a_fault_spoils_the_context))
+MAIN(TEST(a_managed_variable_is_the_hosts_too), TEST(a_bad_input_of_a_link_is_logged),
+     TEST(bad_ptx_is_logged), TEST(each_module_has_its_own_variables), TEST(every_way_to_launch),
+     TEST(launches_have_limits), TEST(a_grid_sized_by_occupancy_runs_at_once),
+     TEST(a_library_serves_each_context), TEST(linking_joins_files),
+     TEST(a_fault_spoils_the_context))
