@@ -30,6 +30,6 @@ endfunction()
 wc_add_dropin(wc_libcuda cuda cuda CUDA_VERSION 13000
     capture.c context.c device.c driver.c event.c exports.c function.c graph.c graph_dot.c
     graph_exec.c graph_memory.c graph_nodes.c jit.c jit_cache.c kernel.c launch.c library.c link.c
-    memory.c memory_pool.c memory_virtual.c module.c objects.c pointer.c stream.c transfer.c
-    user_object.c work.c)
+    link_texts.c memory.c memory_pool.c memory_virtual.c module.c objects.c pointer.c stream.c
+    transfer.c user_object.c work.c)
 wc_add_dropin(wc_libnvml nvml nvidia-ml NVML_API_VERSION 13 nvml.c)

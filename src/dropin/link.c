@@ -78,19 +78,13 @@ CUresult wc_cu_link_complete(CUlinkState handle, void **image, size_t *size_byte
 {
     CU_FIND(link, link, handle);
     CU_REQUIRE(image);
-    size_t bytes = 1;
-    WC_EACH_ITEM(char, input, link->inputs)
-        bytes += strlen(input) + 1;
-    if (!link->output) {
-        char *end = link->output = wc_new(bytes);
-        WC_EACH_ITEM(char, input, link->inputs)
-            end = stpcpy(stpcpy(end, input), "\n");
-    }
+    if (!link->output)
+        link->output = wc_link_texts(&link->inputs);
     struct wc_ptx *ptx;
     const CUresult result = wc_ptx_open(link->output, &link->options, &ptx);
     CU_TRY(result == CUDA_ERROR_INVALID_PTX ? CUDA_ERROR_INVALID_SOURCE : result);
     wc_ptx_release(ptx);
-    CU_OFFER(size_bytes, bytes);
+    CU_OFFER(size_bytes, strlen(link->output) + 1);
     return CU_GIVE(image, link->output);
 }
 

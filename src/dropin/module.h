@@ -37,6 +37,8 @@ CUresult wc_read_image(const char *path, void **text, size_t *size_bytes);
 int wc_ptx_target(const char *text);
 bool wc_ptx_is_managed(const struct wc_ptx *ptx, const char *variable);
 void wc_ptx_release(struct wc_ptx *ptx);
+/* Makes one module of the checked inputs of a link. The caller frees it. */
+char *wc_link_texts(const struct wc_list *texts);
 /* Compiles the unit that holds the kernel or variable. */
 CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module **code);
 

@@ -213,6 +213,38 @@ static void linking_joins_files(void)
     EQUAL(word_at(data, 0), 42);
 }
 
+/* Each input has a private `own`, and a copy of the weak `total` and `add`. */
+#define LINKED(value)                                                                 \
+    HEAD "// .visible {\n.global .align 4 .u32 spare[2] = {1, 2}, own = " value ";\n" \
+         ".weak .global .align 4 .u32 total;\n"                                       \
+         ".weak .func add(.param .u32 n) { .reg .b32 %r; ld.param.u32 %r, [n]; "      \
+         "red.global.add.u32 [total], %r; ret; }\n"                                   \
+         ".visible .entry add_" value                                                 \
+         "() { .reg .b32 %r; .param .u32 n; ld.global.u32 %r, [own];\n"               \
+         "st.param.u32 [n], %r; call add, (n); ret; }\n"
+
+static void linking_keeps_private_names_apart_and_merges_weak_ones(void)
+{
+    char first[] = LINKED("40"), second[] = LINKED("2");
+    start();
+    CUlinkState link;
+    CUmodule module;
+    CUfunction function;
+    CUdeviceptr total = 0;
+    void *image = NULL;
+    OK(cuLinkCreate(0, NULL, NULL, &link));
+    OK(cuLinkAddData(link, CU_JIT_INPUT_PTX, first, sizeof first, "first", 0, NULL, NULL));
+    OK(cuLinkAddData(link, CU_JIT_INPUT_PTX, second, sizeof second, "second", 0, NULL, NULL));
+    OK(cuLinkComplete(link, &image, NULL));
+    OK(cuModuleLoadData(&module, image));
+    for (int i = 0; i < 2; i++) {
+        OK(cuModuleGetFunction(&function, module, i ? "add_2" : "add_40"));
+        OK(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL));
+    }
+    OK(cuModuleGetGlobal(&total, NULL, module, "total"));
+    EQUAL(word_at(total, 0), 42);
+}
+
 static void a_bad_input_of_a_link_is_logged(void)
 {
     char input[] = HEAD ".entry k() {\nfrobnicate;\n}\n", log[1024] = "";
@@ -239,7 +271,8 @@ static void a_fault_spoils_the_context(void)
     FAILS(ILLEGAL_ADDRESS, cuCtxCreate(&(CUcontext){0}, NULL, 0, 0));
 }
 
-MAIN(TEST(a_managed_variable_is_the_hosts_too), TEST(a_bad_input_of_a_link_is_logged),
+MAIN(TEST(linking_keeps_private_names_apart_and_merges_weak_ones),
+     TEST(a_managed_variable_is_the_hosts_too), TEST(a_bad_input_of_a_link_is_logged),
      TEST(bad_ptx_is_logged), TEST(each_module_has_its_own_variables), TEST(every_way_to_launch),
      TEST(launches_have_limits), TEST(a_grid_sized_by_occupancy_runs_at_once),
      TEST(a_library_serves_each_context), TEST(linking_joins_files),
