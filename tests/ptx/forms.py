@@ -69,7 +69,8 @@ def integer_edges(bits):
     top = 1 << bits - 1
     sizes = [0, 1, 2, 3, 7, 8, 15, 16, 31, 32, 33, 63, 64, 127, 128, 255, 256, 2049, 65519, 65520]
     sizes += [2**23, 2**24 + 1, 2**31, 2**53 + 1, top - 1, top, top + 1, top + (top >> 24) + 1]
-    return [x % 2**bits for x in sizes + [-1, -2, -3, -129, -32769, -(2**24) - 3, 2**64 // 3]]
+    sizes += [-1, -2, -3, -129, -32769, -(2**24) - 3, 2**64 // 3]
+    return [x % 2**bits for x in sizes]
 
 
 def float_edges(kind):
@@ -108,7 +109,7 @@ def table(kind, place):
         return [i * 0x2F01 + (i >> 8) & 0xFFFF for i in range(THREADS)]
     if kind.endswith("x2"):
         low, high = table(kind[:-2], place), table(kind[:-2], place + 16)
-        return [a | b << 16 for a, b in zip(low, reversed(high))]
+        return [a | b << 16 for a, b in zip(low, reversed(high), strict=True)]
     random = numbers(place + 1)
     if kind.startswith("small:"):
         return [small_float(kind[6:], next(random) % 9 - 4) for _ in range(THREADS)]

@@ -1,6 +1,4 @@
-/* For libFuzzer: whatever the parser takes must become valid device IR.
- * lint-flags: -I/usr/lib/llvm-22/include -I/usr/include/glib-2.0
- * -I/usr/lib/x86_64-linux-gnu/glib-2.0/include */
+/* For libFuzzer: whatever the parser takes must become valid device IR. */
 #include "compiler/ptx/translate.h"
 #include "compiler/ptx/units.h"
 #include "invariants.h"

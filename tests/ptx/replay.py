@@ -55,7 +55,7 @@ class Gpu:
     def load(self, text, inputs):
         self.call("cuModuleLoadData", byref(self.module), text.encode())
         self.buffers = c_uint64(), c_uint64()
-        for buffer, size in zip(self.buffers, (len(inputs), OUTPUT_BYTES)):
+        for buffer, size in zip(self.buffers, (len(inputs), OUTPUT_BYTES), strict=True):
             self.call("cuMemAlloc_v2", byref(buffer), c_size_t(size))
         self.call("cuMemcpyHtoD_v2", self.buffers[0], inputs, c_size_t(len(inputs)))
 
@@ -130,7 +130,8 @@ def is_close(form, results):
     element = kind.removesuffix("x2")
     sources = [forms.table(kind, place) for place in range(len(form.operands) - 1)]
     errors = []
-    for result, *operands in zip(struct.unpack_from(f"<{forms.THREADS}Q", results), *sources):
+    words = struct.unpack_from(f"<{forms.THREADS}Q", results)
+    for result, *operands in zip(words, *sources, strict=True):
         for shift in (0,) if element == kind else (0, 16):
             values = [real(element, bits >> shift) for bits in operands]
             if all(1e-3 < x < 12 for x in values) and (exact := APPROXIMATIONS[name](*values)):

@@ -79,7 +79,7 @@ static struct constant read_term(struct ptx_parser *p)
     } else if (wc_ptx_accept(p, "-")) {
         value = read_term(p);
         value.bits = ptx_is_float(value.type)
-                         ? value.bits ^ (UINT64_C(1) << (ptx_bits(value.type) - 1))
+                         ? value.bits ^ (UINT64_C(1) << (value.type == PTX_F32 ? 31 : 63))
                          : -value.bits;
     } else if (wc_ptx_is(p, "~") || wc_ptx_is(p, "!")) {
         bool is_logical = wc_ptx_is(p, "!");

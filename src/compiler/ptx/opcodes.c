@@ -104,6 +104,18 @@ static struct ptx_modifiers read_modifiers(char **words)
     return modifiers;
 }
 
+static enum ptx_slot_kind kind_of(char letter)
+{
+    static const char letters[] = {[PTX_SLOT_ADDRESS] = '@',
+                                   [PTX_SLOT_VALUE_OR_SYMBOL] = 'S',
+                                   [PTX_SLOT_CARRY] = 'c',
+                                   [PTX_SLOT_AFTER_BAR] = '|',
+                                   [PTX_SLOT_SIZE_OR_PREDICATE] = 'n',
+                                   [PTX_SLOT_VARIABLE_LIST] = 'l'};
+    const char *found = memchr(letters, letter, sizeof letters);
+    return found ? (enum ptx_slot_kind)(found - letters) : PTX_SLOT_VALUE;
+}
+
 static struct ptx_slot read_slot(const char *text, const struct ptx_modifiers *modifiers)
 {
     struct ptx_slot slot = {.is_result = *text == '=', .is_optional = *text == '?'};
@@ -113,13 +125,7 @@ static struct ptx_slot read_slot(const char *text, const struct ptx_modifiers *m
         text++;
     }
     slot.may_be_wider = strchr("tu", *text);
-    slot.kind = *text == '@'   ? PTX_SLOT_ADDRESS
-                : *text == 'S' ? PTX_SLOT_VALUE_OR_SYMBOL
-                : *text == 'c' ? PTX_SLOT_CARRY
-                : *text == '|' ? PTX_SLOT_AFTER_BAR
-                : *text == 'n' ? PTX_SLOT_SIZE_OR_PREDICATE
-                : *text == 'l' ? PTX_SLOT_VARIABLE_LIST
-                               : PTX_SLOT_VALUE;
+    slot.kind = kind_of(*text);
     slot.type = strchr("TtS", *text)    ? modifiers->types[0]
                 : strchr("Uu", *text)   ? modifiers->types[1]
                 : *text == 'V'          ? modifiers->types[2]

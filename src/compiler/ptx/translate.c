@@ -163,8 +163,13 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
             wc_ptx_recover_pointer_parameters(g_hash_table_lookup(globals, symbol));
     WC_TRY(wc_link_device_library(*module, "ptx"));
     wc_reset_attributes(*module);
-    wc_optimise(*module, NULL, "always-inline,function(sroa,early-cse,adce,simplifycfg),globaldce");
-    WC_EACH_FUNCTION(function, *module)
+    wc_optimise(*module, NULL,
+                "always-inline,function(adce,sroa,early-cse,adce,simplifycfg),globaldce");
+    WC_EACH_FUNCTION(function, *module) {
         wc_ptx_merge_duplicates(function);
+        /* The checker runs on the reference tier, and its reports name each barrier. */
+        if (!checked)
+            wc_ptx_merge_barriers(function);
+    }
     return wc_verify(*module, "device");
 }

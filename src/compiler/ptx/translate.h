@@ -56,6 +56,10 @@ void wc_ptx_recover_pointers(LLVMValueRef function);
  * The caller frees the set. */
 GHashTable *wc_ptx_roots_of_addresses(LLVMValueRef function);
 
+/* merge_barriers.c */
+
+void wc_ptx_merge_barriers(LLVMValueRef function);
+
 /* merge_duplicates.c */
 
 void wc_ptx_merge_duplicates(LLVMValueRef function);

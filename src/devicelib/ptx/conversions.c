@@ -120,7 +120,7 @@ PTX_INLINE uint64_t integer_to_float(struct ptx_modifiers how, uint64_t bits)
     PTX_INLINE uint64_t real##_to_integer(struct ptx_modifiers how, real x)                          \
     {                                                                                                \
         bool is_signed = ptx_is_signed(TYPE);                                                        \
-        real end = (real)((largest(TYPE) / 2) + 1) * 2, whole = HAS(RZI) ? x : WHOLE(x);             \
+        real end = (real)((largest(TYPE) >> 1) + 1) * 2, whole = HAS(RZI) ? x : WHOLE(x);            \
         real low = is_signed ? -end : 0, safe = whole > low ? whole : low;                           \
         safe = whole < end ? safe : 0;                                                               \
         uint64_t result = BITS == 64        ? (is_signed ? (uint64_t)(int64_t)safe : (uint64_t)safe) \

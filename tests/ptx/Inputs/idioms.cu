@@ -286,6 +286,28 @@ ON_DEVICE(block_sums)
     return total + least + odd + __nvvm_isspacep_shared(i & 1 ? &own : dynamic);
 }
 
+// The first three warps fill a buffer that the others read, each side with barriers of its own.
+ON_DEVICE(roles)
+{
+    SHARED u32 buffer[96];
+    u32 t = i % 256;
+    u64 sum = 0;
+    if (t < 96) {
+        for (u32 round = 0; round < 3; round++) {
+            buffer[t] = x >> round;
+            asm volatile("bar.sync 1;" ::: "memory");
+            asm volatile("bar.sync 2;" ::: "memory");
+        }
+        return x;
+    }
+    for (u32 round = 0; round < 3; round++) {
+        asm volatile("barrier.sync 1;" ::: "memory");
+        sum = sum * 5 + buffer[(t + round) % 96];
+        asm volatile("barrier.sync 2;" ::: "memory");
+    }
+    return sum;
+}
+
 ON_DEVICE(warps)
 {
     u32 sum = x;
@@ -330,6 +352,14 @@ EXPECTED(block_sums)
         least = __builtin_elementwise_min(least, int(scramble(other) >> 32));
     }
     return total + least + !(i & 1);
+}
+
+EXPECTED(roles)
+{
+    u64 sum = 0;
+    for (u32 round = 0; round < 3; round++)
+        sum = sum * 5 + u32(scramble((i & ~255) + (i % 256 + round) % 96) >> round);
+    return i % 256 < 96 ? x : sum;
 }
 
 EXPECTED(warps)
