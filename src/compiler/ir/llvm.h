@@ -1,5 +1,5 @@
 /* What passes need on top of LLVM-C: loops over the IR, types, names, attributes and calls.
- * A process has one context, since parallel jobs are processes. */
+ * llvm/ has a file for each part. A process has one context, since parallel jobs are processes. */
 #ifndef WC_COMPILER_IR_LLVM_H
 #define WC_COMPILER_IR_LLVM_H
 
