@@ -55,14 +55,8 @@ static const char *read_manifest(struct report *report, const struct wc_bundle_e
     report->has_manifest = true;
     if (manifest.header.flags & WC_MANIFEST_HAS_CPU)
         wc_json_add_once(report->targets, "cpu");
-    uint64_t parameter_count = 0;
-    for (uint32_t i = 0; i < manifest.header.kernel_count; i++) {
-        struct wc_manifest_kernel kernel = wc_manifest_kernel_at(&manifest, i);
-        parameter_count += kernel.parameter_count;
-        if (parameter_count > manifest.header.parameter_count)
-            return "its kernels' parameters overlap";
-        add_manifest_kernel(report, &manifest, kernel);
-    }
+    for (uint32_t i = 0; i < manifest.header.kernel_count; i++)
+        add_manifest_kernel(report, &manifest, wc_manifest_kernel_at(&manifest, i));
     for (uint32_t i = 0; i < manifest.header.variable_count; i++) {
         struct wc_manifest_variable variable = wc_manifest_variable_at(&manifest, i);
         json_array_append_new(report->variables,

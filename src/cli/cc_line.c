@@ -11,7 +11,7 @@ enum form {
     PREFIX,   /* -Wl,VALUE */
     SEPARATE, /* -Xlinker VALUE */
     EITHER,   /* -oVALUE or -o VALUE */
-    LONG,     /* --output=VALUE or --output VALUE */
+    LONG,     /* --math=VALUE or --math VALUE */
 };
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

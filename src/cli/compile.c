@@ -56,13 +56,6 @@ void wc_add_clang_flags(const wc_cc_line *line, GPtrArray *command)
     wc_add_header_flags(command);
 }
 
-char *wc_replace_suffix(const char *path, const char *suffix)
-{
-    const char *dot = strrchr(path, '.');
-    size_t stem_length = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
-    return g_strdup_printf("%.*s%s", (int)stem_length, path, suffix);
-}
-
 /* What cc calls the result of `source`, for the user and in dependency files. */
 static char *visible_output(const wc_cc_line *line, const struct wc_argument *source)
 {

@@ -21,9 +21,6 @@ struct wc_build {
     bool list_inputs;
 };
 
-/* The path with `suffix` in place of its own, if it has one. The caller frees it. */
-char *wc_replace_suffix(const char *path, const char *suffix);
-
 /* Fails if the input is missing, or if `output`, which may be NULL, would overwrite it. */
 wc_status wc_check_input(const struct wc_argument *input, const char *output);
 

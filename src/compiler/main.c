@@ -43,8 +43,7 @@ static wc_status serve(void *data)
 int main(int argc, char **argv)
 {
     static struct request request;
-    if (!wc_parse_options(argc, argv, &request.options))
-        return WC_FAILED;
+    WC_TRY(wc_read_options(argc, argv, &request.options));
     for (size_t i = 0; i < G_N_ELEMENTS(actions); i++)
         if (strcmp(argv[1], actions[i].name) == 0)
             request.action = &actions[i];

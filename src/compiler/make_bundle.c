@@ -19,7 +19,7 @@ wc_status wc_write_bundle(const struct wc_options *options, wc_program *program)
     g_autoptr(GBytes) library = NULL;
     WC_TRY(wc_finish_build(build) || wc_link_cpu_library(build, &library));
     g_autoptr(GBytes) bundle = wc_build_bundle(build, library);
-    return wc_write_file(options->output, g_bytes_get_data(bundle, NULL), g_bytes_get_size(bundle));
+    return wc_write_bytes(options->output, bundle);
 }
 
 static wc_status add_source(const struct wc_options *options, const char *path, GPtrArray *parts)

@@ -31,7 +31,7 @@ static wc_status write_description(const struct wc_options *options, wc_program 
     program->module = LLVMModuleCreateWithNameInContext("", wc_context());
     g_autoptr(wc_build) build = wc_build_new(options, program);
     g_autoptr(GBytes) bundle = wc_build_bundle(build, NULL);
-    return wc_write_file(options->output, g_bytes_get_data(bundle, NULL), g_bytes_get_size(bundle));
+    return wc_write_bytes(options->output, bundle);
 }
 
 wc_status wc_make_from_ptx(const struct wc_options *options)

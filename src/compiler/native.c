@@ -91,7 +91,7 @@ wc_status wc_write_object(const wc_build *build, enum wc_code_linkage linkage,
         wc_command_add(hide, "--localize-symbol=" CODE_PREFIX "*", NULL);
     g_autoptr(GBytes) bytes = NULL;
     WC_TRY(wc_run(link) || wc_run(hide) || wc_read_file(whole, &bytes));
-    return wc_write_file(output, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return wc_write_bytes(output, bytes);
 }
 
 wc_status wc_link_cpu_library(const wc_build *build, GBytes **library)

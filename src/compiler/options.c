@@ -36,7 +36,7 @@ static void read_clang_flags(struct wc_options *options)
             options->has_debug_info = !g_str_has_suffix(*flag, "0");
 }
 
-bool wc_parse_options(int argc, char **argv, struct wc_options *options)
+wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
 {
     for (int i = 1; i < argc; i++)
         if (strcmp(argv[i], "--") == 0) {
@@ -63,9 +63,9 @@ bool wc_parse_options(int argc, char **argv, struct wc_options *options)
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error))
-        return !wc_fail("%s", error->message);
+        return wc_fail("%s", error->message);
     if (argc != 2)
-        return !wc_fail("warpc-compiler is run by the warpc command");
+        return wc_fail("warpc-compiler is run by the warpc command");
 
     unsigned math_choice, emit_choice;
     if (choose("--math", math, (const char *[]){"default", "fast", "portable", NULL},
@@ -73,9 +73,9 @@ bool wc_parse_options(int argc, char **argv, struct wc_options *options)
         choose("--emit", emit, (const char *[]){"code", "ir", "ptx", "amdgcn", NULL},
                &emit_choice) ||
         wc_parse_targets(targets ? targets : "cpu,sm_75", &options->targets))
-        return false;
+        return WC_FAILED;
     options->math = math_choice;
     options->emit = emit_choice;
     read_clang_flags(options);
-    return true;
+    return WC_OK;
 }

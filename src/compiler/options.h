@@ -2,6 +2,8 @@
 #ifndef WC_COMPILER_OPTIONS_H
 #define WC_COMPILER_OPTIONS_H
 
+#include "support/status.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -38,6 +40,6 @@ char *wc_scratch_path(const struct wc_options *options, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
 
 /* Takes the options out of the command line, and leaves the action in argv[1]. */
-bool wc_parse_options(int argc, char **argv, struct wc_options *options);
+wc_status wc_read_options(int argc, char **argv, struct wc_options *options);
 
 #endif

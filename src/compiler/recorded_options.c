@@ -54,7 +54,7 @@ wc_status wc_recorded_options(LLVMModuleRef module, struct wc_options *options)
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
     guint count = g_strv_length(words);
     g_autofree char **parsed = g_memdup2(words, (count + 1) * sizeof *words);
-    bool is_valid = wc_parse_options((int)count, parsed, options);
+    wc_status status = wc_read_options((int)count, parsed, options);
     options->clang_flags = NULL;
-    return is_valid ? WC_OK : WC_FAILED;
+    return status;
 }

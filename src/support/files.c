@@ -16,6 +16,13 @@ char *wc_installed_path(const char *relative_path)
     return g_canonicalize_filename(path, NULL);
 }
 
+char *wc_replace_suffix(const char *path, const char *suffix)
+{
+    const char *dot = strrchr(path, '.');
+    size_t stem_length = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
+    return g_strdup_printf("%.*s%s", (int)stem_length, path, suffix);
+}
+
 /* GLib's message ends with the system's reason, after naming a temporary file. */
 static const char *reason(const GError *error)
 {

@@ -11,6 +11,9 @@
  * layout, and both may be moved. The caller frees it. */
 char *wc_installed_path(const char *relative_path);
 
+/* The path with `suffix` in place of its own, if it has one. The caller frees it. */
+char *wc_replace_suffix(const char *path, const char *suffix);
+
 /* A temporary folder's path. wc_scratch_free() removes the folder with all that is in it. */
 typedef char wc_scratch;
 wc_scratch *wc_scratch_new(void); /* NULL after a failure, which is reported */

@@ -35,6 +35,8 @@ struct wc_mark *wc_mark_named(wc_source *source, const char *ir_name);
 /* Of the host's or the device's copy, while they have the same name. */
 enum wc_mark_kind wc_mark_of(const wc_source *source, LLVMValueRef global);
 
+/* run_clang.c: sets source->host. */
+wc_status wc_read_host_ir(wc_source *source);
 /* marks.c: reads and removes the IR's annotations, and lists the kernels and variables. */
 wc_status wc_read_marks(wc_source *source);
 /* declarations.c: adds what the IR has lost: declared parameters, and marks on `extern` variables.

@@ -78,8 +78,7 @@ static const char *read_operand(LLVMValueRef call, unsigned index, warpc_target_
                ? "does not fit: PTX has h for 2 bytes, r and f for 4, l and d for 8, and n for a "
                  "constant"
                : "does not fit: AMD's assembly has v, s and a for 2 bytes or whole words, and n "
-                 "for "
-                 "a constant";
+                 "for a constant";
 }
 
 /* Rewrites gcc's syntax as LLVM's, which numbers outputs first. Fails if an operand is missing. */

@@ -261,7 +261,7 @@ void wc_suspect_unwritten(const struct wc_checked_access *access, uint32_t use_s
 void wc_confirm_unwritten(bool only_shared);
 /* Counts a step that a thread may be taking for ever because of such a read. */
 void wc_age_unwritten(void);
-/* Such as: offset 4 of 'tile' (shared memory, 128 bytes). */
+/* Such as: offset 4 of 'tile' (128 bytes of shared memory). */
 void wc_print_place(const struct wc_object *object, const void *address);
 /* Ends the process, after a report. A debugger can stop here. */
 _Noreturn void wc_check_failed(void);
