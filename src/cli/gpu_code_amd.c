@@ -64,8 +64,55 @@ static json_t *read_kernel(msgpack_object kernel)
     return facts;
 }
 
+/* What follows an item's first byte: a big-endian length, some bytes, and then for each unit of the
+ * length some items, or else one byte. */
+struct item_form {
+    uint8_t length, length_bytes, fixed_bytes, items_each;
+};
+
+static struct item_form form_of(unsigned char first)
+{
+    /* clang-format off */
+    static const struct item_form from_0xc0[32] = {
+        {0}, {0}, {0}, {0},                                                   /* nil, bool */
+        {0, 1, 0, 0}, {0, 2, 0, 0}, {0, 4, 0, 0},                             /* bin */
+        {0, 1, 1, 0}, {0, 2, 1, 0}, {0, 4, 1, 0},                             /* ext */
+        {0, 0, 4, 0}, {0, 0, 8, 0},                                           /* float */
+        {0, 0, 1, 0}, {0, 0, 2, 0}, {0, 0, 4, 0}, {0, 0, 8, 0},               /* uint */
+        {0, 0, 1, 0}, {0, 0, 2, 0}, {0, 0, 4, 0}, {0, 0, 8, 0},               /* int */
+        {1, 0, 1, 0}, {2, 0, 1, 0}, {4, 0, 1, 0}, {8, 0, 1, 0}, {16, 0, 1, 0}, /* fixext */
+        {0, 1, 0, 0}, {0, 2, 0, 0}, {0, 4, 0, 0},                             /* str */
+        {0, 2, 0, 1}, {0, 4, 0, 1}, {0, 2, 0, 2}, {0, 4, 0, 2},               /* array, map */
+    };
+    /* clang-format on */
+    if (first < 0x80 || first >= 0xe0) /* fixint */
+        return (struct item_form){0};
+    if (first < 0xa0) /* fixmap, fixarray */
+        return (struct item_form){.length = first & 0xf, .items_each = first < 0x90 ? 2 : 1};
+    return first < 0xc0 ? (struct item_form){.length = first & 0x1f} : from_0xc0[first - 0xc0];
+}
+
+/* msgpack allocates for as many items as an array or a map claims, before it looks for them. */
+static bool holds_all_items(const char *bytes, size_t size_bytes)
+{
+    uint64_t at = 0;
+    for (uint64_t owed = 1; owed; owed--) {
+        if (at + owed > size_bytes)
+            return false;
+        struct item_form form = form_of((unsigned char)bytes[at++]);
+        uint64_t length = form.length;
+        for (unsigned i = 0; i < form.length_bytes && at + i < size_bytes; i++)
+            length = length << 8 | (unsigned char)bytes[at + i];
+        at += form.length_bytes + form.fixed_bytes + (form.items_each ? 0 : length);
+        owed += length * form.items_each;
+    }
+    return at <= size_bytes;
+}
+
 static bool read_metadata(const char *bytes, size_t size_bytes, json_t *kernels)
 {
+    if (!holds_all_items(bytes, size_bytes))
+        return false;
     msgpack_unpacked root;
     msgpack_unpacked_init(&root);
     bool is_sound = msgpack_unpack_next(&root, bytes, size_bytes, NULL) == MSGPACK_UNPACK_SUCCESS;
