@@ -64,19 +64,24 @@ wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *comm
                                    guint libraries_index, const char *output)
 {
     g_ptr_array_add(command, wc_installed_path(MARK_ARCHIVE));
-    WC_TRY(wc_run_job(command, build->log));
-    if (!has_link_mark(output))
-        return WC_OK;
+    /* A second link would repeat them. */
+    g_autoptr(GString) messages = g_string_new(NULL);
+    wc_status status = wc_run_job_quietly(command, messages);
 
     g_autoptr(GString) bundles = g_string_new(NULL);
     struct units units = {bundles, false};
-    wc_status status = wc_visit_own_bundles(output, gather, &units);
-    if (!status && !units.have_imports) /* as after --whole-archive */
-        return WC_OK;
-    unlink(output);
+    if (!status && has_link_mark(output)) {
+        status = wc_visit_own_bundles(output, gather, &units);
+        if (status || units.have_imports) /* --whole-archive leaves the mark without them */
+            unlink(output);
+    }
+    if (status || !units.have_imports) {
+        wc_pass_on_messages(messages, build->log);
+        return status;
+    }
 
     g_autofree char *object = g_build_filename(build->scratch, "device-link.o", NULL);
-    WC_TRY(status || compile(build, bundles, object));
+    WC_TRY(compile(build, bundles, object));
     g_ptr_array_insert(command, (int)libraries_index, g_strdup(object));
     return wc_run_job(command, build->log);
 }

@@ -88,7 +88,14 @@ static struct job *next_to_finish(struct job *jobs, unsigned count)
     return jobs;
 }
 
-static wc_status run_all(const GPtrArray *commands, unsigned width, GString *log)
+void wc_pass_on_messages(const GString *messages, GString *log)
+{
+    fputs(messages->str, stderr);
+    if (log)
+        g_string_append(log, messages->str);
+}
+
+static wc_status run_all(const GPtrArray *commands, unsigned width, GString *log, bool is_quiet)
 {
     g_autofree struct job *jobs = g_new0(struct job, commands->len);
     wc_status status = WC_OK;
@@ -110,15 +117,17 @@ static wc_status run_all(const GPtrArray *commands, unsigned width, GString *log
         running--;
         for (; reported < started && jobs[reported].messages; reported++) {
             g_autoptr(GString) messages = jobs[reported].messages;
-            fputs(messages->str, stderr);
-            if (log)
+            if (is_quiet)
                 g_string_append(log, messages->str);
+            else
+                wc_pass_on_messages(messages, log);
         }
     }
     return status;
 }
 
-wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log)
+static wc_status run_in_scratch(const GPtrArray *commands, unsigned width, GString *log,
+                                bool is_quiet)
 {
     catch_signals();
     /* A job that is killed cannot remove its temporary files, so they go where we can. */
@@ -127,7 +136,7 @@ wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log)
         return WC_FAILED;
     g_autofree char *users_folder = g_strdup(g_getenv("TMPDIR"));
     g_setenv("TMPDIR", scratch, TRUE);
-    wc_status status = run_all(commands, width, log);
+    wc_status status = run_all(commands, width, log, is_quiet);
     if (users_folder)
         g_setenv("TMPDIR", users_folder, TRUE);
     else
@@ -135,9 +144,24 @@ wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log)
     return status;
 }
 
-wc_status wc_run_job(GPtrArray *command, GString *log)
+wc_status wc_run_jobs(const GPtrArray *commands, unsigned width, GString *log)
+{
+    return run_in_scratch(commands, width, log, false);
+}
+
+static wc_status run_one(GPtrArray *command, GString *log, bool is_quiet)
 {
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
     g_ptr_array_add(commands, command);
-    return wc_run_jobs(commands, 1, log);
+    return run_in_scratch(commands, 1, log, is_quiet);
+}
+
+wc_status wc_run_job(GPtrArray *command, GString *log)
+{
+    return run_one(command, log, false);
+}
+
+wc_status wc_run_job_quietly(GPtrArray *command, GString *messages)
+{
+    return run_one(command, messages, true);
 }
