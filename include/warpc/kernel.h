@@ -21,6 +21,8 @@ extern "C" {
 #define WARPC_SHARED static __attribute__((annotate("warpc.shared"), loader_uninitialized))
 /* WARPC_LAUNCH_BOUNDS(most threads a block [, least blocks a multiprocessor]) */
 #define WARPC_LAUNCH_BOUNDS(...) __attribute__((annotate("warpc.bounds", __VA_ARGS__)))
+/* Tells the compiler that `extern` variables may have marks, which clang's IR does not show. */
+__asm__("# warpc.marks");
 #else
 #define WARPC_KERNEL __attribute__((unused))
 #define WARPC_DEVICE

@@ -35,13 +35,14 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
                           .kernels = g_ptr_array_new(),
                           .variables = g_ptr_array_new()};
     WC_TRY(wc_read_host_ir(source) || wc_read_marks(source));
+    if (g_hash_table_size(source->marks) || wc_may_have_unseen_marks(source))
+        WC_TRY(wc_read_declarations(source));
     if (!g_hash_table_size(source->marks)) {
         source->program->module = LLVMModuleCreateWithNameInContext(path, wc_context());
         LLVMSetDataLayout(source->program->module, LLVMGetDataLayoutStr(source->host));
         return WC_OK;
     }
 
-    WC_TRY(wc_read_declarations(source));
     wc_status status = WC_OK;
     WC_EACH_ITEM(struct wc_mark *, mark, source->kernels)
         status |= wc_match_parameters(source, mark);

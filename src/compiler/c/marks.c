@@ -155,3 +155,17 @@ wc_status wc_read_marks(wc_source *source)
     list_definitions(source);
     return status;
 }
+
+bool wc_may_have_unseen_marks(const wc_source *source)
+{
+    /* Most files use these, and would all need a second parse. */
+    static const char *const streams[] = {"stdin", "stdout", "stderr", NULL};
+    size_t length;
+    const char *assembly = LLVMGetModuleInlineAsm(source->host, &length);
+    if (!g_strstr_len(assembly, (gssize)length, "# warpc.marks"))
+        return false;
+    WC_EACH_GLOBAL(global, source->host)
+        if (LLVMIsDeclaration(global) && !g_strv_contains(streams, wc_name(global)))
+            return true;
+    return false;
+}

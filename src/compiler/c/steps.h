@@ -39,6 +39,8 @@ enum wc_mark_kind wc_mark_of(const wc_source *source, LLVMValueRef global);
 wc_status wc_read_host_ir(wc_source *source);
 /* marks.c: reads and removes the IR's annotations, and lists the kernels and variables. */
 wc_status wc_read_marks(wc_source *source);
+/* Whether the file includes <warpc/kernel.h> and uses a variable that it only declares. */
+bool wc_may_have_unseen_marks(const wc_source *source);
 /* declarations.c: adds what the IR has lost: declared parameters, and marks on `extern` variables.
  */
 wc_status wc_read_declarations(wc_source *source);
