@@ -51,6 +51,7 @@ static const struct flag_group {
     {WC_ROLE_LINK_FLAG, SEPARATE, NAMES("-Xlinker", "-z", "-e", "-rpath")},
     {WC_ROLE_LINK_FLAG, EITHER, NAMES("-l", "-L", "-T", "-u")},
     {WC_ROLE_OUTPUT, EITHER, NAMES("-o")},
+    {WC_ROLE_OUTPUT, LONG, NAMES("--output")},
     {WC_ROLE_LANGUAGE, EITHER, NAMES("-x")},
 };
 
@@ -116,7 +117,7 @@ static bool classify_flag(struct wc_argument *flag)
             if (!form_allows(group->form, rest))
                 continue;
             flag->role = group->role;
-            flag->name = *name;
+            flag->name = group->role == WC_ROLE_OUTPUT ? "-o" : *name;
             if (*rest)
                 flag->value = group->form == LONG ? rest + 1 : rest;
             return !*rest && group->form != BARE && group->form != PREFIX;
