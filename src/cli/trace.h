@@ -10,6 +10,9 @@
 
 enum wc_trace_format { WC_TRACE_TEXT, WC_TRACE_JSONL, WC_TRACE_PERFETTO };
 
+/* Each line has the format's version, since lines are filtered and joined. */
+#define WC_JSONL_END ",\"version\":1}\n"
+
 /* A list ends in NULL, or is NULL. */
 struct wc_trace_options {
     char *output, *modules;

@@ -199,7 +199,7 @@ static void put_jsonl(wc_report *report, const struct wc_traced_call *call)
     put_number(text, ",\"tid\":", (uint64_t)call->tid);
     put_number(text, ",\"depth\":", call->depth);
     put_marks(text, call);
-    wc_put(text, "}\n");
+    wc_put(text, WC_JSONL_END);
 }
 
 /* A "complete" event of the Trace Event Format, whose times are microseconds. */

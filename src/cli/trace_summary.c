@@ -49,7 +49,7 @@ static void put_row(struct wc_text *text, const struct row *row)
         wc_put(text, "{\"function\":");
         wc_put_string(text, row->name, strlen(row->name), false);
         line = g_strdup_printf(",\"calls\":%" PRIu64 ",\"errors\":%" PRIu64
-                               ",\"duration_ns\":%" PRIu64 "}\n",
+                               ",\"duration_ns\":%" PRIu64 WC_JSONL_END,
                                row->call_count, row->error_count, row->time_ns);
     } else {
         g_autofree char *name = g_strescape(row->name, NULL);

@@ -17,6 +17,7 @@ def read_calls(path):
 
 def formats(jsonl, perfetto):
     calls = read_calls(jsonl)
+    assert all(call["version"] == 1 for call in calls)
     by_name = {call["function"]: call for call in calls}
     assert by_name["demo_half"]["args"] == {"x": 0.2}
     assert by_name["demo_take"]["result"] == "DEMO_FULL" and by_name["demo_take"]["failed"]
