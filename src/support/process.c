@@ -51,11 +51,6 @@ wc_status wc_start_redirected(const GPtrArray *command, int output_fd, int error
     return error ? wc_fail("cannot run %s: %s", words[0], g_strerror(error)) : WC_OK;
 }
 
-wc_status wc_start(const GPtrArray *command, GPid *pid)
-{
-    return wc_start_redirected(command, -1, -1, pid);
-}
-
 wc_status wc_wait(const GPtrArray *command, GPid pid)
 {
     const char *program = command->pdata[0];
@@ -71,7 +66,7 @@ wc_status wc_wait(const GPtrArray *command, GPid pid)
 wc_status wc_run(const GPtrArray *command)
 {
     GPid pid;
-    WC_TRY(wc_start(command, &pid));
+    WC_TRY(wc_start_redirected(command, -1, -1, &pid));
     return wc_wait(command, pid);
 }
 

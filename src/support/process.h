@@ -12,8 +12,7 @@ void wc_command_add(GPtrArray *command, ...) G_GNUC_NULL_TERMINATED;
 /* `words` ends in NULL, or is NULL. */
 void wc_command_add_all(GPtrArray *command, char *const *words);
 
-wc_status wc_start(const GPtrArray *command, GPid *pid);
-/* Sends its standard output and error to these descriptors. -1 leaves one as ours. */
+/* Starts it with its standard output and error on these descriptors. -1 leaves one as ours. */
 wc_status wc_start_redirected(const GPtrArray *command, int output_fd, int error_fd, GPid *pid);
 /* A program that exits with a failure has said why; one that is killed is reported here. */
 wc_status wc_wait(const GPtrArray *command, GPid pid);
