@@ -213,6 +213,17 @@ static const struct shadow *shadow_before(uintptr_t address)
     return low ? &index->shadows[low - 1] : NULL;
 }
 
+/* The dynamic linker gives libraries' variables of one name one address, but each library's
+ * kernels keep a variable of their own. */
+static bool is_ambiguous(const struct shadow *shadow)
+{
+    if (shadow == wc_self.index->shadows)
+        return false;
+    const struct shadow *other = shadow - 1;
+    return other->start == shadow->start && other->size_bytes &&
+           other->unit->code != shadow->unit->code;
+}
+
 warpc_status wc_units_translate(struct wc_context *context, void **pointer, size_t bytes,
                                 enum wc_access access, enum wc_place *place)
 {
@@ -227,6 +238,11 @@ warpc_status wc_units_translate(struct wc_context *context, void **pointer, size
     const struct wc_manifest *manifest = &binding->program->manifest;
     uint32_t index = binding->first_variable + shadow->index;
     struct wc_manifest_variable variable = wc_manifest_variable_at(manifest, index);
+    if (is_ambiguous(shadow) && !(variable.flags & WC_VARIABLE_READ_ONLY))
+        return wc_error(WARPC_ERROR_INVALID,
+                        "'%s' is defined in two of the program's libraries, or in one and the "
+                        "program: make it static, or compile with -fvisibility=hidden",
+                        manifest->strings + variable.name);
     if (bytes > shadow->size_bytes - offset)
         return wc_error(WARPC_ERROR_INVALID,
                         "%zu bytes at offset %zu run past the end of '%s', which has %zu", bytes,
