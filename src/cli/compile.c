@@ -40,6 +40,8 @@ void wc_add_header_flags(GPtrArray *command)
 {
     wc_command_add(command, "--start-no-unused-arguments", "-D__WARPC__=1", NULL);
     g_autofree char *folder = wc_installed_path("include");
+    g_autofree char *libc_fixes = g_build_filename(folder, "warpc", "libc", NULL);
+    wc_command_add(command, "-isystem", libc_fixes, NULL);
     /* clang searches these anyway. Naming one would put it ahead of clang's own headers. */
     if (!g_str_equal(folder, "/usr/include") && !g_str_equal(folder, "/usr/local/include"))
         wc_command_add(command, "-isystem", folder, NULL);
