@@ -219,6 +219,7 @@ CUresult wc_cu_driver_get_error_string(CUresult error, const char **text)
     return CU_GIVE(text, error < WC_COUNT(descriptions) ? descriptions[error] : *text);
 }
 
+#if __has_include(<cudaProfiler.h>) /* NVIDIA packages it apart */
 /* There is no profiler to start, as under NVIDIA's driver when none is attached. */
 CUresult wc_cu_profiler_start(void)
 {
@@ -226,3 +227,4 @@ CUresult wc_cu_profiler_start(void)
     return CUDA_SUCCESS;
 }
 WC_SAME_AS(wc_cu_profiler_stop, wc_cu_profiler_start);
+#endif
