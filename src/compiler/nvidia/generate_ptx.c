@@ -35,6 +35,9 @@ static unsigned ptx_version(const struct wc_compilation *compilation)
     /* Assembly may use any instruction, and this version has all of those before Blackwell's. */
     if (wc_has_assembly(compilation->module))
         version = MAX(version, 83);
+    /* The tables of names that -gsplit-dwarf adds subtract labels. */
+    if (compilation->options->has_debug_info)
+        version = MAX(version, 75);
     /* An address at an odd offset in a variable's value needs mask(). */
     WC_EACH_GLOBAL(global, compilation->module)
         if (holds_address(global))
