@@ -1,5 +1,6 @@
 /* The IR has a kernel's parameters only as the host's ABI passes them, and no marks on variables
- * that are only declared. libclang gives both, from a parse that skips function bodies. */
+ * that are only declared. libclang gives both, from a parse that skips function bodies
+ * unless one of them declares a variable `extern`. */
 #include "compiler/c/steps.h"
 #include "compiler/ir/module.h"
 
@@ -105,14 +106,20 @@ static enum CXChildVisitResult find_mark(CXCursor cursor, CXCursor parent G_GNUC
 
 struct search {
     wc_source *source;
-    GHashTable *kernels; /* mark -> its last CXCursor */
+    GHashTable *kernels;   /* mark -> its last CXCursor */
+    GHashTable *variables; /* the interned names of all that are seen */
+    bool enters_bodies;
 };
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
 {
     struct search *search = data;
     enum wc_mark_kind kind = WC_MARK_NONE;
-    if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_VarDecl)
+    bool is_variable =
+        cursor.kind == CXCursor_VarDecl && clang_getCursorLinkage(cursor) != CXLinkage_NoLinkage;
+    if (is_variable)
+        g_hash_table_add(search->variables, (char *)intern(clang_Cursor_getMangling(cursor)));
+    if (is_variable || cursor.kind == CXCursor_FunctionDecl)
         clang_visitChildren(cursor, find_mark, &kind);
     if (kind) {
         struct wc_mark *mark =
@@ -122,17 +129,23 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
             mark->location = location_of(cursor);
         g_hash_table_insert(search->kernels, mark, g_memdup2(&cursor, sizeof cursor));
     }
-    return CXChildVisit_Continue;
+    return search->enters_bodies ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
-static wc_status read_unit(wc_source *source, CXTranslationUnit unit)
+static bool has_seen_all_variables(const struct search *search)
 {
-    g_autoptr(GHashTable) kernels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    clang_visitChildren(clang_getTranslationUnitCursor(unit), visit,
-                        &(struct search){source, kernels});
+    WC_EACH_GLOBAL(global, search->source->host)
+        if (LLVMIsDeclaration(global) &&
+            !g_hash_table_contains(search->variables, g_intern_string(wc_name(global))))
+            return false;
+    return true;
+}
+
+static wc_status read_kernels(const struct search *search)
+{
     wc_status status = WC_OK;
-    WC_EACH_ITEM(struct wc_mark *, mark, source->kernels) {
-        const CXCursor *cursor = g_hash_table_lookup(kernels, mark);
+    WC_EACH_ITEM(struct wc_mark *, mark, search->source->kernels) {
+        const CXCursor *cursor = g_hash_table_lookup(search->kernels, mark);
         status |= cursor ? read_kernel(mark, *cursor)
                          : wc_error_at(mark->location, "cannot find the declaration of kernel '%s'",
                                        mark->ir_name);
@@ -145,6 +158,25 @@ static bool writes_or_prints(const char *flag)
 {
     return g_regex_match_simple("^(--?save-temps|-v$|-H$|-Wp,-MM?D|-ftime-|-fembed-bitcode)", flag,
                                 0, 0);
+}
+
+static wc_status read_unit(wc_source *source, CXIndex index, const GPtrArray *words,
+                           bool enters_bodies)
+{
+    CXTranslationUnit unit = NULL;
+    if (clang_parseTranslationUnit2FullArgv(
+            index, source->path, (const char *const *)words->pdata, (int)words->len, NULL, 0,
+            enters_bodies ? CXTranslationUnit_None : CXTranslationUnit_SkipFunctionBodies, &unit))
+        return wc_fail("libclang cannot parse %s", source->path);
+    g_autoptr(GHashTable) kernels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
+    struct search search = {source, kernels, variables, enters_bodies};
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), visit, &search);
+    wc_status status = enters_bodies || has_seen_all_variables(&search)
+                           ? read_kernels(&search)
+                           : read_unit(source, index, words, true);
+    clang_disposeTranslationUnit(unit);
+    return status;
 }
 
 wc_status wc_read_declarations(wc_source *source)
@@ -160,13 +192,7 @@ wc_status wc_read_declarations(wc_source *source)
     /* That took over the handling of LLVM's errors, and of signals. */
     clang_toggleCrashRecovery(false);
     wc_start_llvm();
-    CXTranslationUnit unit = NULL;
-    enum CXErrorCode error = clang_parseTranslationUnit2FullArgv(
-        index, source->path, (const char *const *)words->pdata, (int)words->len, NULL, 0,
-        CXTranslationUnit_SkipFunctionBodies, &unit);
-    wc_status status =
-        error ? wc_fail("libclang cannot parse %s", source->path) : read_unit(source, unit);
-    clang_disposeTranslationUnit(unit);
+    wc_status status = read_unit(source, index, words, false);
     clang_disposeIndex(index);
     return status;
 }
