@@ -74,7 +74,8 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)
         return WC_FAILED;
-    struct wc_build build = {line, targets, scratch, NULL, false};
+    g_autoptr(GString) log = g_string_new(NULL);
+    struct wc_build build = {line, targets, scratch, log, false};
     if (links && !wc_cc_line_has(line, "-dumpdir")) {
         /* Coverage notes and the like go beside the output, not the temporary objects. */
         g_autofree char *prefix = g_strconcat(wc_linked_output(line), "-", NULL);

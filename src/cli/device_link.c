@@ -49,6 +49,21 @@ static wc_status gather(const struct wc_bundle *bundle, G_GNUC_UNUSED const char
     return WC_OK;
 }
 
+/* An object that exports device code was compiled alone too, and may have had the same remarks. */
+static void pass_on_new_lines(const GString *messages, GString *log)
+{
+    g_auto(GStrv) old_lines = g_strsplit(log ? log->str : "", "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(messages->str, "\n", -1);
+    g_autoptr(GHashTable) printed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **line = old_lines; *line; line++)
+        g_hash_table_add(printed, *line);
+    g_autoptr(GString) news = g_string_new(NULL);
+    for (char **line = lines; *line; line++)
+        if (**line && !g_hash_table_contains(printed, *line))
+            g_string_append_printf(news, "%s\n", *line);
+    wc_pass_on_messages(news, log);
+}
+
 static wc_status compile(const struct wc_build *build, const GString *bundles, const char *object)
 {
     g_autofree char *input = g_build_filename(build->scratch, "device-link.bundles", NULL);
@@ -57,7 +72,10 @@ static wc_status compile(const struct wc_build *build, const GString *bundles, c
     struct wc_build own = {.line = build->line, .targets = WC_DEFAULT_TARGETS};
     g_autoptr(GPtrArray) command = wc_compiler_command(&own, "link", object);
     wc_command_add(command, "--source", input, NULL);
-    return wc_run_job(command, build->log);
+    g_autoptr(GString) messages = g_string_new(NULL);
+    wc_status status = wc_run_job_quietly(command, messages);
+    pass_on_new_lines(messages, build->log);
+    return status;
 }
 
 wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *command,
