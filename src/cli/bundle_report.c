@@ -9,7 +9,7 @@
 
 struct report {
     json_t *targets, *entries, *kernels, *variables; /* arrays */
-    json_t *kernel_by_symbol;
+    json_t *kernel_by_symbol, *seen_targets;
     bool has_manifest;
 };
 
@@ -54,7 +54,7 @@ static const char *read_manifest(struct report *report, const struct wc_bundle_e
         return problem;
     report->has_manifest = true;
     if (manifest.header.flags & WC_MANIFEST_HAS_CPU)
-        wc_json_add_once(report->targets, "cpu");
+        wc_json_add_once(report->targets, report->seen_targets, "cpu");
     for (uint32_t i = 0; i < manifest.header.kernel_count; i++)
         add_manifest_kernel(report, &manifest, wc_manifest_kernel_at(&manifest, i));
     for (uint32_t i = 0; i < manifest.header.variable_count; i++) {
@@ -143,7 +143,7 @@ static wc_status add_entry(struct report *report, const struct wc_bundle_entry *
                                     format, "size_bytes", (json_int_t)entry->size_bytes));
     if (!target)
         return WC_OK;
-    wc_json_add_once(report->targets, target);
+    wc_json_add_once(report->targets, report->seen_targets, target);
     json_auto_t *found = json_object();
     if (!read_code(entry, format, found))
         return wc_fail("cannot read %s: its entry %s is corrupt", place, entry->id);
@@ -173,8 +173,9 @@ static wc_status fill(struct report *report, const struct wc_bundle *bundle, con
 json_t *wc_bundle_report(const struct wc_bundle *bundle, const char *place)
 {
     json_auto_t *kernel_by_symbol = json_object();
-    struct report report = {json_array(), json_array(),     json_array(),
-                            json_array(), kernel_by_symbol, false};
+    json_auto_t *seen_targets = json_object();
+    struct report report = {json_array(),     json_array(), json_array(), json_array(),
+                            kernel_by_symbol, seen_targets, false};
     json_auto_t *whole =
         json_pack("{so so so so}", "targets", report.targets, "entries", report.entries, "kernels",
                   report.kernels, "variables", report.variables);

@@ -146,10 +146,12 @@ static void print_json(const json_t *reports)
     static const char *const lists[] = {"kernels", "variables", "entries"};
     json_auto_t *whole = json_pack("{si s[] s[] s[] s[] s[]}", "version", 1, "targets", "kernels",
                                    "variables", "entries", "bundles");
+    json_auto_t *seen_targets = json_object();
     for (size_t index = 0; index < json_array_size(reports); index++) {
         json_t *report = json_array_get(reports, index), *item;
         EACH_IN(item, report, "targets")
-            wc_json_add_once(json_object_get(whole, "targets"), json_string_value(item));
+            wc_json_add_once(json_object_get(whole, "targets"), seen_targets,
+                             json_string_value(item));
         for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
             EACH_IN(item, report, lists[list]) {
                 json_object_set_new(item, "bundle", json_integer((json_int_t)index));

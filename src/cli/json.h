@@ -13,12 +13,13 @@ static inline json_t *wc_json_text(const char *text)
     return valid ? json_string(valid) : json_null();
 }
 
-/* Appends a text to a short array, unless it is there. */
-static inline void wc_json_add_once(json_t *array, const char *text)
+/* Appends a text to an array, unless it is there. The keys of the object `seen` are those that are.
+ */
+static inline void wc_json_add_once(json_t *array, json_t *seen, const char *text)
 {
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (g_strcmp0(json_string_value(json_array_get(array, i)), text) == 0)
-            return;
+    if (json_object_get(seen, text))
+        return;
+    json_object_set_new(seen, text, json_true());
     json_array_append_new(array, json_string(text));
 }
 
