@@ -31,11 +31,16 @@ static const char *value_of(char *const *flag, const char *name)
 
 static void add_flags(GString *text, char *const *flags)
 {
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (; flags && *flags; flags++) {
         const char *defined = value_of(flags, "-D"), *undefined = value_of(flags, "-U");
         g_auto(GStrv) sides = g_strsplit(defined ? defined : "", "=", 2);
-        if (sides[0])
+        if (sides[0]) {
+            int length = (int)strcspn(sides[0], "(");
+            if (!g_hash_table_add(names, g_strndup(sides[0], (size_t)length))) /* the last counts */
+                g_string_append_printf(text, "#undef %.*s\n", length, sides[0]);
             define(text, sides[0], sides[1]);
+        }
         if (undefined)
             g_string_append_printf(text, "#undef %s\n", undefined);
     }
