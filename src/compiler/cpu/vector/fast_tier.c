@@ -28,11 +28,13 @@ static bool can_run_in_step(const struct wc_vector_kernel *kernel)
         LLVMValueRef spin = wc_find_spin(region);
         if (spin)
             return wc_refuse(kernel, spin, "this loop may wait for another thread");
-        LLVMValueRef barrier = kernel->uses_warps ? wc_find_split_warp_barrier(region) : NULL;
-        if (barrier)
+        bool is_from_ptx = kernel->plan->compilation->program->is_from_ptx;
+        LLVMValueRef meeting =
+            kernel->uses_warps ? wc_find_split_meeting(region, is_from_ptx) : NULL;
+        if (meeting)
             return wc_refuse(
-                kernel, barrier,
-                "this warp barrier may have to wait for lanes on another side of a branch");
+                kernel, meeting,
+                "this warp operation may have to wait for lanes on another side of a branch");
     }
     return true;
 }

@@ -75,8 +75,8 @@ bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer);
 bool wc_split_crowded_loops(LLVMValueRef region, unsigned capacity);
 /* hoist_addresses.c */
 void wc_hoist_addresses(LLVMValueRef region);
-/* warp_barriers.c: one at which lanes may meet others that wait at another, or NULL. */
-LLVMValueRef wc_find_split_warp_barrier(LLVMValueRef region);
+/* warp_barriers.c: a warp operation that may have to wait for lanes elsewhere, or NULL. */
+LLVMValueRef wc_find_split_meeting(LLVMValueRef region, bool is_from_ptx);
 /* spins.c: an access with which a loop may wait for another thread, or NULL. */
 LLVMValueRef wc_find_spin(LLVMValueRef region);
 
