@@ -100,6 +100,25 @@ static wc_status check_constant_memory(LLVMModuleRef module)
     return WC_OK;
 }
 
+/* NVIDIA's driver places a module's variables no better than this, whatever the PTX asks for. */
+static wc_status limit_nvidia_alignment(LLVMModuleRef module)
+{
+    enum { MAX_ALIGNMENT = 256 };
+    wc_status status = WC_OK;
+    WC_EACH_GLOBAL(global, module) {
+        if (wc_is_shared(global) || LLVMGetAlignment(global) <= MAX_ALIGNMENT)
+            continue;
+        /* The program cannot see the address of a local's initialiser. */
+        if (LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr)
+            LLVMSetAlignment(global, MAX_ALIGNMENT);
+        else
+            status = wc_error_at(wc_location_of(global),
+                                 "'%s' is aligned to %u bytes, and the limit on NVIDIA is %d",
+                                 wc_source_name(global), LLVMGetAlignment(global), MAX_ALIGNMENT);
+    }
+    return status;
+}
+
 static wc_status prepare(LLVMModuleRef module, wc_program *program, const struct wc_target *target)
 {
     warpc_target_kind kind = target->backend->kind;
@@ -136,6 +155,8 @@ wc_status wc_check_build(wc_build *build)
         g_ptr_array_add(build->compilations, g_memdup2(&compilation, sizeof compilation));
         if (!is_as_before)
             status |= prepare(module, build->program, target);
+        if (target->backend->kind == WARPC_TARGET_NVIDIA)
+            status |= limit_nvidia_alignment(module);
         previous = module;
     }
     WC_TRY(status);
