@@ -74,7 +74,7 @@ wc_status wc_unmatched_hint(const struct wc_hint *hint, const char *word)
 
 static void add_words(wc_model *model, const char *line, GPtrArray *words)
 {
-    g_auto(GStrv) pieces = g_strsplit_set(line, " \t\r", -1);
+    g_auto(GStrv) pieces = g_strsplit_set(line, " \t", -1);
     for (char **piece = pieces; *piece && **piece != '#'; piece++)
         if (**piece)
             g_ptr_array_add(words, (char *)wc_model_string(model, *piece));
@@ -112,7 +112,8 @@ wc_status wc_read_hints(wc_model *model, const char *path, bool are_loose, GPtrA
     const char *text = g_bytes_get_data(contents, NULL);
     if (strlen(text) != g_bytes_get_size(contents))
         return wc_fail("%s is not a text file in UTF-8", path);
-    g_auto(GStrv) lines = g_strsplit(text + wc_byte_order_mark_bytes(contents), "\n", -1);
+    g_auto(GStrv) lines = g_regex_split_simple(
+        "\r\n|[\r\n]", text + wc_byte_order_mark_bytes(contents), G_REGEX_RAW, 0);
     bool has_version = false;
     for (unsigned i = 0; lines[i];) {
         struct wc_hint *hint = wc_model_alloc(model, sizeof *hint);
@@ -128,7 +129,7 @@ wc_status wc_read_hints(wc_model *model, const char *path, bool are_loose, GPtrA
             g_ptr_array_add(hints, hint);
         has_version = true;
     }
-    return WC_OK;
+    return has_version ? WC_OK : wc_fail("%s is empty: expected '" FIRST_LINE "'", path);
 }
 
 const struct wc_hint *wc_find_hint(const GPtrArray *hints, const char *verb)

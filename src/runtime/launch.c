@@ -85,7 +85,7 @@ static warpc_status refuse_function(void (*function)(void))
     bool named = dladdr((void *)function, &object) && object.dli_sname;
     return wc_error(WARPC_ERROR_INVALID,
                     "cannot launch %s at %p: it is not a kernel, which needs WARPC_KERNEL and "
-                    "a file compiled by `warpc cc`",
+                    "a C file compiled by `warpc cc`",
                     named ? object.dli_sname : "the function", (void *)function);
 }
 
