@@ -105,8 +105,20 @@ static double weight_of(const struct wc_node *node)
     return weight;
 }
 
+/* LLVM takes vectors of integers over 64 bits apart again, in more than linear time. */
+static bool has_many_wide_integers(const wc_shapes *shapes)
+{
+    enum { MOST_OPERATIONS = 128 };
+    unsigned count = 0;
+    WC_EACH_INSTRUCTION(instruction, shapes->function)
+        count += wc_int_bits(LLVMTypeOf(instruction)) > 64 && !wc_is_uniform(shapes, instruction);
+    return count > MOST_OPERATIONS;
+}
+
 bool wc_vectors_pay(const wc_shapes *shapes, const struct wc_cpu_traits *traits)
 {
+    if (has_many_wide_integers(shapes))
+        return false;
     double scalar = 1, vector = 1;
     WC_EACH_ITEM(struct wc_node *, node, shapes->flow->nodes) {
         double weight = weight_of(node);
