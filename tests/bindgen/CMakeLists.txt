@@ -7,4 +7,6 @@ foreach(name ${names})
              COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/verify.py --quick
                      ${PROJECT_BINARY_DIR}/bindings/${name} ${name} -isystem ${include_dir}
              WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    set_tests_properties(bindgen.${name} PROPERTIES
+                         ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${WARPC_LLVM_ROOT}/bin)
 endforeach()

@@ -245,7 +245,12 @@ def main() -> int:
     option("--on", type=lambda text: text.split(","), help="devices (default: the CPU's variants)")
     option("--warpc", default=str(built) if built.exists() else "warpc")
     option("--flags", default="", help="for warpc cc, such as --flags=--targets=cpu,sm_90")
-    option("--host-cc", default="gcc -O0", help="the host's compiler, or '' to do without")
+    # Without -frounding-math, gcc 12 gives -0 for 0 - (float)0U.
+    option(
+        "--host-cc",
+        default="gcc -O0 -frounding-math",
+        help="the host's compiler, or '' to do without",
+    )
     option("--size", type=int, default=9, help="statements in a kernel")
     option("--batch", type=int, default=50, help="kernels in a file")
     option("--failures", type=Path, default=Path("fuzz-failures"), help="where to save them")
