@@ -40,7 +40,8 @@ void wc_start_job(const char *what, wc_status (*run)(void *data), void *data)
 {
     cpu_set_t cores;
     unsigned core_count = sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
-    while (running_count() >= core_count)
+    /* One more than the cores, or the last of three jobs on two would leave one idle. */
+    while (running_count() > core_count)
         wait_for_one();
     if (status)
         return;

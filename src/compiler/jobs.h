@@ -5,7 +5,7 @@
 
 #include "support/status.h"
 
-/* Waits for a free core first. Does nothing once a job has failed. `what` completes "while ...". */
+/* Waits for room first. Does nothing once a job has failed. `what` completes "while ...". */
 void wc_start_job(const char *what, wc_status (*run)(void *data), void *data);
 wc_status wc_wait_for_jobs(void);
 

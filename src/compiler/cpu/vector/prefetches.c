@@ -1,12 +1,13 @@
 /* Between barriers, or in one round of a loop that strides over the grid, threads touch too little
- * memory for the processor to see a stream. So such accesses to device memory ask for what will
- * probably be touched next. */
+ * memory for the processor to see a stream. And its own prefetcher stops at each page. So accesses
+ * to device memory ask for what will probably be touched next. */
 #include "compiler/cpu/vector/kernel.h"
 #include "compiler/cpu/vector/shapes.h"
 #include "compiler/ir/vocabulary.h"
 
 enum {
     NEIGHBOUR_DISTANCE_BYTES = 128, /* the next vector of threads, in the same round */
+    STREAM_DISTANCE_BYTES = 2048,   /* later threads of a row */
     LIST_DISTANCE_BYTES = 4096,     /* a later block of a list */
     TILE_DISTANCE_BYTES = 128,      /* the next tile, in the same row */
     MAX_DEPTH = 8,
@@ -145,6 +146,8 @@ static void add_prefetch(const struct wc_vector_kernel *kernel, struct round rou
         while (round.header && !has_barrier[round.header->index])
             round.header = round.header->outer;
         prefetch_past_barrier(kernel, round, pointer);
+    } else if (!round.header) {
+        build_prefetch(builder, wc_build_offset(builder, pointer, STREAM_DISTANCE_BYTES));
     }
 }
 
