@@ -80,12 +80,12 @@ void wc_check_stray_free(const void *pointer)
     const struct wc_object *object = wc_allocation_at(pointer);
     if (!object)
         return;
-    fflush(stdout);
+    wc_begin_report();
     fprintf(stderr, "warpc: error: %s\n  the host frees ",
             object->is_freed ? "use after free" : "free of a pointer that starts no allocation");
     wc_print_place(object, pointer);
     fputc('\n', stderr);
-    wc_check_failed();
+    wc_end_report();
 }
 
 void wc_check_host_fault(const siginfo_t *info, const void *signal_context)
@@ -95,7 +95,7 @@ void wc_check_host_fault(const siginfo_t *info, const void *signal_context)
     if (!object)
         return;
     char line[LINE_BYTES];
-    fflush(stdout);
+    wc_begin_report();
     fprintf(stderr, "%s: error: %s\n  the host touches ",
             find_culprit(signal_context, line) ? line : "warpc",
             object->is_freed                   ? "use after free"
@@ -103,5 +103,5 @@ void wc_check_host_fault(const siginfo_t *info, const void *signal_context)
                                                : "out-of-bounds access");
     wc_print_place(object, info->si_addr);
     fputc('\n', stderr);
-    wc_check_failed();
+    wc_end_report();
 }

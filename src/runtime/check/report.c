@@ -14,10 +14,27 @@ static struct {
     uint32_t use_site, age;
 } suspect;
 
-__attribute__((noinline)) void wc_check_failed(void)
+/* A report leaves in one write, so that no other thread's output lands inside it. */
+void wc_begin_report(void)
 {
-    fflush(NULL);
+    static char text[1 << 16];
+    fflush(stdout);
+    flockfile(stderr);
+    setvbuf(stderr, text, _IOFBF, sizeof text);
+}
+
+/* A debugger can stop here. */
+__attribute__((noinline)) _Noreturn static void wc_check_failed(void)
+{
     _exit(1);
+}
+
+void wc_end_report(void)
+{
+    fflush(stderr);
+    funlockfile(stderr);
+    fflush(NULL);
+    wc_check_failed();
 }
 
 /* Pieces */
@@ -107,7 +124,7 @@ static const char *const verbs[] = {[WC_WRITE] = "writes",
 
 static void print_access(const char *fault, const struct wc_checked_access *access)
 {
-    fflush(stdout);
+    wc_begin_report();
     print_heading(site_of(wc_checker.command, access->record % WC_CHECK_MAX_SITES), "error");
     fputs(fault, stderr);
     if (access->object)
@@ -157,7 +174,7 @@ void wc_confirm_unwritten(bool only_shared)
     print_access("uninitialised read", &suspect.access);
     if (suspect.use_site)
         print_use(suspect.use_site);
-    wc_check_failed();
+    wc_end_report();
 }
 
 void wc_age_unwritten(void)
@@ -170,7 +187,7 @@ void wc_report_access(const char *fault, const struct wc_checked_access *access)
 {
     wc_confirm_unwritten(false);
     print_access(fault, access);
-    wc_check_failed();
+    wc_end_report();
 }
 
 void wc_report_race(const struct wc_checked_access *access, uint64_t record, const char *remedy)
@@ -186,7 +203,7 @@ void wc_report_race(const struct wc_checked_access *access, uint64_t record, con
     fprintf(stderr, "\n  %s the same memory\n", verbs[wc_record_kind(record)]);
     if (remedy)
         fprintf(stderr, "  %s\n", remedy);
-    wc_check_failed();
+    wc_end_report();
 }
 
 void wc_report_endless_wait(const struct wc_checked_access *access)
@@ -195,13 +212,13 @@ void wc_report_endless_wait(const struct wc_checked_access *access)
     print_access("endless wait for a change", access);
     fputs("  later blocks and other streams' commands need not start until this block ends\n",
           stderr);
-    wc_check_failed();
+    wc_end_report();
 }
 
 void wc_report_absent_lane(uint32_t shuffle_site, uint32_t absent, uint32_t use_site)
 {
     wc_confirm_unwritten(false);
-    fflush(stdout);
+    wc_begin_report();
     const struct wc_check_site *site = site_of(wc_checker.command, shuffle_site);
     const uint32_t *size = wc_checker.command->block;
     print_heading(site, "error");
@@ -212,14 +229,14 @@ void wc_report_absent_lane(uint32_t shuffle_site, uint32_t absent, uint32_t use_
                                                  : "its partial warp lacks");
     print_callers(site);
     print_use(use_site);
-    wc_check_failed();
+    wc_end_report();
 }
 
 void wc_report_wait(const char *fault, const struct wc_checked_thread *thread,
                     const struct wc_checked_thread *other, bool is_waiting)
 {
     wc_confirm_unwritten(false);
-    fflush(stdout);
+    wc_begin_report();
     const struct wc_check_site *site = site_of(wc_checker.command, thread->wait_site);
     print_heading(site, "error");
     fprintf(stderr, "%s\n  ", fault);
@@ -234,5 +251,5 @@ void wc_report_wait(const char *fault, const struct wc_checked_thread *thread,
     print_actor(wc_checker.now, other->index);
     fputc('\n', stderr);
     print_callers(site);
-    wc_check_failed();
+    wc_end_report();
 }

@@ -263,8 +263,9 @@ void wc_confirm_unwritten(bool only_shared);
 void wc_age_unwritten(void);
 /* Such as: offset 4 of 'tile' (128 bytes of shared memory). */
 void wc_print_place(const struct wc_object *object, const void *address);
-/* Ends the process, after a report. A debugger can stop here. */
-_Noreturn void wc_check_failed(void);
+/* A report is what goes to stderr between these. The second ends the process. */
+void wc_begin_report(void);
+_Noreturn void wc_end_report(void);
 
 /* stream_order.c */
 /* Gives a command its place in its stream. */
