@@ -33,6 +33,7 @@ static const struct {
     const char *name;
     void (*run)(LLVMModuleRef module);
 } passes[] = {
+    {"clamp_half_conversions", wc_clamp_half_conversions},
     {"copy_arguments", wc_copy_arguments},
     {"expand_copies", wc_expand_copies},
     {"expand_wide_conversions", wc_expand_wide_conversions},

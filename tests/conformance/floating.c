@@ -100,6 +100,19 @@ SAME_AS_HOST(from_integers)
                 BITS((float)(x > 9)));
 }
 
+/* The host goes through memory, where its optimiser cannot take the conversion for exact. */
+static uint64_t widened(_Float16 half)
+{
+    volatile _Float16 stored = half;
+    return BITS((float)(warpc_target() == WARPC_TARGET_HOST ? stored : half));
+}
+
+SAME_AS_HOST(integers_with_few_digits_overflow_a_half)
+{
+    return FOLD(widened((_Float16)((uint32_t)x << 27)), widened((_Float16)(int64_t)(x << 58)),
+                widened((_Float16)(x & 0x1f000)), widened((_Float16)((int)(x % 256) * -1024)));
+}
+
 SAME_AS_HOST(to_integers)
 {
     const double unit = (double)(fold(x, 6) >> 11) * 0x1p-53, centred = 2 * unit - 1;

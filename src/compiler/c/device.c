@@ -221,6 +221,7 @@ wc_status wc_extract_device_code(wc_source *source)
 
     wc_freeze_layout(module);
     wc_lower_variadics(module);
+    wc_clamp_half_conversions(module);
     wc_reset_attributes(module);
     return wc_verify(module, "device");
 }

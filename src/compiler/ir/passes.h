@@ -10,6 +10,9 @@
 /* Replaces what depends on the data layout by byte offsets and sized storage. */
 void wc_freeze_layout(LLVMModuleRef module);
 
+/* Keeps LLVM from losing the overflow of an integer that is converted to half precision. */
+void wc_clamp_half_conversions(LLVMModuleRef module);
+
 /* Takes off the host's attributes, and marks what may wait for other threads as convergent. */
 void wc_reset_attributes(LLVMModuleRef module);
 
