@@ -43,7 +43,8 @@ void mandelbrot_workload(struct bench_workload *w)
     bench_cover(w, BENCH_SHAPE(width, height), BENCH_SHAPE(16, 16));
 
     /* Orbits at the edge of the set are chaotic, so fusing a multiply and an add changes some. */
-    int *expected = bench_expect_integers(w, image, 0.01);
+    /* Oclgrind, which runs only the small image, differs on 0.6% of it. */
+    int *expected = bench_expect_integers(w, image, w->small ? 0.01 : 0.005);
 #pragma omp parallel for schedule(dynamic)
     for (unsigned y = 0; y < height; y++)
         for (unsigned x = 0; x < width; x++)
