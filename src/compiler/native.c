@@ -2,7 +2,7 @@
 
 #include "abi/cpu.h"
 #include "abi/unit.h"
-#include "compiler/cpu/machine.h"
+#include "compiler/back/cpu/machine.h"
 #include "compiler/ir/module.h"
 #include "support/files.h"
 #include "support/process.h"

@@ -2,7 +2,7 @@
 #ifndef WC_COMPILER_NATIVE_H
 #define WC_COMPILER_NATIVE_H
 
-#include "compiler/build.h"
+#include "compiler/driver/build.h"
 
 /* What a unit's descriptor calls its `struct wc_code`. The caller frees it. */
 char *wc_code_symbol(uint64_t unit_id);

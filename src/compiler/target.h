@@ -2,8 +2,8 @@
 #ifndef WC_COMPILER_TARGET_H
 #define WC_COMPILER_TARGET_H
 
+#include "compiler/ir/program.h"
 #include "compiler/options.h"
-#include "compiler/program.h"
 
 #include <warpc/kernel.h>
 

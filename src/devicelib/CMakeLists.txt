@@ -3,12 +3,14 @@
 add_subdirectory(maths)
 
 set(llvm ${WARPC_LLVM_ROOT}/bin)
-file(GLOB headers CONFIGURE_DEPENDS *.h ptx/*.h ../abi/*.h ${PROJECT_SOURCE_DIR}/include/warpc/*.h)
+file(GLOB headers CONFIGURE_DEPENDS */*.h ../abi/*.h ${PROJECT_SOURCE_DIR}/include/warpc/*.h)
 
 # device_library(NAME SOURCE...) builds NAME.bc. Only passes that keep convergence run on it.
 function(device_library name)
     set(parts)
     foreach(source ${ARGN})
+        cmake_path(GET source PARENT_PATH folder)
+        file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
         add_custom_command(OUTPUT ${source}.bc
             COMMAND ${llvm}/clang ${target_flags} -std=gnu17 -O2 -Xclang
                     -disable-llvm-passes -ffreestanding -fPIC -Xclang -fconvergent-functions
@@ -30,19 +32,18 @@ endfunction()
 
 set(libraries)
 set(target_flags --target=x86_64-linux-gnu)
-device_library(language kernel_api.c libc.c)
-device_library(nvidia nvidia.c nvidia_printf.c)
-device_library(nvidia-80 nvidia_80.c)
-device_library(cpu cpu.c cpu_members.c cpu_sweep.c)
+device_library(language common/kernel_api.c common/libc.c)
+device_library(nvidia nvidia/operations.c nvidia/printf.c)
+device_library(nvidia-80 nvidia/sm_80.c)
+device_library(cpu cpu/operations.c cpu/members.c cpu/sweep.c)
 # PTX code may read any bytes as any type.
 list(APPEND target_flags -fno-strict-aliasing)
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/ptx)
 device_library(ptx ptx/barriers.c ptx/conversions.c ptx/floats.c ptx/integers.c ptx/memory.c
                ptx/system.c ptx/warps.c)
 # AMD's needs that target's builtins and memory scopes. It holds nothing of one processor.
 set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
                  -fvisibility=default)
-device_library(amd amd.c amd_log.c)
+device_library(amd amd/operations.c amd/log.c)
 list(APPEND target_flags -mcpu=gfx906)
-device_library(amd-dot amd_dot.c)
+device_library(amd-dot amd/dot.c)
 add_custom_target(warpc_devicelib ALL DEPENDS ${libraries})

@@ -1,7 +1,7 @@
 /* Starts the driver, begins each call, and names errors. */
 #include "dropin/driver.h"
 
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
 
 #include <ctype.h>
 #include <pthread.h>

@@ -5,8 +5,8 @@
 #include "dropin/jit_cache.h"
 #include "runtime/check/check.h"
 #include "runtime/cpu/system.h"
-#include "runtime/files.h"
-#include "runtime/run_warpc.h"
+#include "runtime/jit/run_warpc.h"
+#include "runtime/os/files.h"
 
 #include <elf.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "dropin/jit_cache.h"
 
 #include "abi/cache.h"
-#include "runtime/files.h"
+#include "runtime/os/files.h"
 
 #include <dirent.h>
 #include <dlfcn.h>

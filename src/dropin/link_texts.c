@@ -3,7 +3,7 @@
  */
 #include "dropin/module.h"
 
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The table from handles to objects, and the lists that objects keep. */
 #include "dropin/driver.h"
 
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
 
 #include <utlist.h>
 

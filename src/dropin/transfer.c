@@ -2,7 +2,7 @@
  * is synchronous is the asynchronous one on the default stream, and then a wait. */
 #include "dropin/memory.h"
 #include "dropin/work.h"
-#include "runtime/backend.h"
+#include "runtime/core/backend.h"
 
 /* One end of a copy. */
 struct end {

@@ -1,13 +1,6 @@
 # The objects are a library of their own, for whatever is built on the runtime with its own state.
-add_library(wc_runtime OBJECT
-    devices.c exit.c files.c host_calls.c launch.c memory.c modules.c profile.c program.c
-    run_warpc.c shape.c streams.c thread.c units.c
-    check/accesses.c check/commands.c check/host_faults.c check/modules.c check/objects.c
-    check/races.c check/releases.c check/report.c check/stream_order.c check/waits.c
-    cpu/backend.c cpu/code.c cpu/faults.c cpu/fibers.c cpu/memory.c cpu/queue.c cpu/ranges.c
-    cpu/runner.c cpu/streams.c cpu/system.c cpu/x86_64.c cpu/x86_64_stacks.S
-    gpu/amd.c gpu/amd_log.c gpu/code.c gpu/driver.c gpu/memory.c gpu/nvidia.c gpu/retarget.c
-    gpu/streams.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.S)
+add_library(wc_runtime OBJECT ${sources})
 set_target_properties(wc_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(wc_runtime PRIVATE -fno-semantic-interposition)
 target_link_libraries(wc_runtime PUBLIC wc_bundle m)

@@ -1,5 +1,5 @@
 set(parser constants.c declarations.c initialisers.c lexer.c opcodes.c scopes.c statements.c)
-list(TRANSFORM parser PREPEND ${PROJECT_SOURCE_DIR}/src/compiler/ptx/)
+list(TRANSFORM parser PREPEND ${PROJECT_SOURCE_DIR}/src/compiler/front/ptx/)
 set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_executable(ptx_parser_test parser_test.c invariants.c ${parser})
 target_compile_options(ptx_parser_test PRIVATE -O1 ${sanitize})

@@ -1,6 +1,6 @@
 /* For libFuzzer: whatever the parser takes must become valid device IR. */
-#include "compiler/ptx/translate.h"
-#include "compiler/ptx/units.h"
+#include "compiler/front/ptx/translate.h"
+#include "compiler/front/ptx/units.h"
 #include "invariants.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "invariants.h"
 
-#include "compiler/ptx/module.h"
+#include "compiler/front/ptx/module.h"
 
 #include <assert.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Properties of the parser, over seeded changes to the module that the command line names. */
-#include "compiler/ptx/module.h"
+#include "compiler/front/ptx/module.h"
 #include "invariants.h"
 
 #include <setjmp.h>

@@ -14,7 +14,6 @@ foreach(name amd_log cpu nvidia stress)
 endforeach()
 
 get_target_property(sources wc_runtime SOURCES)
-list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/runtime/)
 foreach(sanitizer address thread)
     # glibc's CPU_FEATURE_ACTIVE() shifts into the sign bit.
     set(flags -fsanitize=${sanitizer},undefined -fno-sanitize=shift-base -fno-sanitize-recover=all)

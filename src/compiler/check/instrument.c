@@ -4,8 +4,8 @@
 #include "compiler/check/steps.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/module.h"
-#include "compiler/ir/passes.h"
 #include "compiler/ir/vocabulary.h"
+#include "compiler/passes/passes.h"
 
 /* Also names the metadata that leads to them, once the back end has renamed all variables. */
 #define TABLES "warpc.check.tables"

@@ -2,7 +2,7 @@
  * code that lies beyond each wait: a thread that gets there without it has skipped it. */
 #include "compiler/check/steps.h"
 #include "compiler/ir/vocabulary.h"
-#include "devicelib/vocabulary.h"
+#include "devicelib/common/vocabulary.h"
 
 enum { MAX_FOLLOWED_OPERATIONS = 64 };
 

@@ -1,5 +1,5 @@
 /* Integer, carry, bit and byte instructions (9.7.1, 9.7.2, 9.7.8). */
-#include "devicelib/bytes.h"
+#include "devicelib/common/bytes.h"
 #include "devicelib/ptx/library.h"
 
 #define A extend(TYPE, in[0])

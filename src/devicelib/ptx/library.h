@@ -3,8 +3,8 @@
 #ifndef WC_DEVICELIB_PTX_LIBRARY_H
 #define WC_DEVICELIB_PTX_LIBRARY_H
 
+#include "devicelib/common/vocabulary.h"
 #include "devicelib/ptx/modifiers.h"
-#include "devicelib/vocabulary.h"
 
 #define UNUSED __attribute__((unused))
 

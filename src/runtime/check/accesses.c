@@ -1,9 +1,9 @@
 /* The services that checked kernels call to touch memory. Each finds the object that a pointer is
  * meant for, and checks the access against its bounds, its life and its history. */
 #include "runtime/check/state.h"
+#include "runtime/core/thread.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/system.h"
-#include "runtime/thread.h"
 
 #include <printf.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
 #define WC_RUNTIME_CHECK_CHECK_H
 
 #include "abi/check.h"
+#include "runtime/core/program.h"
 #include "runtime/cpu/runner.h"
-#include "runtime/program.h"
 
 extern bool wc_checking;
 

@@ -1,7 +1,7 @@
 /* Runs launches and transfers under the checker: from the CPU's queue as usual, but one at a time.
  * A launch's blocks run in order, on one thread. */
 #include "runtime/check/state.h"
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Turns the checker on, and knows the variables of all checked code that is loaded. */
 #include "runtime/check/state.h"
+#include "runtime/core/thread.h"
 #include "runtime/cpu/cpu.h"
-#include "runtime/lock.h"
-#include "runtime/thread.h"
+#include "runtime/os/lock.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,9 +3,9 @@
  * Allocations lie far apart in a stretch of addresses that all fault, so an index out of bounds
  * still names its allocation. Addresses are not used again until all others have been. */
 #include "runtime/check/state.h"
+#include "runtime/core/thread.h"
 #include "runtime/cpu/faults.h"
-#include "runtime/lock.h"
-#include "runtime/thread.h"
+#include "runtime/os/lock.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -4,7 +4,7 @@
  * what that thread had acquired. A thread or an address then needs just one number, however many
  * threads have synchronised through it. */
 #include "runtime/check/state.h"
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Which commands the program has ordered, by streams, events and the host's waits. All of the
  * host's threads count as one, and a wait counts from when it begins: both err to silence. */
 #include "runtime/check/state.h"
-#include "runtime/lock.h"
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
+#include "runtime/os/lock.h"
 
 #include <stdlib.h>
 

@@ -3,11 +3,11 @@
 
 #include "abi/manifest.h"
 #include "runtime/check/check.h"
+#include "runtime/core/devices.h"
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/system.h"
-#include "runtime/devices.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -3,14 +3,14 @@
 #include "runtime/cpu/cpu.h"
 
 #include "runtime/check/check.h"
+#include "runtime/core/exit.h"
+#include "runtime/core/program.h"
+#include "runtime/core/thread.h"
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/fibers.h"
 #include "runtime/cpu/runner.h"
 #include "runtime/cpu/system.h"
-#include "runtime/exit.h"
-#include "runtime/files.h"
-#include "runtime/program.h"
-#include "runtime/thread.h"
+#include "runtime/os/files.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -2,7 +2,7 @@
 #ifndef WC_RUNTIME_CPU_CPU_H
 #define WC_RUNTIME_CPU_CPU_H
 
-#include "runtime/backend.h"
+#include "runtime/core/backend.h"
 
 #include <stdatomic.h>
 

@@ -2,10 +2,10 @@
 #include "runtime/cpu/faults.h"
 
 #include "runtime/check/check.h"
+#include "runtime/core/thread.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/runner.h"
-#include "runtime/lock.h"
-#include "runtime/thread.h"
+#include "runtime/os/lock.h"
 
 #include <stdio.h>
 

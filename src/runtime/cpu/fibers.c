@@ -4,7 +4,7 @@
 
 #include "runtime/cpu/runner.h"
 #include "runtime/cpu/system.h"
-#include "runtime/lock.h"
+#include "runtime/os/lock.h"
 
 #include "abi/manifest.h"
 

@@ -3,11 +3,11 @@
 #include "runtime/cpu/cpu.h"
 
 #include "runtime/check/check.h"
+#include "runtime/core/thread.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/system.h"
-#include "runtime/lock.h"
-#include "runtime/thread.h"
+#include "runtime/os/lock.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -6,11 +6,11 @@
  * last core if no waiting thread has. */
 #include "runtime/cpu/queue.h"
 
+#include "runtime/core/thread.h"
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/system.h"
-#include "runtime/lock.h"
-#include "runtime/thread.h"
+#include "runtime/os/lock.h"
 
 #include <limits.h>
 #include <linux/futex.h>

@@ -1,10 +1,10 @@
 /* Runs the blocks that this thread claims, on the tier that the launch names. */
 #include "runtime/cpu/runner.h"
 
+#include "runtime/core/thread.h"
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/fibers.h"
 #include "runtime/cpu/system.h"
-#include "runtime/thread.h"
 
 #include <pthread.h>
 #include <stdio.h>

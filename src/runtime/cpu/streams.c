@@ -3,9 +3,9 @@
 #include "runtime/cpu/cpu.h"
 
 #include "runtime/check/check.h"
+#include "runtime/core/thread.h"
 #include "runtime/cpu/queue.h"
-#include "runtime/lock.h"
-#include "runtime/thread.h"
+#include "runtime/os/lock.h"
 
 #include <stdlib.h>
 

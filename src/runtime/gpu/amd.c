@@ -2,10 +2,10 @@
 #include "runtime/gpu/driver.h"
 
 #include "abi/amd_log.h"
-#include "runtime/devices.h"
-#include "runtime/exit.h"
+#include "runtime/core/devices.h"
+#include "runtime/core/exit.h"
 #include "runtime/gpu/amd_log.h"
-#include "runtime/lock.h"
+#include "runtime/os/lock.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "runtime/gpu/amd_log.h"
 
 #include "abi/amd_log.h"
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

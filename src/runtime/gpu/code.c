@@ -2,8 +2,8 @@
  * refuses gives way to the next best, and if none is left, the device IR is compiled. */
 #include "runtime/gpu/driver.h"
 
+#include "runtime/core/thread.h"
 #include "runtime/gpu/retarget.h"
-#include "runtime/thread.h"
 
 #include <limits.h>
 #include <stdio.h>

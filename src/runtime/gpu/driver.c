@@ -2,7 +2,7 @@
  * goes wrong while opening becomes the problem of a device, to be shown if anyone asks for it. */
 #include "runtime/gpu/driver.h"
 
-#include "runtime/devices.h"
+#include "runtime/core/devices.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

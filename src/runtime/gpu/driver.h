@@ -3,8 +3,8 @@
 #ifndef WC_RUNTIME_GPU_DRIVER_H
 #define WC_RUNTIME_GPU_DRIVER_H
 
+#include "runtime/core/program.h"
 #include "runtime/gpu/calls.h"
-#include "runtime/program.h"
 
 /* CUDA's addresses are 64-bit integers, which are passed just as pointers are. */
 typedef void *wc_gpu_address, *wc_gpu_context, *wc_gpu_module, *wc_gpu_function, *wc_gpu_stream,

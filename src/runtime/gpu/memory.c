@@ -2,8 +2,8 @@
  * vendor's allocations and ours are interchangeable. */
 #include "runtime/gpu/driver.h"
 
+#include "runtime/core/thread.h"
 #include "runtime/cpu/system.h"
-#include "runtime/thread.h"
 
 #include <string.h>
 

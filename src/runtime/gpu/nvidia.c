@@ -3,9 +3,9 @@
  * may come back after the user has destroyed or reset what it stood for. */
 #include "runtime/gpu/driver.h"
 
-#include "runtime/devices.h"
-#include "runtime/exit.h"
-#include "runtime/lock.h"
+#include "runtime/core/devices.h"
+#include "runtime/core/exit.h"
+#include "runtime/os/lock.h"
 
 #include <stdio.h>
 #include <stdlib.h>

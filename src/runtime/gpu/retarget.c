@@ -2,8 +2,8 @@
 #include "runtime/gpu/retarget.h"
 
 #include "abi/manifest.h"
-#include "runtime/run_warpc.h"
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
+#include "runtime/jit/run_warpc.h"
 
 warpc_status wc_retarget(const struct wc_bundle *bundle, const char *target, void **bytes,
                          size_t *size_bytes)

@@ -1,7 +1,7 @@
 /* A GPU's streams and events are the driver's own, made with its default flags. */
 #include "runtime/gpu/driver.h"
 
-#include "runtime/thread.h"
+#include "runtime/core/thread.h"
 
 warpc_status wc_gpu_sync(struct wc_context *context)
 {

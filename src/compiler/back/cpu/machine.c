@@ -1,0 +1,134 @@
+#include "compiler/back/cpu/machine.h"
+
+#include "compiler/ir/vectors.h"
+
+static const struct {
+    struct wc_cpu_traits traits;
+    const char *features;
+    const char *rsqrt; /* the intrinsic for a whole register */
+} variants[WC_CPU_VARIANT_COUNT] = {
+    [WC_CPU_X86_64] = {{.name = "x86-64",
+                        .register_bits = 128,
+                        .register_count = 16,
+                        .least_masked_bytes = UINT_MAX},
+                       "",
+                       "llvm.x86.sse.rsqrt.ps"},
+    [WC_CPU_X86_64_V3] = {{.name = "x86-64-v3",
+                           .register_bits = 256,
+                           .register_count = 16,
+                           .least_masked_bytes = 4,
+                           .has_fma = true,
+                           .gathers = true},
+                          "+fast-gather",
+                          "llvm.x86.avx.rsqrt.ps.256"},
+    [WC_CPU_X86_64_V4] =
+        {{.name = "x86-64-v4",
+          .register_bits = 512,
+          .register_count = 32,
+          .least_masked_bytes = 1,
+          .converts_longs = true,
+          .has_fma = true,
+          .gathers = true},
+         /* Scatter instructions are no faster than stores on any x86, and far slower on AMD's. */
+         "-prefer-256-bit,+prefer-no-scatter",
+         "llvm.x86.avx512.rsqrt14.ps.512"},
+};
+
+const struct wc_cpu_traits *wc_cpu_traits(enum wc_cpu_variant variant)
+{
+    return &variants[variant].traits;
+}
+
+LLVMTargetMachineRef wc_cpu_machine(enum wc_cpu_variant variant, LLVMCodeGenOptLevel level)
+{
+    return wc_target_machine("x86_64-pc-linux-gnu", variants[variant].traits.name,
+                             variants[variant].features, level);
+}
+
+void wc_use_cpu_machine(LLVMModuleRef module, enum wc_cpu_variant variant,
+                        LLVMTargetMachineRef machine)
+{
+    enum { ASYNCHRONOUS = 2 };
+    wc_set_target(module, machine);
+    g_autofree char *bits = g_strdup_printf("%u", variants[variant].traits.register_bits);
+    WC_EACH_FUNCTION(function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        wc_set_text_attribute(function, "prefer-vector-width", bits);
+        /* A large frame must not step over a fiber's guard page. */
+        wc_set_text_attribute(function, "probe-stack", "inline-asm");
+        wc_add_attribute(function, WC_FUNCTION_INDEX, "uwtable", ASYNCHRONOUS);
+    }
+}
+
+static void answer(LLVMModuleRef module, const char *question, bool value)
+{
+    g_autoptr(GPtrArray) calls = wc_calls_of(module, question);
+    WC_EACH_ITEM(LLVMValueRef, call, calls)
+        wc_replace(call, wc_int(1, value));
+}
+
+void wc_answer_machine_questions(LLVMModuleRef module, enum wc_cpu_variant variant)
+{
+    answer(module, "warpc.cpu.has.fma", variants[variant].traits.has_fma);
+    answer(module, "warpc.cpu.has.avx512", variant == WC_CPU_X86_64_V4);
+}
+
+static LLVMValueRef build_estimate(LLVMBuilderRef builder, enum wc_cpu_variant variant,
+                                   LLVMValueRef x)
+{
+    unsigned lanes = wc_lane_count(x), native = variants[variant].traits.register_bits / 32;
+    if (lanes > native) {
+        LLVMValueRef low =
+            build_estimate(builder, variant, wc_build_slice(builder, x, 0, lanes / 2));
+        LLVMValueRef high =
+            build_estimate(builder, variant, wc_build_slice(builder, x, lanes / 2, lanes / 2));
+        return wc_build_join(builder, low, high);
+    }
+    x = wc_build_slice(builder, x, 0, native);
+    LLVMValueRef arguments[] = {x, LLVMConstNull(LLVMTypeOf(x)), wc_int(16, ~0U)};
+    LLVMValueRef estimate = wc_build_intrinsic(builder, variants[variant].rsqrt, NULL, 0, arguments,
+                                               variant == WC_CPU_X86_64_V4 ? 3 : 1);
+    return wc_build_slice(builder, estimate, 0, lanes);
+}
+
+static void lower_call(LLVMValueRef call, enum wc_cpu_variant variant)
+{
+    g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    bool is_vector = wc_is_kind(LLVMTypeOf(x), LLVMVectorTypeKind);
+    LLVMValueRef estimate =
+        build_estimate(builder, variant, is_vector ? x : wc_build_splat(builder, x, 1));
+    wc_replace(call, is_vector ? estimate
+                               : LLVMBuildExtractElement(builder, estimate, wc_int(32, 0), ""));
+}
+
+void wc_lower_estimates(LLVMModuleRef module, enum wc_cpu_variant variant)
+{
+    WC_EACH_FUNCTION(function, module)
+        if (g_str_has_prefix(wc_name(function), WC_CPU_RSQRT_ESTIMATE))
+            WC_EACH_USE(use, function)
+                lower_call(LLVMGetUser(use), variant);
+}
+
+LLVMValueRef wc_build_warp_permutation(LLVMBuilderRef builder, const struct wc_cpu_traits *traits,
+                                       LLVMValueRef words, LLVMValueRef sources)
+{
+    enum { HALF = WC_CPU_WARP_LANES / 2 };
+    LLVMTypeRef type = LLVMTypeOf(words);
+    if (traits == &variants[WC_CPU_X86_64_V4].traits) {
+        LLVMValueRef low = wc_build_slice(builder, words, 0, HALF),
+                     high = wc_build_slice(builder, words, HALF, HALF), halves[2];
+        for (unsigned i = 0; i < 2; i++)
+            halves[i] = wc_build_intrinsic(
+                builder, "llvm.x86.avx512.vpermi2var.d.512", NULL, 0,
+                WC_VALUES(low, wc_build_slice(builder, sources, i * HALF, HALF), high));
+        return wc_build_join(builder, halves[0], halves[1]);
+    }
+    LLVMValueRef array = wc_build_alloca(builder, type, 32);
+    wc_build_store(builder, words, array, 32);
+    LLVMValueRef addresses = LLVMBuildGEP2(builder, wc_int_type(32), array, &sources, 1, "");
+    return wc_build_intrinsic(
+        builder, "llvm.masked.gather", WC_TYPES(type, LLVMTypeOf(addresses)),
+        WC_VALUES(addresses, wc_series(1, WC_CPU_WARP_LANES, 1, 0), LLVMGetPoison(type)));
+}

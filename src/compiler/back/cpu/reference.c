@@ -1,0 +1,142 @@
+/* The reference tier: each kernel as a plain function that runs one thread, and calls the runtime
+ * to wait for others. It is the oracle of the fast tier, and runs what that cannot. */
+#include "compiler/back/cpu/cpu.h"
+#include "compiler/check/check.h"
+#include "compiler/ir/graph.h"
+#include "compiler/ir/vocabulary.h"
+#include "compiler/passes/passes.h"
+
+#include <string.h>
+
+#define YIELD "warpc.cpu.yield"
+
+static LLVMValueRef place_in_block(LLVMBuilderRef builder, LLVMValueRef variable, void *plan)
+{
+    return wc_build_named_call(builder, "warpc.cpu.shared", wc_pointer_type(),
+                               WC_VALUES(wc_int(64, wc_shared_offset(plan, variable))));
+}
+
+/* Threads of a block take turns, so one that may be waiting for another must give way. */
+static void yield_in_spins(LLVMModuleRef module)
+{
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (wc_may_poll(instruction)) {
+                g_auto(LLVMBuilderRef) builder = wc_builder_before(instruction);
+                wc_build_named_call(builder, YIELD, wc_void_type(), NULL, 0);
+            }
+}
+
+static uint64_t private_bytes(const wc_reach *reach)
+{
+    uint64_t total = 0;
+    WC_EACH_ITEM(LLVMValueRef, global, reach->globals)
+        if (LLVMIsAFunction(global) && !LLVMIsDeclaration(global))
+            WC_EACH_IN_BLOCK(instruction, LLVMGetEntryBasicBlock(global))
+                if (LLVMIsAAllocaInst(instruction))
+                    total += LLVMGetAlignment(instruction) +
+                             (wc_size_bytes(LLVMGetGlobalParent(global),
+                                            LLVMGetAllocatedType(instruction)) *
+                              LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0)));
+    return total;
+}
+
+static LLVMValueRef add_thread_function(LLVMValueRef entry, const struct wc_kernel *kernel)
+{
+    g_autofree char *name = g_strconcat(kernel->name, ".thread", NULL);
+    LLVMValueRef function =
+        LLVMAddFunction(LLVMGetGlobalParent(entry), name,
+                        LLVMFunctionType(wc_void_type(), WC_TYPES(wc_pointer_type()), false));
+    wc_make_local(function);
+    wc_make_local(entry);
+    wc_rename(entry, "%s.entry", kernel->name);
+    g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
+    wc_build_entry_call(builder, entry,
+                        wc_build_named_call(builder, "warpc.cpu.enter", wc_pointer_type(),
+                                            WC_VALUES(LLVMGetParam(function, 0))));
+    LLVMBuildRetVoid(builder);
+    return function;
+}
+
+/* As struct wc_cpu_kernel. */
+static LLVMValueRef add_kernel_table(const struct wc_cpu_plan *plan)
+{
+    LLVMModuleRef module = plan->compilation->module;
+    LLVMValueRef yield = LLVMGetNamedFunction(module, YIELD);
+    g_autoptr(wc_graph) graph = wc_graph_new(module);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    WC_EACH_ITEM(struct wc_kernel *, kernel, plan->compilation->program->kernels) {
+        LLVMValueRef entry = LLVMGetNamedFunction(module, kernel->symbol);
+        g_autoptr(wc_reach) reach = wc_reach_from(graph, &entry, 1);
+        bool cooperates = wc_reached_traits(reach) & WC_COOPERATES || wc_reaches(reach, yield);
+        g_ptr_array_add(rows, wc_struct(WC_VALUES(add_thread_function(entry, kernel),
+                                                  wc_int(64, plan->shared_bytes[kernel_index]),
+                                                  wc_int(64, private_bytes(reach)),
+                                                  wc_int(64, cooperates ? WC_CPU_COOPERATES : 0))));
+    }
+    return wc_add_array(module, "warpc.kernels", rows->len ? LLVMTypeOf(rows->pdata[0]) : NULL,
+                        rows);
+}
+
+/* As struct wc_cpu_code. */
+static void add_code(const struct wc_cpu_plan *plan)
+{
+    LLVMModuleRef module = plan->compilation->module;
+    LLVMValueRef nothing = LLVMConstNull(wc_pointer_type()), tables[WC_CPU_VARIANT_COUNT];
+    for (int variant = 0; variant < WC_CPU_VARIANT_COUNT; variant++) {
+        g_autofree char *name = wc_vector_table_symbol(variant);
+        tables[variant] =
+            plan->variants >> variant & 1 ? LLVMAddGlobal(module, wc_int_type(8), name) : nothing;
+    }
+    LLVMValueRef variables = LLVMGetNamedGlobal(module, WC_CPU_VARIABLES);
+    LLVMValueRef fields = wc_struct(WC_VALUES(
+        wc_int(64, WC_CPU_VERSION), add_kernel_table(plan), variables ? variables : nothing,
+        LLVMConstArray2(wc_pointer_type(), tables, WC_CPU_VARIANT_COUNT)));
+    LLVMValueRef code =
+        wc_add_constant(module, WC_CPU_CODE_LOCAL_SYMBOL, wc_extend_checked_code(module, fields));
+    LLVMSetLinkage(code, LLVMExternalLinkage);
+    LLVMSetVisibility(code, LLVMProtectedVisibility);
+}
+
+/* A sanitizer's calls go to the library that the host's code links. */
+static void apply_sanitizers(LLVMModuleRef module, LLVMTargetMachineRef machine)
+{
+    bool checks_addresses = false;
+    WC_EACH_FUNCTION(function, module) {
+        checks_addresses |= wc_attribute(function, WC_FUNCTION_INDEX, "sanitize_address") != NULL;
+        if (g_str_has_prefix(wc_name(function), WC_SANITIZER_PREFIX))
+            wc_rename(function, "%s", wc_name(function) + strlen(WC_SANITIZER_PREFIX));
+    }
+    if (checks_addresses)
+        wc_optimise(module, machine, "asan");
+}
+
+wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *output)
+{
+    LLVMModuleRef module = plan->compilation->module;
+    bool is_debug = wc_is_debug_build(plan->compilation->options);
+    yield_in_spins(module);
+    add_code(plan);
+    wc_place_shared(module, place_in_block, (void *)plan);
+    LLVMValueRef self = wc_declare_cpu_self(module);
+    LLVMSetInitializer(self, LLVMConstNull(wc_pointer_type()));
+    WC_TRY(wc_link_cpu_maths(plan) || wc_link_device_library(module, "cpu"));
+    wc_answer_machine_questions(module, WC_CPU_X86_64);
+    wc_bind_printf(module);
+    wc_reset_attributes(module);
+    wc_lower_estimates(module, WC_CPU_X86_64);
+
+    g_auto(LLVMTargetMachineRef) machine =
+        wc_cpu_machine(WC_CPU_X86_64, is_debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess);
+    wc_use_cpu_machine(module, WC_CPU_X86_64, machine);
+    /* Without one, gdb's `step` stops before a function has stored its arguments. */
+    WC_EACH_FUNCTION(function, module)
+        if (is_debug && !LLVMIsDeclaration(function))
+            wc_set_text_attribute(function, "frame-pointer", "all");
+    WC_TRY(wc_verify(module, "reference"));
+    apply_sanitizers(module, machine);
+    wc_optimise(module, machine,
+                is_debug ? "globaldce"
+                         : "cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce");
+    return wc_generate_code(module, machine, LLVMObjectFile, output);
+}

@@ -1,0 +1,108 @@
+/* Lanes run in step, and warps one after another, so a thread that waits in a loop for another of
+ * its block would wait for ever. A loop can only be waiting if it branches on what it polls. */
+#include "compiler/back/cpu/vector/prepare/kernel.h"
+#include "compiler/ir/flow.h"
+
+static bool is_inside(const wc_flow *flow, LLVMValueRef value, const struct wc_node *loop)
+{
+    return LLVMIsAInstruction(value) &&
+           wc_in_loop(wc_node_of(flow, LLVMGetInstructionParent(value)), loop);
+}
+
+/* Whether the value comes from a phi of the loop's header, other than through a choice. */
+static bool advances(const wc_flow *flow, LLVMValueRef value, const struct wc_node *loop,
+                     unsigned depth)
+{
+    if (!is_inside(flow, value, loop) || !depth || LLVMIsASelectInst(value))
+        return false;
+    if (LLVMIsAPHINode(value))
+        return LLVMGetInstructionParent(value) == loop->block;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (advances(flow, LLVMGetOperand(value, i), loop, depth - 1))
+            return true;
+    return false;
+}
+
+static bool is_only_access(const wc_flow *flow, LLVMValueRef access, const struct wc_node *loop)
+{
+    WC_EACH_USE(use, wc_accessed_pointer(access))
+        if (LLVMGetUser(use) != access && is_inside(flow, LLVMGetUser(use), loop))
+            return false;
+    return true;
+}
+
+/* Lock-free idioms: a retry with the value just seen, a probe of the next slot, and taking a
+ * ticket. */
+static bool makes_progress(const wc_flow *flow, LLVMValueRef access, const struct wc_node *loop)
+{
+    enum { DEPTH = 6 };
+    if (LLVMIsAAtomicCmpXchgInst(access))
+        return advances(flow, LLVMGetOperand(access, 0), loop, DEPTH) ||
+               advances(flow, LLVMGetOperand(access, 1), loop, DEPTH);
+    if (!LLVMIsAAtomicRMWInst(access))
+        return false;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access);
+    LLVMValueRef amount = LLVMGetOperand(access, 1);
+    return advances(flow, LLVMGetOperand(access, 0), loop, DEPTH) ||
+           ((operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub) &&
+            LLVMIsAConstantInt(amount) && !LLVMIsNull(amount) &&
+            is_only_access(flow, access, loop));
+}
+
+static bool steers(const wc_flow *flow, LLVMValueRef value, const struct wc_node *loop,
+                   GHashTable *seen)
+{
+    if (!is_inside(flow, value, loop) || !g_hash_table_add(seen, value))
+        return false;
+    /* What it stores, it may load again. */
+    if (LLVMIsABranchInst(value) || (LLVMIsAStoreInst(value) && !LLVMGetVolatile(value)))
+        return true;
+    WC_EACH_USE(use, value)
+        if (steers(flow, LLVMGetUser(use), loop, seen))
+            return true;
+    return false;
+}
+
+/* A loop that ends after a count which nothing in memory changes waits for no one. */
+static bool is_counted(const wc_flow *flow, const struct wc_node *loop)
+{
+    WC_EACH_ITEM(struct wc_node *, latch, loop->predecessors) {
+        if (!wc_in_loop(latch, loop) || !latch->successors[1])
+            continue;
+        LLVMValueRef test =
+            LLVMIsAICmpInst(LLVMGetCondition(LLVMGetBasicBlockTerminator(latch->block)));
+        for (int i = 0; test && i < 2; i++) {
+            LLVMValueRef next = LLVMGetOperand(test, i);
+            LLVMValueRef phi = LLVMGetInstructionOpcode(next) == LLVMAdd
+                                   ? LLVMIsAPHINode(LLVMGetOperand(next, 0))
+                                   : NULL;
+            if (phi && LLVMGetInstructionParent(phi) == loop->block &&
+                wc_incoming_value(phi, latch->block) == next &&
+                !is_inside(flow, LLVMGetOperand(next, 1), loop) &&
+                !is_inside(flow, LLVMGetOperand(test, !i), loop))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool spins(const wc_flow *flow, LLVMValueRef access, const struct wc_node *node)
+{
+    for (const struct wc_node *loop = node->loop; loop; loop = loop->outer) {
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        if (!is_counted(flow, loop) && !makes_progress(flow, access, loop) &&
+            steers(flow, access, loop, seen))
+            return true;
+    }
+    return false;
+}
+
+LLVMValueRef wc_find_spin(LLVMValueRef region)
+{
+    g_autoptr(wc_flow) flow = wc_flow_new(region);
+    WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
+        WC_EACH_IN_BLOCK(instruction, node->block)
+            if (wc_may_poll(instruction) && spins(flow, instruction, node))
+                return instruction;
+    return NULL;
+}

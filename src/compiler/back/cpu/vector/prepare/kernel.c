@@ -1,0 +1,83 @@
+#include "compiler/back/cpu/vector/prepare/kernel.h"
+
+#include "compiler/ir/diagnostic.h"
+
+LLVMTypeRef wc_region_type(LLVMTypeRef result)
+{
+    LLVMTypeRef pointer = wc_pointer_type(), word = wc_int_type(32);
+    LLVMTypeRef parameters[WC_REGION_PARAMETER_COUNT] = {
+        pointer, word, word, word, word, pointer, wc_int_type(64), pointer, pointer};
+    return LLVMFunctionType(result, parameters, WC_REGION_PARAMETER_COUNT, false);
+}
+
+uint64_t wc_reserve_state(struct wc_vector_kernel *kernel, uint64_t size_bytes, unsigned alignment)
+{
+    uint64_t offset = wc_align_up(kernel->thread_bytes, alignment);
+    kernel->thread_bytes = offset + size_bytes;
+    kernel->state_alignment = MAX(kernel->state_alignment, alignment);
+    return offset * kernel->group_lanes;
+}
+
+static LLVMValueRef build_pure_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef type,
+                                    LLVMValueRef *arguments, size_t count)
+{
+    LLVMValueRef call = wc_build_named_call(builder, name, type, arguments, count);
+    wc_mark_pure(wc_callee(call));
+    return call;
+}
+
+LLVMValueRef wc_build_lane(LLVMBuilderRef builder)
+{
+    LLVMValueRef lane = build_pure_call(builder, WC_LANE, wc_int_type(32), NULL, 0);
+    wc_set_result_range(wc_callee(lane), 0, WC_CPU_WARP_LANES);
+    return lane;
+}
+
+LLVMValueRef wc_build_state_address(LLVMBuilderRef builder, uint64_t offset, uint64_t size_bytes)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder));
+    LLVMValueRef slot =
+        LLVMBuildAdd(builder, LLVMGetParam(function, WC_REGION_SLOT),
+                     LLVMBuildZExt(builder, wc_build_lane(builder), wc_int_type(64), ""), "");
+    return wc_build_offset(builder,
+                           LLVMBuildGEP2(builder, wc_bytes_type(size_bytes),
+                                         LLVMGetParam(function, WC_REGION_GROUP), &slot, 1, ""),
+                           offset);
+}
+
+LLVMValueRef wc_build_expected_stride(LLVMBuilderRef builder, LLVMValueRef value, int64_t stride)
+{
+    g_autofree char *name = g_strdup_printf(WC_EXPECT_STRIDE ".%u", wc_int_bits(LLVMTypeOf(value)));
+    return build_pure_call(builder, name, LLVMTypeOf(value), WC_VALUES(value, wc_int(64, stride)));
+}
+
+void wc_mark_invariant(LLVMValueRef load)
+{
+    LLVMSetMetadata(load, wc_metadata_kind("invariant.load"),
+                    LLVMMetadataAsValue(wc_context(), LLVMMDNodeInContext2(wc_context(), NULL, 0)));
+}
+
+bool wc_is_invariant(LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) &&
+           LLVMGetMetadata(instruction, wc_metadata_kind("invariant.load"));
+}
+
+void wc_mark_interleaved(LLVMValueRef access)
+{
+    wc_set_metadata(access, "warpc.interleaved", NULL, 0);
+}
+
+bool wc_is_interleaved(LLVMValueRef access)
+{
+    return LLVMGetMetadata(access, wc_metadata_kind("warpc.interleaved"));
+}
+
+bool wc_refuse(const struct wc_vector_kernel *kernel, LLVMValueRef where, const char *reason)
+{
+    if (kernel->plan->compilation->options->remarks)
+        wc_remark_at(wc_location_of(where),
+                     "kernel '%s' is not vectorised, and runs on the reference tier: %s",
+                     kernel->kernel->name, reason);
+    return false;
+}

@@ -1,0 +1,51 @@
+/* The state, shared memory and what a kernel's arguments point to never overlap. Saying so, in the
+ * form of type-based alias information, lets LLVM lift loads out of the loop over threads. */
+#include "compiler/back/cpu/vector/prepare/kernel.h"
+
+#include <string.h>
+
+static LLVMMetadataRef text(const char *string)
+{
+    return LLVMMDStringInContext2(wc_context(), string, strlen(string));
+}
+
+static LLVMMetadataRef node(LLVMMetadataRef *items, size_t count)
+{
+    return LLVMMDNodeInContext2(wc_context(), items, count);
+}
+
+static LLVMValueRef tag_for(const char *kind)
+{
+    LLVMMetadataRef zero = LLVMValueAsMetadata(wc_int(64, 0));
+    LLVMMetadataRef root = node(WC_LIST(LLVMMetadataRef, text("warpc memory")));
+    LLVMMetadataRef type = node(WC_LIST(LLVMMetadataRef, text(kind), root, zero));
+    return LLVMMetadataAsValue(wc_context(), node(WC_LIST(LLVMMetadataRef, type, type, zero)));
+}
+
+static const char *kind_of(LLVMValueRef region, LLVMValueRef pointer)
+{
+    LLVMValueRef object = wc_base_object(pointer);
+    if (object == LLVMGetParam(region, WC_REGION_GROUP))
+        return "state";
+    if (LLVMIsAArgument(object))
+        return "barrier";
+    if (!wc_is_invariant(object))
+        return NULL;
+    LLVMValueRef holder = wc_base_object(LLVMGetOperand(object, 0));
+    return holder == LLVMGetParam(region, WC_REGION_BLOCK) ? "shared" : "device";
+}
+
+bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer)
+{
+    return g_strcmp0(kind_of(region, pointer), "device") == 0;
+}
+
+void wc_tag_memory_kinds(LLVMValueRef region)
+{
+    unsigned tbaa = wc_metadata_kind("tbaa");
+    WC_EACH_INSTRUCTION(instruction, region) {
+        LLVMValueRef pointer = wc_accessed_pointer(instruction);
+        const char *kind = pointer ? kind_of(region, pointer) : NULL;
+        LLVMSetMetadata(instruction, tbaa, kind ? tag_for(kind) : NULL);
+    }
+}

@@ -1,0 +1,90 @@
+#include "compiler/back/nvidia/nvidia.h"
+#include "compiler/jobs.h"
+#include "support/files.h"
+
+#include <string.h>
+
+/* With the oldest PTX ISA version that has each, times ten: drivers refuse PTX newer than they are.
+ * Code for a name with a suffix runs only on that chip (a) or its family (f). */
+static const struct chip {
+    const char *name;
+    unsigned ptx_version;
+} chips[] = {
+    {"sm_75", 63},   {"sm_80", 70},   {"sm_86", 71},   {"sm_87", 74},   {"sm_88", 90},
+    {"sm_89", 78},   {"sm_90", 78},   {"sm_90a", 80},  {"sm_100", 86},  {"sm_100a", 86},
+    {"sm_100f", 88}, {"sm_101", 86},  {"sm_101a", 86}, {"sm_101f", 88}, {"sm_103", 88},
+    {"sm_103a", 88}, {"sm_103f", 88}, {"sm_110", 90},  {"sm_110a", 90}, {"sm_110f", 90},
+    {"sm_120", 87},  {"sm_120a", 87}, {"sm_120f", 88}, {"sm_121", 88},  {"sm_121a", 88},
+    {"sm_121f", 88},
+};
+
+static const struct chip *chip_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(chips); i++)
+        if (strcmp(name, chips[i].name) == 0)
+            return &chips[i];
+    return NULL;
+}
+
+static void list(GPtrArray *names)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(chips); i++)
+        g_ptr_array_add(names, (char *)chips[i].name);
+}
+
+static bool recognise(struct wc_target *target)
+{
+    if (!chip_named(target->name))
+        return false;
+    target->arch = g_ascii_strtoull(target->name + strlen("sm_"), NULL, 10);
+    return true;
+}
+
+unsigned wc_oldest_ptx_version(const struct wc_target *target)
+{
+    return chip_named(target->name)->ptx_version;
+}
+
+wc_status wc_emit_ptx(struct wc_compilation *compilation, const char *output)
+{
+    g_autoptr(GString) ptx = g_string_new(NULL);
+    WC_TRY(wc_generate_ptx(compilation, ptx));
+    return wc_write_file(output, ptx->str, ptx->len);
+}
+
+static char *path_of(const struct wc_compilation *compilation, const char *suffix)
+{
+    return wc_scratch_path(compilation->options, "%s.%s", compilation->target->name, suffix);
+}
+
+static wc_status compile(void *data)
+{
+    g_autofree char *ptx = path_of(data, "ptx"), *cubin = path_of(data, "cubin");
+    WC_TRY(wc_emit_ptx(data, ptx));
+    return wc_assemble_ptx(data, ptx, cubin);
+}
+
+static void start(struct wc_compilation *compilation)
+{
+    g_autofree char *what = g_strconcat("compiling for ", compilation->target->name, NULL);
+    wc_start_job(what, compile, compilation);
+}
+
+static wc_status collect(const struct wc_compilation *compilation, wc_outputs *outputs)
+{
+    const char *chip = compilation->target->name;
+    g_autofree char *ptx_path = path_of(compilation, "ptx"),
+                    *cubin_path = path_of(compilation, "cubin");
+    g_autoptr(GBytes) text = NULL;
+    GBytes *cubin = NULL;
+    WC_TRY(wc_read_file(ptx_path, &text));
+    if (g_file_test(cubin_path, G_FILE_TEST_EXISTS)) {
+        WC_TRY(wc_read_file(cubin_path, &cubin));
+        wc_add_entry(outputs, cubin, WC_ENTRY_NVIDIA, chip);
+    }
+    wc_add_entry(outputs, g_bytes_new(g_bytes_get_data(text, NULL), g_bytes_get_size(text) + 1),
+                 cubin ? WC_ENTRY_NVIDIA "compute_" : WC_ENTRY_NVIDIA "sm_", chip + strlen("sm_"));
+    return WC_OK;
+}
+
+const struct wc_backend wc_nvidia_backend = {WARPC_TARGET_NVIDIA, list, recognise, start, collect};

@@ -1,0 +1,69 @@
+/* A PTX module, or one unit of it, as a bundle. */
+#include "compiler/back/amd/amd.h"
+#include "compiler/driver/actions.h"
+#include "compiler/driver/build.h"
+#include "compiler/front/ptx/translate.h"
+#include "compiler/front/ptx/units.h"
+#include "compiler/ir/diagnostic.h"
+#include "support/files.h"
+
+#include <string.h>
+
+static wc_status check_targets(const struct wc_options *options)
+{
+    WC_EACH_ITEM(const struct wc_target *, target, options->targets)
+        if (target->backend == &wc_amd_backend && wc_amd_warp_size(target) != 32)
+            return wc_fail("PTX needs warps of 32 lanes, and those of %s have %u", target->name,
+                           wc_amd_warp_size(target));
+    return WC_OK;
+}
+
+static bool holds(const GPtrArray *unit, const char *name)
+{
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, unit)
+        if (strcmp(symbol->name, name) == 0)
+            return true;
+    return false;
+}
+
+static wc_status write_description(const struct wc_options *options, wc_program *program)
+{
+    program->module = LLVMModuleCreateWithNameInContext("", wc_context());
+    g_autoptr(wc_build) build = wc_build_new(options, program);
+    g_autoptr(GBytes) bundle = wc_build_bundle(build, NULL);
+    return wc_write_bytes(options->output, bundle);
+}
+
+wc_status wc_make_from_ptx(const struct wc_options *options)
+{
+    const char *path = g_intern_string(options->sources[0]);
+    g_autoptr(GBytes) text = NULL;
+    WC_TRY(check_targets(options) || wc_read_file(path, &text));
+    struct ptx_error error;
+    g_autoptr(ptx_module) module =
+        wc_ptx_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), &error);
+    if (!module)
+        return wc_error_at((struct wc_location){path, error.position.line, error.position.column},
+                           "%s", error.message);
+
+    g_autoptr(wc_program) program = wc_program_new();
+    g_autoptr(GPtrArray) units = wc_ptx_units(module), chosen = g_ptr_array_new();
+    WC_EACH_ITEM(GPtrArray *, unit, units)
+        if (!options->kernel || holds(unit, options->kernel)) {
+            WC_TRY(wc_ptx_describe(program, unit, path));
+            g_ptr_array_extend(chosen, unit, NULL, NULL);
+        }
+    if (options->kernel && !chosen->len)
+        return wc_fail("%s has no kernel or variable '%s'", path, options->kernel);
+    if (options->describe)
+        return write_description(options, program);
+    program->is_from_ptx = true;
+    WC_TRY(wc_ptx_translate(chosen, path, options->check ? module : NULL, &program->module));
+    return wc_write_bundle(options, program);
+}
+
+wc_status wc_list_ptx_coverage(const struct wc_options *options G_GNUC_UNUSED)
+{
+    wc_ptx_print_coverage(stdout);
+    return WC_OK;
+}

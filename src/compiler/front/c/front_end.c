@@ -1,0 +1,72 @@
+/* Runs the front end's steps on a file. */
+#include "compiler/front/c/steps.h"
+#include "compiler/ir/module.h"
+#include "compiler/recorded_options.h"
+
+#include <string.h>
+
+/* A unit's id is a hash: equal inputs give equal bytes, and only equal objects give equal ids. */
+static void add_unit(const wc_source *source)
+{
+    g_autoptr(GBytes) bitcode = wc_bitcode(source->host);
+    g_autofree char *options = wc_options_text(source->options);
+    g_autofree char *digest =
+        g_compute_hmac_for_data(G_CHECKSUM_SHA1, (guchar *)options, strlen(options),
+                                g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode));
+    digest[16] = '\0';
+    struct wc_manifest_unit unit = {.id = g_ascii_strtoull(digest, NULL, 16)};
+    g_array_append_val(source->program->units, unit);
+}
+
+static void free_mark(void *data)
+{
+    struct wc_mark *mark = data;
+    g_array_unref(mark->pieces);
+    g_free(mark);
+}
+
+wc_status wc_parse_source(const struct wc_options *options, const char *path, wc_source **result)
+{
+    wc_source *source = *result = g_new(wc_source, 1);
+    *source = (wc_source){.options = options,
+                          .path = path,
+                          .program = wc_program_new(),
+                          .marks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_mark),
+                          .kernels = g_ptr_array_new(),
+                          .variables = g_ptr_array_new()};
+    WC_TRY(wc_read_host_ir(source) || wc_read_marks(source));
+    if (g_hash_table_size(source->marks) || wc_may_have_unseen_marks(source))
+        WC_TRY(wc_read_declarations(source));
+    if (!g_hash_table_size(source->marks)) {
+        source->program->module = LLVMModuleCreateWithNameInContext(path, wc_context());
+        LLVMSetDataLayout(source->program->module, LLVMGetDataLayoutStr(source->host));
+        return WC_OK;
+    }
+
+    wc_status status = WC_OK;
+    WC_EACH_ITEM(struct wc_mark *, mark, source->kernels)
+        status |= wc_match_parameters(source, mark);
+    WC_TRY(status || wc_extract_device_code(source));
+    wc_unwrap_accesses(source->host);
+    WC_TRY(wc_check_host_uses(source));
+    add_unit(source);
+    return WC_OK;
+}
+
+void wc_source_free(wc_source *source)
+{
+    g_ptr_array_unref(source->variables);
+    g_ptr_array_unref(source->kernels);
+    g_hash_table_unref(source->marks);
+    wc_program_free(source->program);
+    LLVMDisposeModule(source->host);
+    g_free(source);
+}
+
+bool wc_has_device_code(const wc_source *source)
+{
+    WC_EACH_FUNCTION(function, source->program->module)
+        if (!LLVMIsDeclaration(function))
+            return true;
+    return source->variables->len;
+}

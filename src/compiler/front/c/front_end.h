@@ -1,0 +1,32 @@
+/* The C front end. clang parses a file once, for the host. What its kernels reach becomes a program
+ * in device IR, and the rest an object in which each kernel's body is a launch stub. */
+#ifndef WC_COMPILER_C_FRONT_END_H
+#define WC_COMPILER_C_FRONT_END_H
+
+#include "compiler/ir/program.h"
+#include "compiler/options.h"
+
+/* Owns its modules and tables. */
+typedef struct wc_source {
+    const struct wc_options *options;
+    const char *path;
+    LLVMModuleRef host;
+    wc_program *program;
+    /* The rest is the front end's own. */
+    GHashTable *marks;    /* name in the IR -> struct wc_mark */
+    GPtrArray *kernels;   /* struct wc_mark, in the program's order */
+    GPtrArray *variables; /* likewise */
+} wc_source;
+
+wc_status wc_parse_source(const struct wc_options *options, const char *path, wc_source **source);
+void wc_source_free(wc_source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_source, wc_source_free)
+
+bool wc_has_device_code(const wc_source *source);
+
+/* Changes source->host. */
+wc_status wc_compile_host(wc_source *source, const char *output);
+/* For a source with no device code: compiles it just as clang alone would. */
+wc_status wc_compile_ordinary(const wc_source *source, const char *output);
+
+#endif

@@ -1,0 +1,85 @@
+/* In: a copy of the host's IR. Out: the same without what only the host's tools and flags put
+ * there, so that neither `CFLAGS` nor glibc's headers decide whether a kernel compiles. */
+#include "compiler/front/c/steps.h"
+#include "compiler/ir/module.h"
+#include "compiler/ir/vocabulary.h"
+
+#include <string.h>
+
+static void remove_host_structure(LLVMModuleRef module)
+{
+    LLVMSetModuleInlineAsm2(module, "", 0);
+    WC_EACH_GLOBAL(global, module)
+        if (LLVMGetLinkage(global) == LLVMAppendingLinkage)
+            LLVMDeleteGlobal(global);
+    WC_EACH_(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias)
+    {
+        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+        LLVMSetLinkage(alias, LLVMInternalLinkage);
+    }
+    WC_EACH_(LLVMValueRef, ifunc, LLVMGetFirstGlobalIFunc(module), LLVMGetNextGlobalIFunc)
+    {
+        g_autofree char *name = g_strconcat(WC_HOST_PREFIX, wc_name(ifunc), NULL);
+        LLVMReplaceAllUsesWith(ifunc, LLVMAddFunction(module, name, LLVMGlobalGetValueType(ifunc)));
+        LLVMEraseGlobalIFunc(ifunc);
+    }
+}
+
+/* _FORTIFY_SOURCE gives printf a first argument. */
+static void unfortify_printf(LLVMModuleRef module)
+{
+    LLVMTypeRef type = LLVMFunctionType(wc_int_type(32), WC_TYPES(wc_pointer_type()), true);
+    g_autoptr(GPtrArray) calls = wc_calls_of(module, "__printf_chk");
+    WC_EACH_ITEM(LLVMValueRef, call, calls) {
+        unsigned count = LLVMGetNumArgOperands(call) - 1;
+        g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count);
+        for (unsigned i = 0; i < count; i++)
+            arguments[i] = LLVMGetOperand(call, i + 1);
+        g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+        wc_replace(call,
+                   wc_build_call(builder,
+                                 LLVMGetOrInsertFunction(module, "printf", strlen("printf"), type),
+                                 arguments, count));
+    }
+}
+
+/* Drops what is said to the host's compiler or profiler, and means nothing elsewhere. */
+static void drop_hint(LLVMValueRef call)
+{
+    LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
+    size_t length = 1;
+    if (assembly)
+        LLVMGetInlineAsmAsmString(assembly, &length);
+    if (!length && LLVMGetNumArgOperands(call) == 0 &&
+        wc_is_kind(LLVMTypeOf(call), LLVMVoidTypeKind)) {
+        g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+        LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+        LLVMInstructionEraseFromParent(call);
+    } else if (wc_calls_intrinsic(call, "llvm.prefetch") ||
+               wc_calls_intrinsic(call, "llvm.instrprof")) {
+        LLVMInstructionEraseFromParent(call);
+    }
+}
+
+/* Nothing on a device throws, whatever -fexceptions prepares for. */
+static void remove_exceptions(LLVMValueRef function)
+{
+    if (!LLVMHasPersonalityFn(function))
+        return;
+    wc_optimise_function(function, NULL, "lower-invoke,unreachableblockelim");
+    LLVMSetPersonalityFn(function, NULL);
+}
+
+void wc_remove_baggage(LLVMModuleRef module)
+{
+    remove_host_structure(module);
+    /* The device libraries have no wchar_t, but would not link under -fshort-wchar. */
+    wc_change_module_flag(module, "wchar_size", sizeof(wchar_t));
+    WC_EACH_FUNCTION(function, module) {
+        remove_exceptions(function);
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (LLVMIsACallInst(instruction))
+                drop_hint(instruction);
+    }
+    unfortify_printf(module);
+}

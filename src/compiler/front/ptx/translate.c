@@ -1,0 +1,175 @@
+/* A module's variables and functions, and the order of the steps. */
+#include "compiler/front/ptx/translate.h"
+
+#include "compiler/front/ptx/units.h"
+#include "compiler/ir/diagnostic.h"
+#include "compiler/ir/module.h"
+#include "compiler/ir/vocabulary.h"
+#include "compiler/passes/passes.h"
+
+#include <string.h>
+
+/* The host's, as in device IR from C. */
+#define TRIPLE "x86_64-unknown-linux-gnu"
+#define DATA_LAYOUT \
+    "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+
+enum { POINTER_BYTES = 8 };
+
+static LLVMModuleRef new_module(const char *path)
+{
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext(path, wc_context());
+    LLVMSetTarget(module, TRIPLE);
+    LLVMSetDataLayout(module, DATA_LAYOUT);
+    return module;
+}
+
+static bool is_passed_directly(const struct ptx_symbol *parameter)
+{
+    return !parameter->is_array && parameter->alignment == parameter->size_bytes;
+}
+
+static LLVMValueRef declare_kernel(LLVMModuleRef module, const struct ptx_symbol *symbol)
+{
+    const GPtrArray *parameters = symbol->function->parameters;
+    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, parameters->len);
+    WC_EACH_ITEM(struct ptx_symbol *, parameter, parameters)
+        types[parameter_index] = is_passed_directly(parameter)
+                                     ? wc_int_type(ptx_bits(parameter->type))
+                                     : wc_pointer_type();
+    LLVMValueRef kernel = LLVMAddFunction(
+        module, symbol->name, LLVMFunctionType(wc_void_type(), types, parameters->len, false));
+    wc_set_text_attribute(kernel, WC_KERNEL_ATTRIBUTE, "");
+    WC_EACH_ITEM(struct ptx_symbol *, parameter, parameters) {
+        unsigned index = parameter_index + 1;
+        wc_add_attribute(kernel, index, "noundef", 0);
+        if (is_passed_directly(parameter))
+            continue;
+        wc_add_type_attribute(kernel, index, "byval", wc_bytes_type(parameter->size_bytes));
+        wc_add_attribute(kernel, index, "align", parameter->alignment);
+        wc_add_attribute(kernel, index, "noalias", 0);
+        wc_add_attribute(kernel, index, "readonly", 0);
+    }
+    return kernel;
+}
+
+static LLVMValueRef declare_function(LLVMModuleRef module, const struct ptx_symbol *symbol)
+{
+    bool is_builtin = symbol->function->is_builtin;
+    g_autofree char *name = is_builtin ? g_strconcat(PTX_LIBRARY_PREFIX, symbol->name, NULL)
+                                       : g_strconcat(symbol->name, ".func", NULL);
+    LLVMValueRef function =
+        LLVMAddFunction(module, name, wc_ptx_function_type(symbol->function->parameters->len));
+    if (!is_builtin)
+        wc_make_local(function);
+    return function;
+}
+
+static void add_bytes(GPtrArray *fields, const GArray *bytes, uint64_t from, uint64_t to)
+{
+    uint64_t given = CLAMP(bytes->len, from, to);
+    if (given > from)
+        g_ptr_array_add(fields, LLVMConstStringInContext2(wc_context(), bytes->data + from,
+                                                          given - from, true));
+    if (to > given)
+        g_ptr_array_add(fields, LLVMConstNull(wc_bytes_type(to - given)));
+}
+
+/* With no `globals`, addresses are null: that is enough to learn the type. */
+static LLVMValueRef first_value(const struct ptx_symbol *variable, GHashTable *globals)
+{
+    LLVMTypeRef plain = wc_bytes_type(variable->size_bytes);
+    if (!variable->value)
+        return variable->space == PTX_SPACE_SHARED ? LLVMGetUndef(plain) : LLVMConstNull(plain);
+    const GArray *relocations = variable->value->relocations;
+    g_autoptr(GPtrArray) fields = g_ptr_array_new();
+    uint64_t end = 0;
+    for (guint i = 0; i < relocations->len; i++) {
+        struct ptx_relocation address = g_array_index(relocations, struct ptx_relocation, i);
+        add_bytes(fields, variable->value->bytes, end, address.offset_bytes);
+        g_ptr_array_add(fields, globals
+                                    ? LLVMConstGEP2(wc_int_type(8),
+                                                    g_hash_table_lookup(globals, address.target),
+                                                    WC_VALUES(wc_int(64, address.addend)))
+                                    : LLVMConstNull(wc_pointer_type()));
+        end = address.offset_bytes + POINTER_BYTES;
+    }
+    add_bytes(fields, variable->value->bytes, end, variable->size_bytes);
+    return fields->len == 1 ? fields->pdata[0]
+                            : LLVMConstStructInContext(wc_context(), (LLVMValueRef *)fields->pdata,
+                                                       fields->len, true);
+}
+
+static LLVMValueRef declare_variable(LLVMModuleRef module, const struct ptx_symbol *symbol,
+                                     const char *path)
+{
+    /* Variables of different functions may have one name, and LLVM then numbers them. */
+    LLVMValueRef variable =
+        LLVMAddGlobal(module, LLVMTypeOf(first_value(symbol, NULL)), symbol->name);
+    LLVMSetAlignment(variable, symbol->alignment);
+    wc_set_location(variable,
+                    (struct wc_location){path, symbol->position.line, symbol->position.column});
+    if (symbol->space == PTX_SPACE_SHARED) {
+        LLVMSetSection(variable, WC_SECTION_SHARED);
+        wc_make_local(variable);
+    } else if (wc_ptx_is_literal(symbol)) {
+        LLVMSetGlobalConstant(variable, true);
+        wc_make_local(variable);
+    } else {
+        LLVMSetSection(variable,
+                       symbol->space == PTX_SPACE_CONST ? WC_SECTION_CONSTANT : WC_SECTION_DEVICE);
+        LLVMSetVisibility(variable, LLVMHiddenVisibility);
+        LLVMSetExternallyInitialized(variable, true);
+    }
+    return variable;
+}
+
+static void translate_globals(struct ptx_translator *t, const GPtrArray *reached, const char *path)
+{
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, reached)
+        t->asks_spaces |= symbol->function && symbol->function->asks_spaces;
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, reached)
+        if (symbol->function)
+            g_hash_table_insert(t->globals, symbol,
+                                (symbol->function->is_kernel ? declare_kernel : declare_function)(
+                                    t->module, symbol));
+        else if (symbol->is_defined)
+            g_hash_table_insert(t->globals, symbol, declare_variable(t->module, symbol, path));
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, reached)
+        if (symbol->is_defined && symbol->function)
+            wc_ptx_translate_body(t, symbol);
+        else if (symbol->is_defined)
+            LLVMSetInitializer(g_hash_table_lookup(t->globals, symbol),
+                               first_value(symbol, t->globals));
+}
+
+wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx_module *checked,
+                           LLVMModuleRef *module)
+{
+    g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) reached = wc_ptx_reach((struct ptx_symbol **)symbols->pdata, symbols->len);
+    struct ptx_translator translator = {NULL, *module = new_module(path), new_module(path), globals,
+                                        false};
+    if (checked)
+        translator.lines = wc_ptx_begin_lines(*module, checked, path);
+    translate_globals(&translator, reached, path);
+    wc_ptx_end_lines(translator.lines);
+    WC_TRY(wc_ptx_inline_opcodes(*module, translator.opcodes, checked != NULL));
+    WC_EACH_FUNCTION(function, *module)
+        wc_ptx_recover_pointers(function);
+    wc_optimise(*module, NULL, "function(adce,sroa,early-cse)");
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, symbols)
+        if (symbol->function)
+            wc_ptx_recover_pointer_parameters(g_hash_table_lookup(globals, symbol));
+    WC_TRY(wc_link_device_library(*module, "ptx"));
+    wc_reset_attributes(*module);
+    wc_optimise(*module, NULL,
+                "always-inline,function(adce,sroa,early-cse,adce,simplifycfg),globaldce");
+    WC_EACH_FUNCTION(function, *module) {
+        wc_ptx_merge_duplicates(function);
+        /* The checker runs on the reference tier, and its reports name each barrier. */
+        if (!checked)
+            wc_ptx_merge_barriers(function);
+    }
+    return wc_verify(*module, "device");
+}

@@ -1,0 +1,63 @@
+/* In: functions as the host's flags made them. Out: functions that any back end takes, and whose
+ * barriers and warp operations no pass will duplicate or put under a new condition. */
+#include "compiler/ir/idioms.h"
+#include "compiler/ir/vocabulary.h"
+#include "compiler/passes/passes.h"
+
+#include <string.h>
+
+static void remove_host_attributes(LLVMValueRef function)
+{
+    static const char *const unwanted[] = {"optnone",  "optsize",   "minsize",
+                                           "optdebug", "uwtable",   "ssp",
+                                           "sspreq",   "sspstrong", "nonlazybind"};
+    for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
+        wc_remove_attribute(function, WC_FUNCTION_INDEX, unwanted[i]);
+
+    unsigned count = LLVMGetAttributeCountAtIndex(function, WC_FUNCTION_INDEX);
+    g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count);
+    LLVMGetAttributesAtIndex(function, WC_FUNCTION_INDEX, attributes);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned length;
+        const char *key = LLVMIsStringAttribute(attributes[i])
+                              ? LLVMGetStringAttributeKind(attributes[i], &length)
+                              : NULL;
+        if (key && !g_str_has_prefix(key, "warpc."))
+            LLVMRemoveStringAttributeAtIndex(function, WC_FUNCTION_INDEX, key, length);
+    }
+    LLVMSetFunctionCallConv(function, LLVMCCallConv);
+    LLVMSetSection(function, "");
+}
+
+static bool is_pure(LLVMValueRef function)
+{
+    return function && wc_op_traits(wc_op_of(function)) & WC_PURE;
+}
+
+/* LLVM takes `convergent` off again where it sees no need. */
+static void set_convergent(LLVMValueRef holder, bool convergent)
+{
+    if (convergent)
+        wc_add_attribute(holder, WC_FUNCTION_INDEX, "convergent", 0);
+    else
+        wc_remove_attribute(holder, WC_FUNCTION_INDEX, "convergent");
+}
+
+void wc_reset_attributes(LLVMModuleRef module)
+{
+    WC_EACH_FUNCTION(function, module) {
+        if (LLVMGetIntrinsicID(function))
+            continue;
+        remove_host_attributes(function);
+        wc_add_attribute(function, WC_FUNCTION_INDEX, "nounwind", 0);
+        if (is_pure(function))
+            wc_mark_pure(function);
+        set_convergent(function, !LLVMIsDeclaration(function) || wc_is_import(function) ||
+                                     wc_op_traits(wc_op_of(function)) & WC_COOPERATES);
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (LLVMIsACallInst(instruction)) {
+                LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
+                set_convergent(instruction, !wc_callee(instruction));
+            }
+    }
+}

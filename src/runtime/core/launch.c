@@ -1,0 +1,132 @@
+/* From warpc_launch() to the back end. After a kernel's first launch in a context, this path takes
+ * no lock and allocates nothing. */
+#include "runtime/core/launch.h"
+
+#include "runtime/core/devices.h"
+#include "runtime/core/profile.h"
+#include "runtime/core/shape.h"
+#include "runtime/core/units.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+/* A pointer into a variable's shadow becomes the device's address. */
+static warpc_status translate_argument(const struct wc_function *function,
+                                       const struct wc_manifest_parameter *parameter, char *bytes)
+{
+    void *address;
+    memcpy(&address, bytes, sizeof address);
+    if (parameter->kind == WC_PARAMETER_POINTER) {
+        enum wc_place place;
+        WC_TRY(wc_units_translate(function->context, &address, 0, WC_ACCESS_ADDRESS, &place));
+        memcpy(bytes, &address, sizeof address);
+        return WARPC_SUCCESS;
+    }
+
+    Dl_info object;
+    if (function->context->backend != &wc_cpu_backend && dladdr(address, &object))
+        return wc_error(WARPC_ERROR_INVALID,
+                        "the argument '%s' is a function of the host, which a GPU cannot call",
+                        function->image->program->manifest.strings + parameter->name);
+    return WARPC_SUCCESS;
+}
+
+static warpc_status translate_arguments(const struct wc_function *function, char *arguments)
+{
+    WC_TRY(wc_units_refresh());
+    if (!function->takes_functions && !(function->takes_pointers && wc_units_have_variables()))
+        return WARPC_SUCCESS;
+    for (uint32_t i = 0; i < function->kernel.parameter_count; i++) {
+        struct wc_manifest_parameter parameter = wc_manifest_parameter_at(
+            &function->image->program->manifest, function->kernel.first_parameter + i);
+        if (parameter.kind == WC_PARAMETER_POINTER || parameter.kind == WC_PARAMETER_FUNCTION)
+            WC_TRY(translate_argument(function, &parameter, arguments + parameter.offset_bytes));
+    }
+    return WARPC_SUCCESS;
+}
+
+static warpc_status submit(struct wc_program *program, uint32_t kernel_index,
+                           const warpc_config *config, void *arguments)
+{
+    struct wc_context *context;
+    WC_TRY(wc_enter(&context));
+    struct wc_launch launch = {
+        .function = wc_program_loaded_function(program, kernel_index, context),
+        .arguments = arguments,
+    };
+    if (!launch.function)
+        WC_TRY(wc_program_load_function(program, kernel_index, context, &launch.function));
+    WC_TRY(wc_shape_launch(config, &launch));
+    if (launch.grid[0] == 0)
+        return WARPC_SUCCESS;
+    WC_TRY(translate_arguments(launch.function, arguments));
+    if (wc_profiling)
+        return wc_profile_launch(context, &launch);
+    return context->backend->launch(context, &launch);
+}
+
+warpc_status wc_launch(struct wc_program *program, uint32_t kernel_index,
+                       const warpc_config *config, void *arguments)
+{
+    warpc_status status = submit(program, kernel_index, config, arguments);
+    if (!status)
+        return WARPC_SUCCESS;
+    const struct wc_manifest *manifest = &program->manifest;
+    return wc_error(status, "cannot launch '%s': %s",
+                    manifest->strings + wc_manifest_kernel_at(manifest, kernel_index).name,
+                    warpc_last_error());
+}
+
+static warpc_status refuse_function(void (*function)(void))
+{
+    if (!function)
+        return wc_error(WARPC_ERROR_INVALID, "cannot launch: the kernel is NULL");
+    Dl_info object;
+    bool named = dladdr((void *)function, &object) && object.dli_sname;
+    return wc_error(WARPC_ERROR_INVALID,
+                    "cannot launch %s at %p: it is not a kernel, which needs WARPC_KERNEL and "
+                    "a C file compiled by `warpc cc`",
+                    named ? object.dli_sname : "the function", (void *)function);
+}
+
+int warpc_launch_begin_(struct warpc_launch_frame_ *frame, void (*stub)(void))
+{
+    frame->outer_ = wc_self.frame;
+    wc_self.frame = frame;
+    frame->status_ = wc_units_refresh();
+    if (!frame->status_ && !wc_units_have_kernel(stub))
+        frame->status_ = refuse_function(stub);
+    frame->stub_ = stub;
+    return !frame->status_;
+}
+
+warpc_status warpc_launch_end_(struct warpc_launch_frame_ *frame)
+{
+    wc_self.frame = frame->outer_;
+    return frame->status_;
+}
+
+static _Noreturn void abort_direct_call(struct wc_unit *unit, uint32_t kernel_index)
+{
+    const struct wc_binding *binding;
+    if (wc_unit_binding(unit, &binding))
+        wc_abort("%s", warpc_last_error());
+    const struct wc_manifest *manifest = &binding->program->manifest;
+    uint32_t name = wc_manifest_kernel_at(manifest, binding->first_kernel + kernel_index).name;
+    wc_abort("the kernel '%s' was called like a function: use warpc_launch()",
+             manifest->strings + name);
+}
+
+void warpc_launch_submit_(struct wc_unit *unit, uint32_t kernel_index, void *arguments)
+{
+    struct warpc_launch_frame_ *frame = wc_self.frame;
+    if (!frame || frame->stub_ != unit->stubs[kernel_index])
+        abort_direct_call(unit, kernel_index);
+    frame->stub_ = NULL;
+
+    const struct wc_binding *binding;
+    frame->status_ = wc_unit_binding(unit, &binding);
+    if (!frame->status_)
+        frame->status_ = wc_launch(binding->program, binding->first_kernel + kernel_index,
+                                   &frame->config_, arguments);
+}

@@ -1,0 +1,11 @@
+/* The one way to a back end's launch, for stubs and modules alike. */
+#ifndef WC_RUNTIME_LAUNCH_H
+#define WC_RUNTIME_LAUNCH_H
+
+#include "runtime/core/program.h"
+
+/* `arguments` lie as the manifest says, and may be overwritten. */
+warpc_status wc_launch(struct wc_program *program, uint32_t kernel_index,
+                       const warpc_config *config, void *arguments);
+
+#endif

@@ -1,0 +1,68 @@
+/* Each thread's state and last error, from its first use of warpc to its end. */
+#include "runtime/core/thread.h"
+
+#include "runtime/core/units.h"
+#include "runtime/cpu/runner.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+_Thread_local struct wc_thread wc_self;
+
+static pthread_key_t exit_key;
+static char no_room_for_error[] = "the host is out of memory";
+
+static void set_error(char *error)
+{
+    if (wc_self.error != no_room_for_error)
+        free(wc_self.error);
+    wc_self.error = error;
+}
+
+static void release_thread(void *unused)
+{
+    (void)unused;
+    set_error(NULL);
+    wc_units_release_thread();
+    wc_cpu_runner_release_thread();
+}
+
+__attribute__((constructor)) static void create_exit_key(void)
+{
+    pthread_key_create(&exit_key, release_thread);
+}
+
+void wc_thread_release_at_exit(void)
+{
+    pthread_setspecific(exit_key, &wc_self);
+}
+
+void wc_record_error(const char *format, ...)
+{
+    char *error;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&error, format, arguments) < 0)
+        error = no_room_for_error;
+    va_end(arguments);
+    set_error(error);
+    wc_thread_release_at_exit();
+}
+
+const char *warpc_last_error(void)
+{
+    return wc_self.error ? wc_self.error : "";
+}
+
+void wc_abort(const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "warpc: error: %s\n", message);
+    abort();
+}
