@@ -1,7 +1,7 @@
 /* warpc exec: becomes the command, with warpc's libcuda.so.1 and libnvidia-ml.so.1 first on the
  * library path. */
 #include "cli/commands.h"
-#include "dropin/identity.h"
+#include "dropin/common/identity.h"
 #include "support/files.h"
 
 #include <errno.h>

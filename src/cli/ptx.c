@@ -19,8 +19,8 @@ int wc_ptx_main(int argc, char **argv)
         {"describe", 0, 0, G_OPTION_ARG_NONE, &describes, "Check the PTX, and write no code", NULL},
         {"check", 0, 0, G_OPTION_ARG_NONE, &checks, "Have the CPU's code check for bugs", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The bundle to write", "FILE"},
-        {"key", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &key, "For dropin/jit_cache.h",
-         "HEX"},
+        {"key", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &key,
+         "For dropin/cuda/modules/jit_cache.h", "HEX"},
         G_OPTION_ENTRY_NULL,
     };
     WC_TRY(wc_parse_options(options, &argc, &argv));

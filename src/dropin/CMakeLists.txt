@@ -2,7 +2,8 @@
 set(folder ${WARPC_PRIVATE_DIR}/exec)
 file(MAKE_DIRECTORY ${folder})
 
-# wc_add_dropin(TARGET BINDINGS LIBRARY_NAME VERSION_MACRO OLDEST_VERSION SOURCE...)
+# wc_add_dropin(TARGET BINDINGS LIBRARY_NAME VERSION_MACRO OLDEST_VERSION)
+# Its sources are common/ and the folder that is named like the bindings.
 function(wc_add_dropin target bindings name macro oldest)
     if(NOT TARGET wc_bindings_${bindings})
         message(STATUS "Skipping lib${name}.so.1 for `warpc exec`: no bindings of ${bindings}.h")
@@ -15,8 +16,9 @@ function(wc_add_dropin target bindings name macro oldest)
         message(STATUS "Skipping lib${name}.so.1 for `warpc exec`: ${header} is before CUDA 13")
         return()
     endif()
-    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-    add_library(${target} SHARED identity.c ${ARGN})
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/common/exports.map)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS common/*.c ${bindings}/*.c)
+    add_library(${target} SHARED ${sources})
     target_link_libraries(${target} PRIVATE wc_runtime wc_bindings_${bindings})
     # An implementation whose name matches no function of the header has no prototype.
     target_compile_options(${target} PRIVATE
@@ -27,9 +29,5 @@ function(wc_add_dropin target bindings name macro oldest)
                           LIBRARY_OUTPUT_DIRECTORY ${folder} LINK_DEPENDS ${exports})
 endfunction()
 
-wc_add_dropin(wc_libcuda cuda cuda CUDA_VERSION 13000
-    capture.c context.c device.c driver.c event.c exports.c function.c graph.c graph_dot.c
-    graph_exec.c graph_memory.c graph_nodes.c jit.c jit_cache.c kernel.c launch.c library.c link.c
-    link_texts.c memory.c memory_pool.c memory_virtual.c module.c objects.c pointer.c stream.c
-    transfer.c user_object.c work.c)
-wc_add_dropin(wc_libnvml nvml nvidia-ml NVML_API_VERSION 13 nvml.c)
+wc_add_dropin(wc_libcuda cuda cuda CUDA_VERSION 13000)
+wc_add_dropin(wc_libnvml nvml nvidia-ml NVML_API_VERSION 13)

@@ -45,7 +45,6 @@ endif()
 # These hold the drop-in and the runtime themselves, and find `warpc ptx` on the PATH. They get their
 # flags from tests/runtime's objects.
 get_target_property(sources wc_libcuda SOURCES)
-list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/dropin/)
 foreach(sanitizer address thread)
     set(target dropin_threads_${sanitizer}_test)
     add_executable(${target} threads_test.c ${sources})

@@ -1,0 +1,72 @@
+/* Picks the device behind both libraries. WARPC_ON and WARPC_CHECK play no part: they are the
+ * program's. */
+#include "dropin/common/identity.h"
+
+#include "runtime/check/check.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const unsigned char wc_uuid[16] = {0x77, 0x61, 0x72, 0x70, 0x63, 0x00, 0x40, 0x00, 0x80, [15] = 1};
+
+void wc_say(const char *format, ...)
+{
+    char message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "warpc exec: %s\n", message);
+}
+
+void wc_say_unsupported(const char *function, _Atomic bool *has_said)
+{
+    if (!atomic_exchange(has_said, true))
+        wc_say("%s is not supported", function);
+}
+
+static void choose_checking(void)
+{
+    wc_checking = getenv(WC_EXEC_CHECK_VARIABLE);
+}
+
+const warpc_device *wc_select_exec_device(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_checking);
+    const char *id = getenv(WC_EXEC_VARIABLE);
+    if (!id || !*id)
+        id = "cpu";
+    if (strcmp(id, "cpu") != 0 && strncmp(id, "amd", 3) != 0) {
+        wc_say("%s is '%s', not cpu or amd[:N]", WC_EXEC_VARIABLE, id);
+        return NULL;
+    }
+    if (warpc_select_device(id)) {
+        wc_say("%s", warpc_last_error());
+        return NULL;
+    }
+    const warpc_device *device = warpc_current_device();
+    if (device->warp_size == 32)
+        return device;
+    wc_say("%s (%s) has %u lanes a warp, and PTX needs 32", device->id, device->arch,
+           device->warp_size);
+    return NULL;
+}
+
+/* The domain and the function may be left out, and the domain has any number of digits. */
+bool wc_is_our_bus_id(const char *text)
+{
+    unsigned long fields[3] = {0};
+    int count = 0;
+    char *end;
+    do {
+        fields[count++] = strtoul(text, &end, 16);
+        text = end + 1;
+    } while (count < 3 && *end == ':');
+    return count >= 2 && (count == 2 || fields[0] == 0) && fields[count - 2] == WC_PCI_BUS &&
+           fields[count - 1] == 0 && (!*end || strcmp(end, ".0") == 0);
+}

@@ -1,0 +1,230 @@
+/* Starts the driver, begins each call, and names errors. */
+#include "dropin/cuda/core/driver.h"
+
+#include "runtime/core/thread.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+_Thread_local struct wc_caller wc_caller;
+const warpc_device *wc_exec_device;
+CUresult wc_fault;
+
+static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_key_t exit_key;
+static bool is_inherited;
+
+void wc_lock_driver(void)
+{
+    pthread_mutex_lock(&driver_lock);
+}
+
+void wc_unlock_driver(void)
+{
+    pthread_mutex_unlock(&driver_lock);
+}
+
+/* As with NVIDIA's, a driver that was started before fork() does not work in the child. */
+static void enter_child(void)
+{
+    is_inherited = wc_exec_device;
+    pthread_mutex_init(&driver_lock, NULL);
+}
+
+static void leave_thread(void *caller)
+{
+    struct wc_caller *leaving = caller;
+    wc_list_clear(&leaving->contexts);
+    if (!leaving->has_own_stream || is_inherited)
+        return;
+    wc_lock_driver();
+    wc_forget_thread(leaving->id);
+    wc_unlock_driver();
+}
+
+__attribute__((constructor)) static void watch_process(void)
+{
+    pthread_atfork(NULL, NULL, enter_child);
+    pthread_key_create(&exit_key, leave_thread);
+}
+
+static CUresult meet_thread(void)
+{
+    static unsigned long long thread_count;
+    CU_REQUIRE_ELSE(wc_exec_device && !is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    if (wc_caller.id)
+        return CUDA_SUCCESS;
+    CU_TRY(wc_result_of(warpc_select_device(wc_exec_device->id)));
+    wc_caller.id = ++thread_count;
+    pthread_setspecific(exit_key, &wc_caller);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_begin_call(bool is_per_thread_variant)
+{
+    CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
+    wc_lock_driver();
+    wc_caller.is_per_thread_variant = is_per_thread_variant;
+    CUresult result = meet_thread();
+    if (result)
+        wc_unlock_driver();
+    return result;
+}
+
+bool wc_is_on_cpu(void)
+{
+    return strcmp(wc_exec_device->kind, "cpu") == 0;
+}
+
+/* The runtime has few statuses, and tells the rest in words, which for AMD hold HIP's name. */
+static CUresult classify(const char *sentence, CUresult otherwise)
+{
+#define HIP(name, result)                          \
+    {                                              \
+        "(hipError" #name ")", CUDA_ERROR_##result \
+    }
+    static const struct {
+        const char *words;
+        CUresult result;
+    } causes[] = {
+        {"assertion `", CUDA_ERROR_ASSERT},
+        {"illegal memory access", CUDA_ERROR_ILLEGAL_ADDRESS},
+        {"stack overflowed", CUDA_ERROR_ILLEGAL_ADDRESS},
+        HIP(Assert, ASSERT),
+        HIP(ContextIsDestroyed, CONTEXT_IS_DESTROYED),
+        HIP(Deinitialized, DEINITIALIZED),
+        HIP(ECCNotCorrectable, ECC_UNCORRECTABLE),
+        HIP(IllegalAddress, ILLEGAL_ADDRESS),
+        HIP(IllegalState, ILLEGAL_STATE),
+        HIP(InvalidConfiguration, INVALID_VALUE),
+        HIP(InvalidContext, INVALID_CONTEXT),
+        HIP(InvalidDevice, INVALID_DEVICE),
+        HIP(InvalidDevicePointer, INVALID_VALUE),
+        HIP(InvalidHandle, INVALID_HANDLE),
+        HIP(InvalidImage, INVALID_IMAGE),
+        HIP(LaunchTimeOut, LAUNCH_TIMEOUT),
+        HIP(NoBinaryForGpu, NO_BINARY_FOR_GPU),
+        HIP(NoDevice, NO_DEVICE),
+        HIP(NotFound, NOT_FOUND),
+        HIP(NotInitialized, NOT_INITIALIZED),
+        HIP(NotSupported, NOT_SUPPORTED),
+        HIP(OperatingSystem, OPERATING_SYSTEM),
+    };
+#undef HIP
+    for (size_t i = 0; i < WC_COUNT(causes); i++)
+        if (strstr(sentence, causes[i].words))
+            return causes[i].result;
+    return otherwise;
+}
+
+CUresult wc_result_of(warpc_status status)
+{
+    static const CUresult results[] = {
+        [WARPC_SUCCESS] = CUDA_SUCCESS,
+        [WARPC_ERROR_INVALID] = CUDA_ERROR_INVALID_VALUE,
+        [WARPC_ERROR_LIMIT] = CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+        [WARPC_ERROR_OUT_OF_MEMORY] = CUDA_ERROR_OUT_OF_MEMORY,
+        [WARPC_ERROR_NO_DEVICE] = CUDA_ERROR_NO_DEVICE,
+        [WARPC_ERROR_NO_CODE] = CUDA_ERROR_NO_BINARY_FOR_GPU,
+        [WARPC_ERROR_NOT_FOUND] = CUDA_ERROR_NOT_FOUND,
+        [WARPC_ERROR_BAD_BUNDLE] = CUDA_ERROR_INVALID_IMAGE,
+        [WARPC_ERROR_DRIVER] = CUDA_ERROR_UNKNOWN,
+        [WARPC_ERROR_KERNEL] = CUDA_ERROR_LAUNCH_FAILED,
+        [WARPC_NOT_READY] = CUDA_ERROR_NOT_READY,
+    };
+    CUresult result = status < WC_COUNT(results) ? results[status] : CUDA_ERROR_UNKNOWN;
+    if (!status || status == WARPC_NOT_READY)
+        return result;
+    wc_say("%s", warpc_last_error());
+    result = classify(warpc_last_error(), result);
+    if (status == WARPC_ERROR_KERNEL && !wc_fault)
+        wc_fault = result;
+    return result;
+}
+
+CUresult wc_cu_driver_init(unsigned flags)
+{
+    static bool has_tried;
+    CU_REQUIRE(flags == 0);
+    CU_REQUIRE_ELSE(!is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    bool is_hidden = visible && (!*visible || *visible == '-');
+    CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
+    wc_lock_driver();
+    if (!has_tried && !is_hidden)
+        wc_exec_device = wc_select_exec_device();
+    has_tried = true;
+    wc_unlock_driver();
+    return wc_exec_device ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+}
+
+CUresult wc_cu_driver_get_version(int *version)
+{
+    return CU_GIVE(version, CUDA_VERSION);
+}
+
+CUresult wc_cu_driver_get_export_table(const void **table, const CUuuid *id)
+{
+    static atomic_bool has_said;
+    CU_REQUIRE(table && id);
+    *table = NULL;
+    if (!atomic_exchange(&has_said, true))
+        wc_say("cuGetExportTable cannot work: its tables are private to NVIDIA. cudart needs them, "
+               "as do cuBLAS and PyTorch, so only programs on the driver API run here");
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+static const struct {
+    const char *error_name; /* NULL if it is of another type */
+    long long value;
+} enumerators[] = {
+#define CUDA_DEF_ENUMERATOR(type, name, value) \
+    {__builtin_strcmp(#type, "enum_cudaError_enum") ? NULL : #name, value},
+#include "cuda.def"
+};
+
+CUresult wc_cu_driver_get_error_name(CUresult error, const char **name)
+{
+    CU_REQUIRE(name);
+    *name = NULL;
+    for (size_t i = 0; i < WC_COUNT(enumerators) && !*name; i++)
+        if (enumerators[i].error_name && enumerators[i].value == error)
+            *name = enumerators[i].error_name;
+    return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+static char *descriptions[CUDA_ERROR_UNKNOWN + 1];
+
+/* A description is the name in words: "out of memory". */
+static void describe_errors(void)
+{
+    for (size_t i = 0; i < WC_COUNT(enumerators); i++) {
+        const long long error = enumerators[i].value;
+        if (!enumerators[i].error_name || error <= CUDA_SUCCESS || error > CUDA_ERROR_UNKNOWN)
+            continue;
+        const char *words = enumerators[i].error_name + strlen("CUDA_ERROR_");
+        descriptions[error] = wc_duplicate(words, strlen(words) + 1);
+        for (char *letter = descriptions[error]; *letter; letter++)
+            *letter = *letter == '_' ? ' ' : (char)tolower(*letter);
+    }
+    descriptions[CUDA_SUCCESS] = "no error";
+}
+
+CUresult wc_cu_driver_get_error_string(CUresult error, const char **text)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, describe_errors);
+    CU_TRY(wc_cu_driver_get_error_name(error, text));
+    return CU_GIVE(text, error < WC_COUNT(descriptions) ? descriptions[error] : *text);
+}
+
+#if __has_include(<cudaProfiler.h>) /* NVIDIA packages it apart */
+/* There is no profiler to start, as under NVIDIA's driver when none is attached. */
+CUresult wc_cu_profiler_start(void)
+{
+    CU_CURRENT(context);
+    return CUDA_SUCCESS;
+}
+WC_SAME_AS(wc_cu_profiler_stop, wc_cu_profiler_start);
+#endif

@@ -1,0 +1,107 @@
+/* The table from handles to objects, and the lists that objects keep. */
+#include "dropin/cuda/core/driver.h"
+
+#include "runtime/core/thread.h"
+
+#include <utlist.h>
+
+/* Handles look like pointers, for programs that check their alignment or keep them in 48 bits. */
+#define FIRST_HANDLE ((uintptr_t)0x4c00 << 32)
+enum { HANDLE_STEP = 16 };
+
+static struct wc_object *objects;
+
+static void *insist_on(void *memory)
+{
+    if (!memory)
+        wc_abort("the host is out of memory");
+    return memory;
+}
+
+void *wc_new(size_t bytes)
+{
+    return insist_on(calloc(1, bytes ? bytes : 1));
+}
+
+void *wc_duplicate(const void *bytes, size_t size_bytes)
+{
+    void *copy = wc_new(size_bytes);
+    return size_bytes ? memcpy(copy, bytes, size_bytes) : copy;
+}
+
+void wc_list_add(struct wc_list *list, void *item)
+{
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 2;
+        list->items = insist_on(reallocarray(list->items, list->capacity, sizeof item));
+    }
+    list->items[list->count++] = item;
+}
+
+static size_t position_in(const struct wc_list *list, const void *item)
+{
+    size_t at = 0;
+    while (at < list->count && list->items[at] != item)
+        at++;
+    return at;
+}
+
+bool wc_list_has(const struct wc_list *list, const void *item)
+{
+    return position_in(list, item) < list->count;
+}
+
+bool wc_list_remove(struct wc_list *list, const void *item)
+{
+    size_t at = position_in(list, item);
+    if (at == list->count)
+        return false;
+    memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof item);
+    return true;
+}
+
+void wc_list_clear(struct wc_list *list)
+{
+    free(list->items);
+    *list = (struct wc_list){0};
+}
+
+void *wc_object_new(size_t bytes, enum wc_kind kind, struct wc_cu_context *context,
+                    void (*release)(void *object))
+{
+    static uintptr_t last_handle = FIRST_HANDLE;
+    struct wc_object *object = wc_new(bytes);
+    *object = (struct wc_object){.handle = (void *)(last_handle += HANDLE_STEP),
+                                 .kind = kind,
+                                 .release = release,
+                                 .context = context};
+    HASH_ADD_PTR(objects, handle, object);
+    if (context)
+        DL_PREPEND(context->owned, object);
+    return object;
+}
+
+void *wc_object_find(const void *handle, enum wc_kind kind)
+{
+    struct wc_object *object;
+    HASH_FIND_PTR(objects, &handle, object);
+    return object && object->kind == kind ? object : NULL;
+}
+
+void wc_object_destroy(void *object)
+{
+    struct wc_object *base = object;
+    if (!base)
+        return;
+    HASH_DEL(objects, base);
+    if (base->context)
+        DL_DELETE(base->context->owned, base);
+    if (base->release)
+        base->release(object);
+    free(object);
+}
+
+unsigned long long wc_object_id(const void *object)
+{
+    return ((uintptr_t)((const struct wc_object *)object)->handle - FIRST_HANDLE) / HANDLE_STEP;
+}

@@ -1,0 +1,242 @@
+/* What nodes do. Each type has a function that makes work of its description, and from that come
+ * the calls that add such a node, change it, and change its copy in an executable graph. */
+#include "dropin/cuda/memory/memory.h"
+#include "dropin/cuda/modules/module.h"
+#include "dropin/cuda/streams/work.h"
+
+static CUresult kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_work *work)
+{
+    CU_REQUIRE(launch && (launch->func || launch->kern));
+    const struct wc_cu_function *function = wc_object_find(launch->func, WC_KIND_function);
+    struct wc_cu_context *context = function ? function->module->object.context : NULL;
+    if (!context)
+        CU_TRY(wc_use_context(launch->func ? NULL : launch->ctx, &context));
+    return wc_kernel_work(launch, context, work);
+}
+
+/* The first version's description is the start of the second's. */
+static CUresult old_kernel_work(const CUDA_KERNEL_NODE_PARAMS_v1 *old, struct wc_work *work)
+{
+    CU_REQUIRE(old);
+    CUDA_KERNEL_NODE_PARAMS launch = {0};
+    memcpy(&launch, old, sizeof *old);
+    return kernel_work(&launch, work);
+}
+
+static CUresult event_work(CUgraphNodeType type, CUevent event, struct wc_work *work)
+{
+    CU_REQUIRE(wc_object_find(event, WC_KIND_event));
+    *work = (struct wc_work){.type = type, .event = event};
+    return CUDA_SUCCESS;
+}
+
+static CUresult record_work(CUevent event, struct wc_work *work)
+{
+    return event_work(CU_GRAPH_NODE_TYPE_EVENT_RECORD, event, work);
+}
+
+static CUresult wait_work(CUevent event, struct wc_work *work)
+{
+    return event_work(CU_GRAPH_NODE_TYPE_WAIT_EVENT, event, work);
+}
+
+static CUresult child_work(CUgraph handle, struct wc_work *work)
+{
+    CU_FIND(graph, graph, handle);
+    *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_GRAPH, .child = wc_graph_clone(graph)};
+    return CUDA_SUCCESS;
+}
+
+static CUresult alloc_work(CUDA_MEM_ALLOC_NODE_PARAMS *description, struct wc_work *work)
+{
+    CU_REQUIRE(description);
+    CU_TRY(wc_check_pool_properties(&description->poolProps));
+    return wc_alloc_work(description->bytesize, &description->dptr, work);
+}
+
+/* Takes the work. The node is an executable graph's copy, if `executable` is set. */
+static CUresult replace(const CUgraphExec *executable, CUgraphNode handle, struct wc_work *work)
+{
+    struct wc_cu_node *node = wc_object_find(handle, WC_KIND_node);
+    bool fits = node && node->work.type == work->type &&
+                !(executable && wc_executable_node(*executable, handle, &node)) &&
+                !(work->type == CU_GRAPH_NODE_TYPE_GRAPH && wc_graph_sort(work->child));
+    if (!fits) {
+        wc_work_clear(work);
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    wc_work_clear(&node->work);
+    node->work = *work;
+    return CUDA_SUCCESS;
+}
+
+static CUresult check_context(CUcontext handle)
+{
+    struct wc_cu_context *context;
+    return wc_use_context(handle, &context);
+}
+
+/* What may follow `make` is the parameter `context`, which has no bearing on a single device. */
+#define DEFINE_ADD(name, Description, make, ...)                                                   \
+    CUresult wc_cu_graph_##name(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, \
+                                size_t count, Description description, ##__VA_ARGS__)              \
+    {                                                                                              \
+        struct wc_work work;                                                                       \
+        __VA_OPT__(CU_TRY(check_context(context));)                                                \
+        CU_TRY(make(description, &work));                                                          \
+        return wc_graph_add(node, graph, dependencies, count, &work);                              \
+    }
+#define DEFINE_SET(name, Description, make)                                \
+    CUresult wc_cu_graph_##name(CUgraphNode node, Description description) \
+    {                                                                      \
+        struct wc_work work;                                               \
+        CU_TRY(make(description, &work));                                  \
+        return replace(NULL, node, &work);                                 \
+    }
+#define DEFINE_EXEC_SET(name, Description, make, ...)                          \
+    CUresult wc_cu_graph_exec_##name(CUgraphExec executable, CUgraphNode node, \
+                                     Description description, ##__VA_ARGS__)   \
+    {                                                                          \
+        struct wc_work work;                                                   \
+        __VA_OPT__(CU_TRY(check_context(context));)                            \
+        CU_TRY(make(description, &work));                                      \
+        return replace(&executable, node, &work);                              \
+    }
+#define DEFINE_NODE(add, set, Description, make, ...) \
+    DEFINE_ADD(add, Description, make, ##__VA_ARGS__) \
+    DEFINE_SET(set, Description, make)                \
+    DEFINE_EXEC_SET(set, Description, make, ##__VA_ARGS__)
+
+/* clang-format off */
+DEFINE_NODE(add_kernel_node_v2, kernel_node_set_params_v2, const CUDA_KERNEL_NODE_PARAMS *, kernel_work)
+DEFINE_NODE(add_kernel_node, kernel_node_set_params, const CUDA_KERNEL_NODE_PARAMS_v1 *, old_kernel_work)
+DEFINE_NODE(add_memcpy_node, memcpy_node_set_params, const CUDA_MEMCPY3D *, wc_copy_work, CUcontext context)
+DEFINE_NODE(add_memset_node, memset_node_set_params, const CUDA_MEMSET_NODE_PARAMS *, wc_fill_work, CUcontext context)
+DEFINE_NODE(add_host_node, host_node_set_params, const CUDA_HOST_NODE_PARAMS *, wc_host_work)
+DEFINE_NODE(add_event_record_node, event_record_node_set_event, CUevent, record_work)
+DEFINE_NODE(add_event_wait_node, event_wait_node_set_event, CUevent, wait_work)
+DEFINE_ADD(add_mem_alloc_node, CUDA_MEM_ALLOC_NODE_PARAMS *, alloc_work)
+DEFINE_ADD(add_mem_free_node, CUdeviceptr, wc_free_work)
+DEFINE_ADD(add_child_graph_node, CUgraph, child_work)
+DEFINE_EXEC_SET(child_graph_node_set_params, CUgraph, child_work)
+
+#define DEFINE_GET(name, Description, node_type, value)                       \
+    CUresult wc_cu_graph_##name(CUgraphNode handle, Description *description) \
+    {                                                                         \
+        CU_FIND(node, node, handle);                                          \
+        CU_REQUIRE(node->work.type == CU_GRAPH_NODE_TYPE_##node_type);        \
+        return CU_GIVE(description, node->work.value);                        \
+    }
+
+DEFINE_GET(kernel_node_get_params_v2, CUDA_KERNEL_NODE_PARAMS, KERNEL, kernel)
+DEFINE_GET(memcpy_node_get_params, CUDA_MEMCPY3D, MEMCPY, copy)
+DEFINE_GET(memset_node_get_params, CUDA_MEMSET_NODE_PARAMS, MEMSET, fill)
+DEFINE_GET(host_node_get_params, CUDA_HOST_NODE_PARAMS, HOST, host)
+DEFINE_GET(event_record_node_get_event, CUevent, EVENT_RECORD, event)
+DEFINE_GET(event_wait_node_get_event, CUevent, WAIT_EVENT, event)
+DEFINE_GET(child_graph_node_get_graph, CUgraph, GRAPH, child->object.handle)
+/* clang-format on */
+
+CUresult wc_cu_graph_kernel_node_get_params(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS_v1 *old)
+{
+    CUDA_KERNEL_NODE_PARAMS launch;
+    CU_REQUIRE(old);
+    CU_TRY(wc_cu_graph_kernel_node_get_params_v2(node, &launch));
+    memcpy(old, &launch, sizeof *old);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_graph_add_empty_node(CUgraphNode *node, CUgraph graph,
+                                    const CUgraphNode *dependencies, size_t count)
+{
+    return wc_graph_add(node, graph, dependencies, count,
+                        &(struct wc_work){.type = CU_GRAPH_NODE_TYPE_EMPTY});
+}
+
+/* A kernel's attributes are checked and kept, and change nothing. */
+
+static CUresult find_attributes(CUgraphNode handle, struct wc_node_attributes **attributes)
+{
+    CU_FIND(node, node, handle);
+    CU_REQUIRE(node->work.type == CU_GRAPH_NODE_TYPE_KERNEL);
+    if (!node->attributes)
+        node->attributes = wc_new(sizeof *node->attributes);
+    return CU_GIVE(attributes, node->attributes);
+}
+
+CUresult wc_cu_graph_kernel_node_get_attribute(CUgraphNode node, CUkernelNodeAttrID id,
+                                               CUkernelNodeAttrValue *value)
+{
+    struct wc_node_attributes *attributes;
+    CU_TRY(find_attributes(node, &attributes));
+    CU_REQUIRE(id && id < sizeof attributes->of / sizeof *attributes->of);
+    return CU_GIVE(value, attributes->of[id]);
+}
+
+CUresult wc_cu_graph_kernel_node_set_attribute(CUgraphNode node, CUkernelNodeAttrID id,
+                                               const CUkernelNodeAttrValue *value)
+{
+    struct wc_node_attributes *attributes;
+    CU_TRY(find_attributes(node, &attributes));
+    CU_REQUIRE(value && id && id < sizeof attributes->of / sizeof *attributes->of);
+    CU_TRY(wc_check_launch_attribute(id, value));
+    attributes->of[id] = *value;
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_graph_kernel_node_copy_attributes(CUgraphNode to_node, CUgraphNode from_node)
+{
+    struct wc_node_attributes *to, *from;
+    CU_TRY(find_attributes(to_node, &to));
+    CU_TRY(find_attributes(from_node, &from));
+    return CU_GIVE(to, *from);
+}
+
+/* The calls that take a node of any type. */
+
+static CUresult any_work(CUgraphNodeParams *any, struct wc_work *work)
+{
+    CU_REQUIRE(any);
+    CUDA_KERNEL_NODE_PARAMS launch;
+    _Static_assert(sizeof launch == sizeof any->kernel, "the two versions have the same members");
+    *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_EMPTY};
+    switch (any->type) {
+    case CU_GRAPH_NODE_TYPE_KERNEL:
+        return kernel_work(memcpy(&launch, &any->kernel, sizeof launch), work);
+    case CU_GRAPH_NODE_TYPE_MEMCPY:
+        return wc_copy_work(&any->memcpy.copyParams, work);
+    case CU_GRAPH_NODE_TYPE_MEMSET:
+        return wc_fill_work(&(CUDA_MEMSET_NODE_PARAMS){any->memset.dst, any->memset.pitch,
+                                                       any->memset.value, any->memset.elementSize,
+                                                       any->memset.width, any->memset.height},
+                            work);
+    case CU_GRAPH_NODE_TYPE_HOST:
+        return wc_host_work(&(CUDA_HOST_NODE_PARAMS){any->host.fn, any->host.userData}, work);
+    case CU_GRAPH_NODE_TYPE_GRAPH:
+        return child_work(any->graph.graph, work);
+    case CU_GRAPH_NODE_TYPE_EVENT_RECORD:
+        return record_work(any->eventRecord.event, work);
+    case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
+        return wait_work(any->eventWait.event, work);
+    case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
+        CU_TRY(wc_check_pool_properties(&any->alloc.poolProps));
+        return wc_alloc_work(any->alloc.bytesize, &any->alloc.dptr, work);
+    case CU_GRAPH_NODE_TYPE_MEM_FREE:
+        return wc_free_work(any->free.dptr, work);
+    case CU_GRAPH_NODE_TYPE_EMPTY:
+        return CUDA_SUCCESS;
+    default:
+        wc_say("graph nodes of type %d are not supported", any->type);
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
+}
+
+DEFINE_NODE(add_node, node_set_params, CUgraphNodeParams *, any_work)
+
+CUresult wc_cu_graph_add_node_v2(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
+                                 const CUgraphEdgeData *data, size_t count,
+                                 CUgraphNodeParams *description)
+{
+    CU_TRY(wc_check_edge_data(data, count));
+    return wc_cu_graph_add_node(node, graph, dependencies, count, description);
+}

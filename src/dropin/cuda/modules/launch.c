@@ -1,0 +1,264 @@
+/* Every way to launch a kernel. Each becomes work that holds its own copy of the arguments. */
+#include "dropin/cuda/modules/module.h"
+#include "dropin/cuda/streams/work.h"
+
+static CUresult check_shape(const CUDA_KERNEL_NODE_PARAMS *launch,
+                            const struct wc_cu_function *function)
+{
+    const size_t grid[] = {launch->gridDimX, launch->gridDimY, launch->gridDimZ};
+    const size_t block[] = {launch->blockDimX, launch->blockDimY, launch->blockDimZ};
+    for (int axis = 0; axis < 3; axis++) {
+        CU_REQUIRE(grid[axis] && grid[axis] <= wc_exec_device->max_grid[axis]);
+        CU_REQUIRE(block[axis] && block[axis] <= wc_exec_device->max_block[axis]);
+    }
+    CU_REQUIRE(block[0] * block[1] * block[2] <= wc_function_max_threads(function));
+    CU_REQUIRE((long long)launch->sharedMemBytes <= function->max_dynamic_shared_bytes);
+    return CUDA_SUCCESS;
+}
+
+static CUresult read_extra(void **extra, const void **buffer, size_t *size_bytes)
+{
+    for (; extra && *extra != CU_LAUNCH_PARAM_END; extra += 2) {
+        if (*extra == CU_LAUNCH_PARAM_BUFFER_POINTER)
+            *buffer = extra[1];
+        else if (*extra == CU_LAUNCH_PARAM_BUFFER_SIZE && extra[1])
+            *size_bytes = *(size_t *)extra[1];
+        else
+            return CUDA_ERROR_INVALID_VALUE;
+    }
+    return CUDA_SUCCESS;
+}
+
+static CUresult check_arguments(const CUDA_KERNEL_NODE_PARAMS *launch,
+                                const struct wc_manifest_kernel *kernel, const void **buffer,
+                                size_t *size_bytes)
+{
+    CU_REQUIRE(!launch->kernelParams || !launch->extra);
+    CU_TRY(read_extra(launch->extra, buffer, size_bytes));
+    CU_REQUIRE(!kernel->parameter_count || launch->kernelParams || (*buffer && *size_bytes));
+    CU_REQUIRE_ELSE(*size_bytes <= kernel->argument_bytes, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+    for (uint32_t i = 0; launch->kernelParams && i < kernel->parameter_count; i++)
+        CU_REQUIRE(launch->kernelParams[i]);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_cu_context *context,
+                        struct wc_work *work)
+{
+    struct wc_cu_function *function;
+    const void *buffer = NULL;
+    size_t buffer_bytes = 0;
+    CU_TRY(wc_function_in(context, launch->func ? launch->func : (void *)launch->kern, &function));
+    CU_TRY(check_shape(launch, function));
+    CU_TRY(check_arguments(launch, &function->kernel, &buffer, &buffer_bytes));
+
+    *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_KERNEL,
+                             .kernel = *launch,
+                             .arguments = wc_new(function->kernel.argument_bytes),
+                             .argument_bytes = function->kernel.argument_bytes,
+                             .parameter_count = function->kernel.parameter_count};
+    work->kernel.func = function->object.handle;
+    work->kernel.extra = NULL;
+    work->kernel.kernelParams = wc_new(work->parameter_count * sizeof(void *));
+    if (buffer)
+        memcpy(work->arguments, buffer, buffer_bytes);
+    for (size_t i = 0; i < work->parameter_count; i++) {
+        struct wc_manifest_parameter parameter = wc_function_parameter(function, i);
+        work->kernel.kernelParams[i] = work->arguments + parameter.offset_bytes;
+        if (launch->kernelParams)
+            memcpy(work->kernel.kernelParams[i], launch->kernelParams[i], parameter.size_bytes);
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_run_kernel(const struct wc_work *work, warpc_stream queue)
+{
+    const CUDA_KERNEL_NODE_PARAMS *launch = &work->kernel;
+    CU_FIND(function, function, launch->func);
+    warpc_module *code;
+    CU_TRY(wc_function_code(function, &code));
+    const warpc_config config = {.grid = {launch->gridDimX, launch->gridDimY, launch->gridDimZ},
+                                 .block = {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
+                                 .shared = launch->sharedMemBytes,
+                                 .stream = queue};
+    return wc_result_of(warpc_module_launch_packed(code, function->name, config, work->arguments,
+                                                   work->argument_bytes));
+}
+
+static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle, bool is_cooperative)
+{
+    CU_STREAM(stream, handle);
+    struct wc_work work;
+    const CUresult result = wc_kernel_work(launch, stream->object.context, &work);
+    if (result) {
+        wc_refuse_in_capture(stream); /* which spoils one */
+        return result;
+    }
+    const uint64_t blocks = (uint64_t)launch->gridDimX * launch->gridDimY * launch->gridDimZ;
+    if (!is_cooperative || blocks <= wc_exec_device->multiprocessors)
+        return wc_submit(stream, &work);
+    wc_work_clear(&work);
+    return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+}
+
+CUresult wc_cu_function_launch_kernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                      unsigned grid_z, unsigned block_x, unsigned block_y,
+                                      unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                      void **arguments, void **extra)
+{
+    return submit(&(CUDA_KERNEL_NODE_PARAMS){function, grid_x, grid_y, grid_z, block_x, block_y,
+                                             block_z, shared_bytes, arguments, extra, NULL, NULL},
+                  stream, false);
+}
+
+CUresult wc_cu_function_launch_cooperative_kernel(CUfunction function, unsigned grid_x,
+                                                  unsigned grid_y, unsigned grid_z,
+                                                  unsigned block_x, unsigned block_y,
+                                                  unsigned block_z, unsigned shared_bytes,
+                                                  CUstream stream, void **arguments)
+{
+    return submit(&(CUDA_KERNEL_NODE_PARAMS){function, grid_x, grid_y, grid_z, block_x, block_y,
+                                             block_z, shared_bytes, arguments, NULL, NULL, NULL},
+                  stream, true);
+}
+
+/* No two launches may be on one device. */
+CUresult wc_cu_function_launch_cooperative_kernel_multi_device(CUDA_LAUNCH_PARAMS *launch,
+                                                               unsigned count, unsigned flags)
+{
+    CU_REQUIRE(launch && count == 1);
+    CU_REQUIRE(flags < 2 * CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC);
+    CU_REQUIRE((uintptr_t)launch->hStream > (uintptr_t)CU_STREAM_PER_THREAD);
+    return wc_cu_function_launch_cooperative_kernel(
+        launch->function, launch->gridDimX, launch->gridDimY, launch->gridDimZ, launch->blockDimX,
+        launch->blockDimY, launch->blockDimZ, launch->sharedMemBytes, launch->hStream,
+        launch->kernelParams);
+}
+
+CUresult wc_check_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value)
+{
+    switch (id) {
+    case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
+        if ((value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) <= 1)
+            return CUDA_SUCCESS;
+        break;
+    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
+    /* These only tune speed. */
+    case CU_LAUNCH_ATTRIBUTE_IGNORE:
+    case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
+    case CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
+    case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION:
+    case CU_LAUNCH_ATTRIBUTE_PRIORITY:
+    case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
+    case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN:
+    case CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+        return CUDA_SUCCESS;
+    default:
+        break;
+    }
+    wc_say("the launch attribute %d is not supported", id);
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+CUresult wc_cu_function_launch_kernel_ex(const CUlaunchConfig *config, CUfunction function,
+                                         void **arguments, void **extra)
+{
+    CU_REQUIRE(config && (config->attrs || !config->numAttrs));
+    bool is_cooperative = false;
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const CUlaunchAttribute *attribute = &config->attrs[i];
+        CU_TRY(wc_check_launch_attribute(attribute->id, &attribute->value));
+        if (attribute->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+            is_cooperative = attribute->value.cooperative;
+    }
+    return submit(&(CUDA_KERNEL_NODE_PARAMS){function, config->gridDimX, config->gridDimY,
+                                             config->gridDimZ, config->blockDimX, config->blockDimY,
+                                             config->blockDimZ, config->sharedMemBytes, arguments,
+                                             extra, NULL, NULL},
+                  config->hStream, is_cooperative);
+}
+
+CUresult wc_cu_function_launch_host_func(CUstream handle, CUhostFn function, void *data)
+{
+    CU_STREAM(stream, handle);
+    struct wc_work work;
+    CU_TRY(wc_host_work(&(CUDA_HOST_NODE_PARAMS){function, data}, &work));
+    return wc_submit(stream, &work);
+}
+
+/* The launches of CUDA 3, whose shape and arguments are set in the function beforehand. */
+
+static CUresult find_old_launch(CUfunction handle, struct wc_old_launch **launch)
+{
+    CU_FIND(function, function, handle);
+    if (!function->old_launch)
+        function->old_launch = wc_new(sizeof *function->old_launch);
+    return CU_GIVE(launch, function->old_launch);
+}
+
+CUresult wc_cu_function_set_block_shape(CUfunction function, int x, int y, int z)
+{
+    struct wc_old_launch *launch;
+    CU_TRY(find_old_launch(function, &launch));
+    CU_REQUIRE(x > 0 && y > 0 && z > 0);
+    memcpy(launch->block, (int[]){x, y, z}, sizeof launch->block);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_function_set_shared_size(CUfunction function, unsigned bytes)
+{
+    struct wc_old_launch *launch;
+    CU_TRY(find_old_launch(function, &launch));
+    launch->shared_bytes = bytes;
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_function_param_set_size(CUfunction function, unsigned bytes)
+{
+    struct wc_old_launch *launch;
+    CU_TRY(find_old_launch(function, &launch));
+    CU_REQUIRE(bytes <= sizeof launch->arguments);
+    launch->argument_bytes = bytes;
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_function_param_setv(CUfunction function, int offset, void *value, unsigned bytes)
+{
+    struct wc_old_launch *launch;
+    CU_TRY(find_old_launch(function, &launch));
+    CU_REQUIRE(value && offset >= 0 && (size_t)offset + bytes <= sizeof launch->arguments);
+    memcpy(launch->arguments + offset, value, bytes);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_cu_function_param_seti(CUfunction function, int offset, unsigned value)
+{
+    return wc_cu_function_param_setv(function, offset, &value, sizeof value);
+}
+
+CUresult wc_cu_function_param_setf(CUfunction function, int offset, float value)
+{
+    return wc_cu_function_param_setv(function, offset, &value, sizeof value);
+}
+
+CUresult wc_cu_function_launch_grid_async(CUfunction function, int width, int height,
+                                          CUstream stream)
+{
+    struct wc_old_launch *launch;
+    CU_TRY(find_old_launch(function, &launch));
+    void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, launch->arguments, CU_LAUNCH_PARAM_BUFFER_SIZE,
+                     &launch->argument_bytes, CU_LAUNCH_PARAM_END};
+    return wc_cu_function_launch_kernel(function, (unsigned)width, (unsigned)height, 1,
+                                        launch->block[0], launch->block[1], launch->block[2],
+                                        launch->shared_bytes, stream, NULL, extra);
+}
+
+CUresult wc_cu_function_launch_grid(CUfunction function, int width, int height)
+{
+    return wc_cu_function_launch_grid_async(function, width, height, NULL);
+}
+
+CUresult wc_cu_function_launch(CUfunction function)
+{
+    return wc_cu_function_launch_grid(function, 1, 1);
+}
