@@ -34,6 +34,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
 
 add_subdirectory(src/support)
 add_subdirectory(src/bundle)
+add_subdirectory(src/format)
 add_subdirectory(src/runtime)
 add_subdirectory(src/devicelib)
 add_subdirectory(src/compiler)

@@ -1,5 +1,5 @@
-/* The cache's files, which src/cli/cache.c writes and the libcuda of `warpc exec` also reads. An
- * entry is a product, a record of its inputs, and a trailer. */
+/* The cache's files, which src/cli/cache/cache.c writes and the libcuda of `warpc exec` also reads.
+ * An entry is a product, a record of its inputs, and a trailer. */
 #ifndef WC_ABI_CACHE_H
 #define WC_ABI_CACHE_H
 

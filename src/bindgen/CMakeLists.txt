@@ -2,9 +2,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 find_library(WARPC_LIBCLANG clang PATHS ${WARPC_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
 
-# The tracer links the formatter, and generated sources carry its text.
-add_library(wc_format STATIC format/format.c format/local.c format/text.c)
-file(GLOB formatter_files format/*)
+# Generated sources carry the formatter's text.
+file(GLOB formatter_files ../format/*.[ch])
 set_source_files_properties(formatter_source.S PROPERTIES OBJECT_DEPENDS "${formatter_files}")
 
 add_executable(warpc-bindgen

@@ -3,7 +3,7 @@
     .globl wc_formatter_source
 wc_formatter_source:
     .irp file, tables.h, values.h, probe.h, text.h, format.h, local.h, text.c, format.c, local.c
-    .incbin "bindgen/format/\file"
+    .incbin "format/\file"
     .endr
     .byte 0
 

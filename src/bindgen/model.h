@@ -3,7 +3,7 @@
 #ifndef WC_BINDGEN_MODEL_H
 #define WC_BINDGEN_MODEL_H
 
-#include "bindgen/format/values.h"
+#include "format/values.h"
 
 #include <glib.h>
 

@@ -1,44 +1,36 @@
 add_executable(warpc-cli
-    bindgen.c
-    build_inputs.c
-    bundle_report.c
-    cache.c
-    cc.c
-    cc_line.c
-    compile.c
-    convert.c
-    device_link.c
-    devices.c
-    exec.c
-    find_bundles.c
-    gpu_code_amd.c
-    gpu_code_nvidia.c
-    inspect.c
-    jobs.c
-    launcher_header.c
-    link.c
-    link_step.c
-    main.c
-    pack.c
-    ptx.c
-    response_files.c
-    retarget.c
-    run.c
-    targets.c
-    trace.c
-    trace_apis.c
-    trace_clock.c
-    trace_collect.c
-    trace_launch.c
-    trace_process.c
-    trace_report.c
-    trace_rules.c
-    trace_session.c
-    trace_summary.c
+    build/build_inputs.c
+    build/cc_line.c
+    build/compile.c
+    build/convert.c
+    build/device_link.c
+    build/jobs.c
+    build/launcher_header.c
+    build/link_step.c
+    build/response_files.c
+    build/targets.c
+    cache/cache.c
+    commands/bindgen.c
+    commands/cc.c
+    commands/devices.c
+    commands/exec.c
+    commands/inspect.c
+    commands/link.c
+    commands/main.c
+    commands/pack.c
+    commands/ptx.c
+    commands/retarget.c
+    commands/run.c
+    commands/trace.c
+    commands/trace_apis.c
+    inspect/bundle_report.c
+    inspect/find_bundles.c
+    inspect/gpu_code_amd.c
+    inspect/gpu_code_nvidia.c
 )
 pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET jansson libelf)
 find_library(WARPC_MSGPACK_LIBRARY NAMES libmsgpackc.a msgpackc msgpack-c REQUIRED)
-target_link_libraries(warpc-cli PRIVATE warpc_library wc_bundle wc_format wc_support
+target_link_libraries(warpc-cli PRIVATE warpc_library wc_bundle wc_trace_collector wc_support
                       PkgConfig::CLI_LIBRARIES ${WARPC_MSGPACK_LIBRARY})
 target_compile_definitions(warpc-cli PRIVATE XXH_INLINE_ALL)
 set_target_properties(warpc-cli PROPERTIES
@@ -56,7 +48,7 @@ if(NOT EXISTS "${builtins}")
 endif()
 target_compile_definitions(warpc-cli PRIVATE WC_BUILTINS_LIBRARY="${builtins}")
 
-add_library(wc_link_mark STATIC link_mark.c)
+add_library(wc_link_mark STATIC build/link_mark.c)
 set_target_properties(wc_link_mark PROPERTIES
     OUTPUT_NAME link_mark ARCHIVE_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
 add_dependencies(warpc-cli wc_link_mark)

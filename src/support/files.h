@@ -7,6 +7,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define WC_CLANG WC_LLVM_BIN "/clang"
+#define WC_COMPILER "lib/warpc/warpc-compiler"
+#define WC_RUNTIME "lib/libwarpc.so"
+
 /* The path of an installed file, such as "lib/warpc/warpc-compiler". The build tree has the same
  * layout, and both may be moved. The caller frees it. */
 char *wc_installed_path(const char *relative_path);

@@ -1,22 +1,34 @@
+add_library(wc_trace_collector STATIC
+    collector/clock.c
+    collector/collect.c
+    collector/launch.c
+    collector/process.c
+    collector/report.c
+    collector/rules.c
+    collector/session.c
+    collector/summary.c
+)
+target_link_libraries(wc_trace_collector PUBLIC wc_format wc_support)
+
 add_library(wc_trace_agent MODULE
-    audit.c
-    call.c
-    capture.c
-    channel.c
-    copy.c
-    entry_points.c
-    kernels.c
-    libc_hooks.c
-    library.c
-    modules.c
-    quick.c
-    slots.c
-    static_tls.c
-    trampoline.S
+    agent/audit.c
+    agent/call.c
+    agent/capture.c
+    agent/channel.c
+    agent/copy.c
+    agent/entry_points.c
+    agent/kernels.c
+    agent/libc_hooks.c
+    agent/library.c
+    agent/modules.c
+    agent/quick.c
+    agent/slots.c
+    agent/static_tls.c
+    agent/trampoline.S
 )
 set_target_properties(wc_trace_agent PROPERTIES OUTPUT_NAME warpc-trace C_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
-set_source_files_properties(copy.c PROPERTIES COMPILE_OPTIONS -ffreestanding)
+set_source_files_properties(agent/copy.c PROPERTIES COMPILE_OPTIONS -ffreestanding)
 # Whatever the build's flags, it must leave wide vector registers alone (see agent.h). A sanitizer's
 # runtime cannot live in the linker's namespace for auditors.
 target_compile_options(wc_trace_agent PRIVATE -mno-avx -fno-lto -U_FORTIFY_SOURCE -fno-sanitize=all)

@@ -1,0 +1,207 @@
+#include "cli/build/compile.h"
+
+#include "cli/build/jobs.h"
+#include "support/process.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+wc_status wc_check_input(const struct wc_argument *input, const char *output)
+{
+    if (g_str_equal(input->word, "-"))
+        return input->value ? WC_OK : wc_fail("standard input needs a language, as in '-x c -'");
+    struct stat from, to;
+    if (stat(input->word, &from))
+        return wc_fail("cannot read %s: %s", input->word, g_strerror(errno));
+    if (S_ISDIR(from.st_mode))
+        return wc_fail("cannot read %s: %s", input->word, g_strerror(EISDIR));
+    if (output && S_ISREG(from.st_mode) && stat(output, &to) == 0 && from.st_dev == to.st_dev &&
+        from.st_ino == to.st_ino)
+        return wc_fail("the output would overwrite the input %s", input->word);
+    return WC_OK;
+}
+
+GPtrArray *wc_compiler_command(const struct wc_build *build, const char *action, const char *output)
+{
+    g_autofree char *compiler = wc_installed_path(WC_COMPILER);
+    GPtrArray *command = wc_command(compiler, action, "-o", output, NULL);
+    g_ptr_array_add(command, g_strconcat("--targets=", build->targets, NULL));
+    WC_EACH_ARGUMENT(option, build->line) {
+        if (option->role != WC_ROLE_OWN || g_str_equal(option->name, "--targets") ||
+            g_str_equal(option->name, "--on"))
+            continue;
+        g_ptr_array_add(command, g_strjoin("=", option->name, option->value, NULL));
+    }
+    return command;
+}
+
+void wc_add_header_flags(GPtrArray *command)
+{
+    wc_command_add(command, "--start-no-unused-arguments", "-D__WARPC__=1", NULL);
+    g_autofree char *folder = wc_installed_path("include");
+    g_autofree char *libc_fixes = g_build_filename(folder, "warpc", "libc", NULL);
+    wc_command_add(command, "-isystem", libc_fixes, NULL);
+    /* clang searches these anyway. Naming one would put it ahead of clang's own headers. */
+    if (!g_str_equal(folder, "/usr/include") && !g_str_equal(folder, "/usr/local/include"))
+        wc_command_add(command, "-isystem", folder, NULL);
+    wc_command_add(command, "--end-no-unused-arguments", NULL);
+}
+
+void wc_add_clang_flags(const wc_cc_line *line, GPtrArray *command)
+{
+    if (wc_messages_have_colour())
+        wc_command_add(command, "-fcolor-diagnostics", NULL);
+    /* Clang alone precompiles a header, without the options that warpc-compiler adds to a parse. */
+    wc_command_add(command, "-Xclang", "-fno-validate-pch", NULL);
+    wc_cc_line_copy(line, WC_ROLE_FLAG, command);
+    wc_add_header_flags(command);
+}
+
+/* What cc calls the result of `source`, for the user and in dependency files. */
+static char *visible_output(const wc_cc_line *line, const struct wc_argument *source)
+{
+    const char *output = wc_cc_line_value(line, "-o");
+    if (output)
+        return g_strdup(output);
+    g_autofree char *name = g_path_get_basename(source->word);
+    return wc_replace_suffix(name, ".o");
+}
+
+/* clang writes somewhere else than the user's output, so it is told what it would have derived. */
+static void add_dependency_flags(const wc_cc_line *line, const struct wc_argument *source,
+                                 GPtrArray *flags)
+{
+    if (!wc_cc_line_last(line, WC_ROLE_DEPENDENCY))
+        return;
+    /* The sources of one link share a file, and as with cc the last has it. */
+    if (wc_cc_line_has(line, "-o") && source != wc_cc_line_last(line, WC_ROLE_SOURCE))
+        return;
+    wc_cc_line_copy(line, WC_ROLE_DEPENDENCY, flags);
+    bool through_wp = wc_cc_line_has(line, "-Wp,-MD,") || wc_cc_line_has(line, "-Wp,-MMD,");
+    if (!through_wp && !wc_cc_line_has(line, "-MD") && !wc_cc_line_has(line, "-MMD"))
+        return;
+    g_autofree char *output = visible_output(line, source);
+    g_autofree char *file = wc_replace_suffix(output, ".d");
+    if (!through_wp && !wc_cc_line_has(line, "-MF"))
+        wc_command_add(flags, "-MF", file, NULL);
+    if (!wc_cc_line_has(line, "-MT") && !wc_cc_line_has(line, "-MQ"))
+        wc_command_add(flags, "-MQ", output, NULL);
+}
+
+static GPtrArray *word_list_new(void)
+{
+    return g_ptr_array_new_null_terminated(8, g_free, TRUE);
+}
+
+/* Ends warpc-compiler's options. Clang's flags follow. */
+static void end_options(const GPtrArray *dependency_flags, GPtrArray *command)
+{
+    for (unsigned i = 0; i < dependency_flags->len; i++)
+        g_ptr_array_add(command,
+                        g_strconcat("--dependency-flag=", dependency_flags->pdata[i], NULL));
+    wc_command_add(command, "--", NULL);
+}
+
+static GPtrArray *c_command(const struct wc_build *build, const struct wc_argument *source,
+                            const char *path, const GPtrArray *dependency_flags)
+{
+    GPtrArray *command = wc_compiler_command(build, "object", source->object);
+    wc_command_add(command, "--source", path, NULL);
+    end_options(dependency_flags, command);
+    if (source->value)
+        wc_command_add(command, "-x", source->value, NULL);
+    if (g_str_equal(source->word, "-"))
+        wc_command_add(command, "-iquote", ".", NULL);
+    wc_add_clang_flags(build->line, command);
+    return command;
+}
+
+static GPtrArray *other_command(const struct wc_build *build, const struct wc_argument *source,
+                                const GPtrArray *dependency_flags)
+{
+    GPtrArray *command =
+        wc_command(WC_CLANG, "-c", "-o", source->object, "-Qunused-arguments", NULL);
+    wc_command_add_all(command, (char *const *)dependency_flags->pdata);
+    wc_add_clang_flags(build->line, command);
+    if (source->value)
+        wc_command_add(command, "-x", source->value, NULL);
+    wc_command_add(command, source->word, NULL);
+    return command;
+}
+
+/* warpc-compiler reads a source more than once, so a pipe is first saved as `copy`. */
+static wc_status save_pipe(const char *path, const char *copy)
+{
+    g_autoptr(GBytes) contents = NULL;
+    WC_TRY(wc_read_file(path, &contents));
+    size_t size_bytes;
+    const char *text = g_bytes_get_data(contents, &size_bytes);
+    size_t mark_bytes = wc_byte_order_mark_bytes(contents);
+    g_autofree char *name = g_strescape(g_str_equal(path, "-") ? "<stdin>" : path, NULL);
+    g_autoptr(GString) named = g_string_new(NULL);
+    g_string_printf(named, "#line 1 \"%s\"\n", name);
+    g_string_append_len(named, text + mark_bytes, (gssize)(size_bytes - mark_bytes));
+    return wc_write_file(copy, named->str, named->len);
+}
+
+static char *object_path(const struct wc_build *build, const struct wc_argument *source,
+                         unsigned number)
+{
+    if (wc_cc_line_has(build->line, "--emit") && !wc_cc_line_has(build->line, "-o"))
+        return g_strdup("-");
+    if (wc_cc_line_has(build->line, "--emit") || wc_cc_line_has(build->line, "-c"))
+        return visible_output(build->line, source);
+    /* The linker's messages name it. */
+    g_autofree char *name = g_path_get_basename(source->word);
+    return g_strdup_printf("%s/%u-%.200s.o", build->scratch, number, name);
+}
+
+static wc_status add_job(const struct wc_build *build, struct wc_argument *source, GPtrArray *jobs)
+{
+    source->object = wc_cc_line_keep(build->line, object_path(build, source, jobs->len));
+    g_autoptr(GPtrArray) dependency_flags = word_list_new();
+    if (build->list_inputs) {
+        g_autofree char *list = g_strdup_printf("%s/%u.d", build->scratch, jobs->len);
+        wc_command_add(dependency_flags, "-MD", "-MF", list, "-MT", "object", NULL);
+    } else {
+        add_dependency_flags(build->line, source, dependency_flags);
+    }
+
+    if (source->role == WC_ROLE_OTHER_SOURCE) {
+        g_ptr_array_add(jobs, other_command(build, source, dependency_flags));
+        return WC_OK;
+    }
+    g_autofree char *copy = NULL;
+    if (wc_is_pipe(source->word)) {
+        copy = g_strdup_printf("%s/%u.c", build->scratch, jobs->len);
+        WC_TRY(save_pipe(source->word, copy));
+    }
+    g_ptr_array_add(jobs, c_command(build, source, copy ? copy : source->word, dependency_flags));
+    return WC_OK;
+}
+
+wc_status wc_compile_sources(const struct wc_build *build)
+{
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    WC_EACH_ARGUMENT(argument, build->line)
+        if (argument->role & WC_ROLE_SOURCE)
+            WC_TRY(add_job(build, argument, jobs));
+    bool share_stdout = wc_cc_line_has(build->line, "--emit");
+    return wc_run_jobs(jobs, share_stdout ? 1 : g_get_num_processors(), build->log);
+}
+
+wc_status wc_compile_bundle(const struct wc_build *build, const char *output)
+{
+    g_autoptr(GPtrArray) command = wc_compiler_command(build, "bundle", output);
+    g_autoptr(GPtrArray) dependency_flags = word_list_new();
+    WC_EACH_ARGUMENT(source, build->line) {
+        if (source->role == WC_ROLE_C_SOURCE) {
+            wc_command_add(command, "--source", source->word, NULL);
+            add_dependency_flags(build->line, source, dependency_flags);
+        }
+    }
+    end_options(dependency_flags, command);
+    wc_add_clang_flags(build->line, command);
+    return wc_run_job(command, build->log);
+}

@@ -1,0 +1,105 @@
+/* Only the host's linker knows which objects make up a program, as it searches archives and reads
+ * scripts. So it goes first, and its output holds the bundles of just those objects. If one of them
+ * imports device code, warpc-compiler links them into an object whose symbols override the units'
+ * own, and the host's linker runs again. */
+#include "cli/build/device_link.h"
+
+#include "abi/unit.h"
+#include "cli/build/jobs.h"
+#include "cli/build/targets.h"
+#include "cli/inspect/elf_file.h"
+#include "cli/inspect/find_bundles.h"
+#include "support/process.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define MARK_ARCHIVE "lib/warpc/liblink_mark.a"
+
+/* Reads only the section table, however large the file. */
+static bool has_link_mark(const char *path)
+{
+    int fd = wc_is_pipe(path) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    bool found = false;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; !found && (section = elf_nextscn(elf, section));)
+        found = g_strcmp0(wc_elf_section_name(elf, section, &header), WC_LINK_MARK_SECTION) == 0;
+    elf_end(elf);
+    close(fd);
+    return found;
+}
+
+struct units {
+    GString *bundles; /* of those that import or export, end to end */
+    bool have_imports;
+};
+
+static wc_status gather(const struct wc_bundle *bundle, G_GNUC_UNUSED const char *place, void *data)
+{
+    struct units *units = data;
+    uint32_t flags = wc_manifest_of(bundle).header.flags;
+    if (flags & (WC_MANIFEST_IMPORTS | WC_MANIFEST_EXPORTS))
+        g_string_append_len(units->bundles, (const char *)bundle->bytes,
+                            (gssize)bundle->size_bytes);
+    units->have_imports |= flags & WC_MANIFEST_IMPORTS;
+    return WC_OK;
+}
+
+/* An object that exports device code was compiled alone too, and may have had the same remarks. */
+static void pass_on_new_lines(const GString *messages, GString *log)
+{
+    g_auto(GStrv) old_lines = g_strsplit(log ? log->str : "", "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(messages->str, "\n", -1);
+    g_autoptr(GHashTable) printed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **line = old_lines; *line; line++)
+        g_hash_table_add(printed, *line);
+    g_autoptr(GString) news = g_string_new(NULL);
+    for (char **line = lines; *line; line++)
+        if (**line && !g_hash_table_contains(printed, *line))
+            g_string_append_printf(news, "%s\n", *line);
+    wc_pass_on_messages(news, log);
+}
+
+static wc_status compile(const struct wc_build *build, const GString *bundles, const char *object)
+{
+    g_autofree char *input = g_build_filename(build->scratch, "device-link.bundles", NULL);
+    WC_TRY(wc_write_file(input, bundles->str, bundles->len));
+    /* The targets that count are those that the units record. */
+    struct wc_build own = {.line = build->line, .targets = WC_DEFAULT_TARGETS};
+    g_autoptr(GPtrArray) command = wc_compiler_command(&own, "link", object);
+    wc_command_add(command, "--source", input, NULL);
+    g_autoptr(GString) messages = g_string_new(NULL);
+    wc_status status = wc_run_job_quietly(command, messages);
+    pass_on_new_lines(messages, build->log);
+    return status;
+}
+
+wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *command,
+                                   guint libraries_index, const char *output)
+{
+    g_ptr_array_add(command, wc_installed_path(MARK_ARCHIVE));
+    /* A second link would repeat them. */
+    g_autoptr(GString) messages = g_string_new(NULL);
+    wc_status status = wc_run_job_quietly(command, messages);
+
+    g_autoptr(GString) bundles = g_string_new(NULL);
+    struct units units = {bundles, false};
+    if (!status && has_link_mark(output)) {
+        status = wc_visit_own_bundles(output, gather, &units);
+        if (status || units.have_imports) /* --whole-archive leaves the mark without them */
+            unlink(output);
+    }
+    if (status || !units.have_imports) {
+        wc_pass_on_messages(messages, build->log);
+        return status;
+    }
+
+    g_autofree char *object = g_build_filename(build->scratch, "device-link.o", NULL);
+    WC_TRY(compile(build, bundles, object));
+    g_ptr_array_insert(command, (int)libraries_index, g_strdup(object));
+    return wc_run_job(command, build->log);
+}

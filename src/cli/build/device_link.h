@@ -1,0 +1,12 @@
+/* Links the device code of a program or library along with its host code. */
+#ifndef WC_CLI_DEVICE_LINK_H
+#define WC_CLI_DEVICE_LINK_H
+
+#include "cli/build/compile.h"
+
+/* Runs `command`, which links `output`: once, or again with the linked device code as the word at
+ * `libraries_index`. A failure leaves no output. */
+wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *command,
+                                   guint libraries_index, const char *output);
+
+#endif

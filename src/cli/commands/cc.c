@@ -1,0 +1,86 @@
+/* warpc cc: stands in for cc. Whatever makes no object file is left to clang. */
+#include "cli/build/link_step.h"
+#include "cli/build/targets.h"
+#include "cli/commands/commands.h"
+#include "support/process.h"
+
+#include <stdio.h>
+
+static void print_help(void)
+{
+    wc_print_usage();
+    puts("Options:\n"
+         "  --targets=LIST   " WC_TARGETS_HELP " (default " WC_DEFAULT_TARGETS ")\n"
+         "  --emit=KIND      Write the device code as ir, ptx or amdgcn, to standard output or -o");
+    wc_print_compile_options();
+    puts("\nCC_FLAGS are clang's: -c -o -I -D -O -g -std -W... -MD -fPIC -shared -l -L @FILE ...");
+}
+
+static bool is_for_clang_alone(const wc_cc_line *line)
+{
+    if (wc_cc_line_last(line, WC_ROLE_NO_OBJECT))
+        return !wc_cc_line_has(line, "--emit");
+    return !wc_cc_line_last(line, WC_ROLE_SOURCE | WC_ROLE_LINK_INPUT) &&
+           (wc_cc_line_has(line, "-v") || wc_cc_line_last(line, WC_ROLE_HEADER));
+}
+
+static wc_status become_clang(const wc_cc_line *line)
+{
+    g_autoptr(GPtrArray) command = wc_command(WC_CLANG, NULL);
+    wc_cc_line_copy(line, ~(unsigned)WC_ROLE_OWN, command);
+    wc_add_header_flags(command);
+    return wc_exec(command);
+}
+
+static wc_status check_arguments(const wc_cc_line *line, bool links)
+{
+    if (wc_cc_line_has(line, "--on"))
+        return wc_fail("--on is for 'warpc run'; here, name the devices with --targets");
+    if (!wc_cc_line_last(line, WC_ROLE_INPUT) &&
+        !(links && (wc_cc_line_has(line, "-l") || wc_cc_line_has(line, "-Wl,"))))
+        return wc_fail_usage("no input files");
+    const char *output = wc_cc_line_value(line, "-o");
+    if (output && !links && wc_cc_line_count(line, WC_ROLE_SOURCE) > 1)
+        return wc_fail("-o names one file, but -c and --emit make one for each source");
+    WC_EACH_ARGUMENT(argument, line) {
+        if (!(argument->role & WC_ROLE_INPUT))
+            continue;
+        WC_TRY(wc_check_input(argument, output));
+        if (wc_cc_line_has(line, "--emit") && argument->role != WC_ROLE_C_SOURCE)
+            return wc_fail("--emit takes C files, and %s is not one", argument->word);
+        if (argument->role == WC_ROLE_HEADER)
+            wc_warn("%s is unused: a header is precompiled only if it stands alone",
+                    argument->word);
+        else if (argument->role == WC_ROLE_LINK_INPUT && !links)
+            wc_warn("%s is unused, as nothing is linked", argument->word);
+    }
+    return WC_OK;
+}
+
+int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
+{
+    g_autoptr(wc_cc_line) line = wc_cc_line_new();
+    WC_TRY(wc_cc_line_add(line, argv + 1));
+    if (wc_cc_line_has(line, "--help") || wc_cc_line_has(line, "-h")) {
+        print_help();
+        return WC_OK;
+    }
+    if (is_for_clang_alone(line))
+        return become_clang(line);
+    bool links = !wc_cc_line_has(line, "-c") && !wc_cc_line_has(line, "--emit");
+    WC_TRY(check_arguments(line, links));
+
+    g_autofree char *targets = wc_expand_targets(wc_cc_line_value(line, "--targets"));
+    g_autoptr(wc_scratch) scratch = wc_scratch_new();
+    if (!scratch)
+        return WC_FAILED;
+    g_autoptr(GString) log = g_string_new(NULL);
+    struct wc_build build = {line, targets, scratch, log, false};
+    if (links && !wc_cc_line_has(line, "-dumpdir")) {
+        /* Coverage notes and the like go beside the output, not the temporary objects. */
+        g_autofree char *prefix = g_strconcat(wc_linked_output(line), "-", NULL);
+        WC_TRY(wc_cc_line_add(line, (char *[]){"-dumpdir", prefix, NULL}));
+    }
+    WC_TRY(wc_compile_sources(&build));
+    return links ? wc_link(&build, wc_linked_output(line)) : WC_OK;
+}
