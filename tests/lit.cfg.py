@@ -12,6 +12,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import tempfile
 
 import lit.formats
@@ -63,11 +64,14 @@ features = {
 }
 for tool in ("ptxas", "nvcc", "g++", "clangd", "gdb", "mpirun"):
     features[tool] = shutil.which(tool, path=path)
+loader = subprocess.check_output(["/lib64/ld-linux-x86-64.so.2", "--help"], text=True)
+for variant in ("x86-64-v3", "x86-64-v4"):
+    features[variant] = f"{variant} (supported" in loader
 config.available_features.update(name for name, present in features.items() if present)
 
 # For tests that are not about the vectoriser, since each of the CPU's variants takes time to
 # compile: %{cpu} builds one of them, and %{here} adds this machine's GPUs.
-one_variant = "--targets=cpu:x86-64-v3"
+one_variant = "--targets=cpu:x86-64-v3" if features["x86-64-v3"] else "--targets=cpu:x86-64"
 has_gpu = features["nvidia-gpu"] or features["amd-gpu"]
 config.substitutions.append(("%{cpu}", one_variant))
 config.substitutions.append(("%{here}", "--targets=native" if has_gpu else one_variant))

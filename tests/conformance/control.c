@@ -158,6 +158,56 @@ static bool note(uint64_t *trace, unsigned step, bool result)
     return result;
 }
 
+/* One branch leads to two of the loop's three entries, each of which merges values. */
+SAME_AS_HOST(a_branch_to_two_entries_of_a_loop)
+{
+    uint64_t digest = x;
+    int fuel = (int)(x % 17);
+    if (x & 32)
+        goto green;
+    if (x & 64)
+        goto amber;
+red:
+    digest = fold(digest, 1);
+    if (--fuel < 0)
+        return digest;
+    if (digest & 1)
+        goto amber;
+green:
+    digest = fold(digest, 2);
+    if (--fuel < 0)
+        return ~digest;
+    if (digest & 2)
+        goto red;
+amber:
+    digest += fuel;
+    if (--fuel < 0)
+        return digest * 3;
+    if (digest & 4)
+        goto green;
+    goto red;
+}
+
+SAME_AS_HOST(tangled_loops_inside_each_other)
+{
+    unsigned a = (unsigned)x, b = 7, fuel = x % 23;
+#define STEP(label, update, test, taken, otherwise) \
+    label:                                          \
+    update;                                         \
+    if (!fuel--)                                    \
+        return FOLD(a, b, __LINE__);                \
+    if (test)                                       \
+        goto taken;                                 \
+    goto otherwise
+    STEP(one, a += b, x & 8, two, four);
+    STEP(two, b ^= a >> 3, a & 1, three, five);
+    STEP(three, a *= 5, b & 2, two, four);
+    STEP(four, b += 11, a & 4, three, five);
+    STEP(five, a ^= b << 2, b & 8, six, four);
+    STEP(six, b -= a, a & 16, five, one);
+#undef STEP
+}
+
 SAME_AS_HOST(short_circuits)
 {
     uint64_t trace = 0;

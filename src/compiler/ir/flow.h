@@ -6,9 +6,11 @@
 
 #include "compiler/ir/llvm.h"
 
-/* The passes that give a function the form that wc_flow_new() needs: two-way branches, and loops
- * with one entry and one back edge, whose values leave them only through phis. */
-#define WC_FLOW_PASSES "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa"
+/* reducible.c: gives each loop a single entry. */
+void wc_make_reducible(LLVMValueRef function);
+/* reducible.c: gives a function the form that wc_flow_new() needs: two-way branches, and loops with
+ * one entry and one back edge, whose values leave them only through phis. */
+void wc_prepare_flow(LLVMValueRef function);
 
 struct wc_node {
     LLVMBasicBlockRef block;

@@ -1,4 +1,5 @@
 #include "compiler/back/amd/amd.h"
+#include "compiler/ir/flow.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/vocabulary.h"
 #include "compiler/jobs.h"
@@ -120,6 +121,9 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     wc_expand_wide_conversions(module);
     wc_keep_index_wraps(module);
     wc_amd_define_log(module);
+    WC_EACH_FUNCTION(function, module)
+        if (!LLVMIsDeclaration(function))
+            wc_make_reducible(function);
     wc_dump_stage(module, "amd-optimised");
     return wc_generate_code(module, machine, type, path);
 }

@@ -24,7 +24,8 @@ static void free_kernel(void *data)
 static bool can_run_in_step(const struct wc_vector_kernel *kernel)
 {
     WC_EACH_ITEM(LLVMValueRef, region, kernel->regions) {
-        wc_optimise_function(region, NULL, "adce," WC_FLOW_PASSES);
+        wc_optimise_function(region, NULL, "adce");
+        wc_prepare_flow(region);
         LLVMValueRef spin = wc_find_spin(region);
         if (spin)
             return wc_refuse(kernel, spin, "this loop may wait for another thread");
@@ -45,7 +46,8 @@ static void split(struct wc_vector_kernel *kernel)
     wc_lay_out_private_arrays(kernel);
     wc_optimise_function(kernel->function, NULL, "early-cse," COMBINE ",simplifycfg");
     wc_expand_vector_casts(kernel->function);
-    wc_optimise_function(kernel->function, NULL, "instsimplify," WC_FLOW_PASSES);
+    wc_optimise_function(kernel->function, NULL, "instsimplify");
+    wc_prepare_flow(kernel->function);
     kernel->has_narrow_rows = !kernel->is_mergeable && wc_has_narrow_rows(kernel->function);
     wc_add_prefetches(kernel);
     if (!wc_split_regions(kernel) || !can_run_in_step(kernel))
@@ -208,12 +210,15 @@ static LLVMValueRef add_sweep(const struct tier *tier, const struct wc_vector_ke
 {
     LLVMValueRef region = kernel->regions->pdata[index];
     /* Not simplifycfg, which would merge the returns: each must keep its constant. */
-    wc_optimise_function(region, NULL, "sccp,instsimplify,dce," WC_FLOW_PASSES);
+    wc_optimise_function(region, NULL, "sccp,instsimplify,dce");
+    wc_prepare_flow(region);
     /* Half of the registers hold sums. Only the widest machines hold one in a single register. */
     const struct wc_cpu_traits *traits = wc_cpu_traits(tier->variant);
     if (wc_split_crowded_loops(region,
-                               traits->register_count / (traits->register_bits < 512 ? 4 : 2)))
-        wc_optimise_function(region, NULL, "adce," WC_FLOW_PASSES);
+                               traits->register_count / (traits->register_bits < 512 ? 4 : 2))) {
+        wc_optimise_function(region, NULL, "adce");
+        wc_prepare_flow(region);
+    }
     wc_hoist_addresses(region);
     wc_tag_memory_kinds(region);
     struct versions v = widen_region(tier, kernel, region);

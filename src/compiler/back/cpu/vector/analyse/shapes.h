@@ -46,7 +46,7 @@ typedef struct wc_shapes {
     GHashTable *by_value;
 } wc_shapes;
 
-/* The function must have the form of WC_FLOW_PASSES, and stay unchanged. */
+/* The function must have the form of wc_prepare_flow(), and stay unchanged. */
 wc_shapes *wc_shapes_new(LLVMValueRef function, struct wc_shape_options options);
 void wc_shapes_free(wc_shapes *shapes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_shapes, wc_shapes_free)

@@ -66,7 +66,8 @@ static LLVMValueRef build_masked(const struct wc_widener *w, LLVMValueRef access
     wc_add_attribute(call, stored ? 2 : 1, "align",
                      MIN(LLVMGetAlignment(access), element_bytes(access)));
     like(access, call);
-    return stored ? NULL : call;
+    /* InstCombine would merge the load with a later select, past any store. See docs/llvm.md. */
+    return stored ? NULL : is_scattered ? call : LLVMBuildFreeze(w->builder, call, "");
 }
 
 static LLVMValueRef stored_vector(const struct wc_widener *w, LLVMValueRef access)
