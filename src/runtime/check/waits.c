@@ -228,4 +228,4 @@ const struct wc_cpu_services wc_checked_waits = {.barrier = barrier,
                                                  .shuffle = shuffle,
                                                  .ballot = ballot,
                                                  .yield = yield,
-                                                 .fail = wc_cpu_fail};
+                                                 .fail = wc_cpu_fail_in_kernel};

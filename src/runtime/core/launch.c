@@ -72,9 +72,9 @@ warpc_status wc_launch(struct wc_program *program, uint32_t kernel_index,
     if (!status)
         return WARPC_SUCCESS;
     const struct wc_manifest *manifest = &program->manifest;
-    return wc_error(status, "cannot launch '%s': %s",
-                    manifest->strings + wc_manifest_kernel_at(manifest, kernel_index).name,
-                    warpc_last_error());
+    return wc_explain(status, "cannot launch '%s': %s",
+                      manifest->strings + wc_manifest_kernel_at(manifest, kernel_index).name,
+                      warpc_last_error());
 }
 
 static warpc_status refuse_function(void (*function)(void))

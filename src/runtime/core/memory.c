@@ -157,10 +157,10 @@ static warpc_status run(struct wc_transfer *transfer, bool is_copy)
     if (status == WARPC_ERROR_KERNEL)
         return status;
     if (transfer->rows == 1)
-        return wc_error(status, "cannot %s %zu bytes: %s", verb, transfer->row_bytes,
-                        warpc_last_error());
-    return wc_error(status, "cannot %s %zu rows of %zu bytes: %s", verb, transfer->rows,
-                    transfer->row_bytes, warpc_last_error());
+        return wc_explain(status, "cannot %s %zu bytes: %s", verb, transfer->row_bytes,
+                          warpc_last_error());
+    return wc_explain(status, "cannot %s %zu rows of %zu bytes: %s", verb, transfer->rows,
+                      transfer->row_bytes, warpc_last_error());
 }
 
 warpc_status wc_run_transfer(struct wc_transfer *transfer)

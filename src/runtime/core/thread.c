@@ -39,7 +39,7 @@ void wc_thread_release_at_exit(void)
     pthread_setspecific(exit_key, &wc_self);
 }
 
-void wc_record_error(const char *format, ...)
+void wc_record_cause(enum wc_cause cause, const char *format, ...)
 {
     char *error;
     va_list arguments;
@@ -48,7 +48,13 @@ void wc_record_error(const char *format, ...)
         error = no_room_for_error;
     va_end(arguments);
     set_error(error);
+    wc_self.cause = cause;
     wc_thread_release_at_exit();
+}
+
+enum wc_cause wc_last_cause(void)
+{
+    return wc_self.cause;
 }
 
 const char *warpc_last_error(void)

@@ -2,6 +2,8 @@
 #ifndef WC_RUNTIME_THREAD_H
 #define WC_RUNTIME_THREAD_H
 
+#include "runtime/core/cause.h"
+
 #include <stdbool.h>
 #include <warpc/runtime.h>
 
@@ -12,6 +14,7 @@ struct wc_thread {
     struct wc_index *index;            /* holds a reference */
     struct wc_cpu_runner *runner;      /* owned */
     char *error;                       /* owned */
+    enum wc_cause cause;               /* of that error */
     bool in_command;                   /* running a CPU stream's work, so a wait would never end */
 };
 
@@ -23,8 +26,16 @@ extern _Thread_local struct wc_thread wc_self __attribute__((tls_model("initial-
 void wc_thread_release_at_exit(void);
 
 /* Records the sentence for warpc_last_error(), which may be among the arguments. */
-void wc_record_error(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+#define wc_record_error(...) wc_record_cause(WC_CAUSE_NONE, __VA_ARGS__)
 #define wc_error(status, ...) (wc_record_error(__VA_ARGS__), (warpc_status)(status))
+/* Also records the cause, for wc_last_cause(). */
+void wc_record_cause(enum wc_cause cause, const char *format, ...)
+    __attribute__((cold, format(printf, 2, 3)));
+#define wc_error_because(status, cause, ...) \
+    (wc_record_cause(cause, __VA_ARGS__), (warpc_status)(status))
+enum wc_cause wc_last_cause(void);
+/* Rewords the last failure, and keeps its cause. */
+#define wc_explain(status, ...) wc_error_because(status, wc_last_cause(), __VA_ARGS__)
 #define wc_out_of_host_memory() wc_error(WARPC_ERROR_OUT_OF_MEMORY, "the host is out of memory")
 
 /* For a program that cannot go on, because the call at fault has no status to return. */

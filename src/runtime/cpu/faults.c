@@ -24,6 +24,7 @@ static struct chain {
 
 static atomic_bool has_failure;
 static char failure[2048];
+static enum wc_cause failure_cause;
 
 WC_DEFINE_LOCK(faults_lock, (void)0)
 
@@ -134,11 +135,13 @@ void wc_cpu_unblock_faults(void)
     pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
 }
 
-void wc_cpu_record_failure(const char *sentence)
+void wc_cpu_record_failure(enum wc_cause cause, const char *sentence)
 {
     WC_HOLD(&faults_lock);
-    if (!has_failure)
-        snprintf(failure, sizeof failure, "%s", sentence);
+    if (has_failure)
+        return;
+    snprintf(failure, sizeof failure, "%s", sentence);
+    failure_cause = cause;
     has_failure = true;
 }
 
@@ -152,7 +155,7 @@ warpc_status wc_cpu_report_failure(void)
     WC_HOLD(&faults_lock);
     if (!atomic_exchange(&has_failure, false))
         return WARPC_SUCCESS;
-    return wc_error(WARPC_ERROR_KERNEL, "%s", failure);
+    return wc_error_because(WARPC_ERROR_KERNEL, failure_cause, "%s", failure);
 }
 
 __attribute__((destructor)) static void warn_of_unreported_failure(void)

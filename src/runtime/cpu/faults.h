@@ -2,6 +2,8 @@
 #ifndef WC_RUNTIME_CPU_FAULTS_H
 #define WC_RUNTIME_CPU_FAULTS_H
 
+#include "runtime/core/cause.h"
+
 #include <warpc/runtime.h>
 
 /* Puts our handlers in front of the program's, again if it has replaced them since. */
@@ -11,7 +13,7 @@ void wc_cpu_catch_faults(void);
 void wc_cpu_unblock_faults(void);
 
 /* Of failures that no wait has reported yet, the first is kept. */
-void wc_cpu_record_failure(const char *sentence);
+void wc_cpu_record_failure(enum wc_cause cause, const char *sentence);
 warpc_status wc_cpu_report_failure(void);
 
 #endif

@@ -238,7 +238,7 @@ const struct wc_cpu_services wc_cpu_services = {.barrier = barrier,
                                                 .shuffle = shuffle,
                                                 .ballot = ballot,
                                                 .yield = yield,
-                                                .fail = wc_cpu_fail};
+                                                .fail = wc_cpu_fail_in_kernel};
 
 /* Scheduling */
 

@@ -32,7 +32,7 @@ struct wc_cpu_runner {
     /* Why the launch was left. */
     siginfo_t signal;
     bool overflowed;
-    bool knows_thread;
+    bool knows_thread, failed_assertion;
     char message[1024];
 };
 
@@ -58,6 +58,12 @@ void wc_cpu_fail(const struct wc_cpu_thread *self, const char *message)
     snprintf(runner->message, sizeof runner->message, "%s", message);
     note_thread(runner, self);
     leave(runner);
+}
+
+void wc_cpu_fail_in_kernel(const struct wc_cpu_thread *self, const char *message)
+{
+    wc_self.runner->failed_assertion = self != NULL;
+    wc_cpu_fail(self, message);
 }
 
 void wc_cpu_leave_if_failed(void)
@@ -103,6 +109,13 @@ static void describe_signal(struct wc_cpu_runner *runner)
                  (size_t)info->si_addr);
 }
 
+static enum wc_cause cause_of_failure(const struct wc_cpu_runner *runner)
+{
+    if (runner->signal.si_signo == SIGSEGV || runner->signal.si_signo == SIGBUS)
+        return WC_CAUSE_ILLEGAL_ADDRESS;
+    return runner->failed_assertion ? WC_CAUSE_ASSERTION : WC_CAUSE_KERNEL_FAILED;
+}
+
 static void record_failure(struct wc_cpu_runner *runner)
 {
     const struct wc_cpu_block *block = &runner->block;
@@ -120,7 +133,7 @@ static void record_failure(struct wc_cpu_runner *runner)
     snprintf(sentence, sizeof sentence, "the kernel '%.200s' failed in block (%u%s, %u, %u)%s: %s",
              runner->launch->name, first, others, block->id[1], block->id[2], thread,
              runner->message);
-    wc_cpu_record_failure(sentence);
+    wc_cpu_record_failure(cause_of_failure(runner), sentence);
 }
 
 /* A kernel that faults within printf() leaves the stream locked, and the next printf() would hang.
@@ -145,7 +158,7 @@ static void end_launch(struct wc_cpu_runner *runner)
     if (!atomic_exchange(&launch->failed, true))
         record_failure(runner);
     runner->signal.si_signo = 0;
-    runner->knows_thread = false;
+    runner->knows_thread = runner->failed_assertion = false;
     runner->message[0] = '\0';
 }
 
@@ -320,7 +333,7 @@ static void fail_to_start(struct wc_cpu_launch *launch)
     snprintf(sentence, sizeof sentence,
              "the kernel '%.200s' could not run: there is no memory for its threads", launch->name);
     if (!atomic_exchange(&launch->failed, true))
-        wc_cpu_record_failure(sentence);
+        wc_cpu_record_failure(WC_CAUSE_KERNEL_FAILED, sentence);
 }
 
 void wc_cpu_run_launch(struct wc_cpu_command *command)

@@ -29,6 +29,10 @@ void wc_cpu_run_launch(struct wc_cpu_command *command);
 
 /* These are for a thread that is running a kernel. `self` may be NULL. */
 void wc_cpu_fail(const struct wc_cpu_thread *self, const char *message) __attribute__((noreturn));
+/* The service `fail`. Generated code names a thread only when that thread's assertion has failed.
+ */
+void wc_cpu_fail_in_kernel(const struct wc_cpu_thread *self, const char *message)
+    __attribute__((noreturn));
 void wc_cpu_leave_if_failed(void);
 
 /* From a signal handler. If the thread was in a kernel, returning will end the launch. */

@@ -178,5 +178,6 @@ warpc_status wc_amd_log_drain(struct wc_amd_log_reader *reader, FILE *output)
     if (header.failures == reader->failures)
         return WARPC_SUCCESS;
     reader->failures = header.failures;
-    return wc_error(WARPC_ERROR_KERNEL, "%s", *failure ? failure : "a kernel failed an assertion");
+    return wc_error_because(WARPC_ERROR_KERNEL, WC_CAUSE_ASSERTION, "%s",
+                            *failure ? failure : "a kernel failed an assertion");
 }

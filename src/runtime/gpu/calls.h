@@ -142,6 +142,8 @@
     X(hipDeviceAttributeMultiprocessorCount, 63)       \
     X(hipDeviceAttributeMaxSharedMemoryPerBlock, 74)   \
     X(hipDeviceAttributeWarpSize, 87)                  \
+    X(hipErrorInvalidConfiguration, 9)                 \
+    X(hipErrorInvalidDevicePointer, 17)                \
     X(hipMemcpyDefault, 4)                             \
     X(hipMemoryTypeManaged, 3)                         \
     X(HIP_LAUNCH_PARAM_END, 3)

@@ -59,8 +59,8 @@ static warpc_status load_entry(struct wc_image *image, const struct wc_bundle_en
     free(bytes);
     if (status == WARPC_ERROR_KERNEL)
         return status;
-    return wc_error(status, "the driver refuses the entry %s: %s%s%s", entry->id,
-                    warpc_last_error(), *log ? ": " : "", log);
+    return wc_explain(status, "the driver refuses the entry %s: %s%s%s", entry->id,
+                      warpc_last_error(), *log ? ": " : "", log);
 }
 
 /* Whether other code would fare no better. */
@@ -105,12 +105,13 @@ warpc_status wc_gpu_load(struct wc_image *image)
     char target[64], refusal[2048];
     snprintf(target, sizeof target, "%.*s", (int)strcspn(arch, ":"), arch);
     snprintf(refusal, sizeof refusal, "%s", warpc_last_error());
+    const enum wc_cause cause = wc_last_cause();
     warpc_status retargeted = load_retargeted(image, target);
     if (is_final(retargeted))
         return retargeted;
     if (status == WARPC_ERROR_NO_CODE)
         return wc_program_lacks(image, target, warpc_last_error());
-    return wc_error(status, "%s", refusal);
+    return wc_error_because(status, cause, "%s", refusal);
 }
 
 void wc_gpu_unload(struct wc_image *image, bool is_current)
@@ -157,8 +158,8 @@ warpc_status wc_gpu_find_variable(struct wc_image *image, uint32_t index, void *
         WC_GPU_CALL(image->context, module_global(address, &bytes, loaded->module,
                                                   manifest->strings + variable.symbol));
     if (status && status != WARPC_ERROR_KERNEL)
-        return wc_error(status, "cannot find '%s' on the device: %s",
-                        manifest->strings + variable.name, warpc_last_error());
+        return wc_explain(status, "cannot find '%s' on the device: %s",
+                          manifest->strings + variable.name, warpc_last_error());
     return status;
 }
 

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WC_CUDA_CONSTANTS(WC_VENDOR_CONSTANT) };
+enum { WC_CUDA_CONSTANTS(WC_VENDOR_CONSTANT) WC_HIP_CONSTANTS(WC_VENDOR_CONSTANT) };
 
 struct description {
     char text[256];
@@ -36,13 +36,29 @@ static bool is_kernel_fault(wc_gpu_result result)
            (result >= WC_CUDA_ERROR_HARDWARE_STACK_ERROR && result <= WC_GPU_LAUNCH_FAILED);
 }
 
+static enum wc_cause cause_of(wc_gpu_result result)
+{
+#define X(cause, number, name) case number:
+    switch (result) {
+        WC_CAUSES(X)
+        return (enum wc_cause)result;
+    case WC_hipErrorInvalidConfiguration:
+    case WC_hipErrorInvalidDevicePointer:
+        return WC_CAUSE_INVALID_VALUE;
+    default:
+        return WC_CAUSE_NONE;
+    }
+#undef X
+}
+
 warpc_status wc_gpu_error(const struct wc_gpu *gpu, wc_gpu_result result)
 {
     if (result == WC_GPU_NOT_READY)
         return WARPC_NOT_READY;
     struct description description = describe_result(gpu, result);
     if (is_kernel_fault(result))
-        return wc_error(WARPC_ERROR_KERNEL, "a kernel failed: %s", description.text);
+        return wc_error_because(WARPC_ERROR_KERNEL, cause_of(result), "a kernel failed: %s",
+                                description.text);
 
     warpc_status status = WARPC_ERROR_DRIVER;
     if (result == WC_GPU_INVALID_VALUE || result == WC_GPU_INVALID_HANDLE)
@@ -51,7 +67,7 @@ warpc_status wc_gpu_error(const struct wc_gpu *gpu, wc_gpu_result result)
         status = WARPC_ERROR_OUT_OF_MEMORY;
     else if (result == WC_GPU_OUT_OF_RESOURCES)
         status = WARPC_ERROR_LIMIT;
-    return wc_error(status, "%s", description.text);
+    return wc_error_because(status, cause_of(result), "%s", description.text);
 }
 
 warpc_status wc_gpu_refuse_child(void)

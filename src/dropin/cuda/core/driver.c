@@ -77,46 +77,9 @@ bool wc_is_on_cpu(void)
     return strcmp(wc_exec_device->kind, "cpu") == 0;
 }
 
-/* The runtime has few statuses, and tells the rest in words, which for AMD hold HIP's name. */
-static CUresult classify(const char *sentence, CUresult otherwise)
-{
-#define HIP(name, result)                          \
-    {                                              \
-        "(hipError" #name ")", CUDA_ERROR_##result \
-    }
-    static const struct {
-        const char *words;
-        CUresult result;
-    } causes[] = {
-        {"assertion `", CUDA_ERROR_ASSERT},
-        {"illegal memory access", CUDA_ERROR_ILLEGAL_ADDRESS},
-        {"stack overflowed", CUDA_ERROR_ILLEGAL_ADDRESS},
-        HIP(Assert, ASSERT),
-        HIP(ContextIsDestroyed, CONTEXT_IS_DESTROYED),
-        HIP(Deinitialized, DEINITIALIZED),
-        HIP(ECCNotCorrectable, ECC_UNCORRECTABLE),
-        HIP(IllegalAddress, ILLEGAL_ADDRESS),
-        HIP(IllegalState, ILLEGAL_STATE),
-        HIP(InvalidConfiguration, INVALID_VALUE),
-        HIP(InvalidContext, INVALID_CONTEXT),
-        HIP(InvalidDevice, INVALID_DEVICE),
-        HIP(InvalidDevicePointer, INVALID_VALUE),
-        HIP(InvalidHandle, INVALID_HANDLE),
-        HIP(InvalidImage, INVALID_IMAGE),
-        HIP(LaunchTimeOut, LAUNCH_TIMEOUT),
-        HIP(NoBinaryForGpu, NO_BINARY_FOR_GPU),
-        HIP(NoDevice, NO_DEVICE),
-        HIP(NotFound, NOT_FOUND),
-        HIP(NotInitialized, NOT_INITIALIZED),
-        HIP(NotSupported, NOT_SUPPORTED),
-        HIP(OperatingSystem, OPERATING_SYSTEM),
-    };
-#undef HIP
-    for (size_t i = 0; i < WC_COUNT(causes); i++)
-        if (strstr(sentence, causes[i].words))
-            return causes[i].result;
-    return otherwise;
-}
+#define X(cause, number, name) _Static_assert((number) == CUDA_ERROR_##name, #name);
+WC_CAUSES(X)
+#undef X
 
 CUresult wc_result_of(warpc_status status)
 {
@@ -137,7 +100,8 @@ CUresult wc_result_of(warpc_status status)
     if (!status || status == WARPC_NOT_READY)
         return result;
     wc_say("%s", warpc_last_error());
-    result = classify(warpc_last_error(), result);
+    if (wc_last_cause())
+        result = (CUresult)wc_last_cause();
     if (status == WARPC_ERROR_KERNEL && !wc_fault)
         wc_fault = result;
     return result;
