@@ -3,6 +3,9 @@
 #ifndef WC_RUNTIME_BACKEND_H
 #define WC_RUNTIME_BACKEND_H
 
+#include "runtime/core/cause.h"
+
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <warpc/runtime.h>
@@ -17,6 +20,10 @@ struct wc_device {
     struct wc_device *next; /* of the same kind */
     int ordinal;            /* -1 stands for a driver that gave no devices */
     bool absent;            /* the problem is only that there is no such hardware */
+    /* The vendors' APIs promise that no work runs after a kernel's fault. The CPU, which would go
+     * on, keeps that promise once `stops_at_fault` is set, and notes the first cause in `fault`. */
+    atomic_bool stops_at_fault;
+    _Atomic enum wc_cause fault;
     char id[24], name[256], arch[256], problem[512];
 };
 
@@ -50,6 +57,8 @@ struct wc_launch {
     uint32_t grid[3], block[3], shared_bytes;
     warpc_stream stream;
     void *arguments; /* borrowed */
+    /* All of its blocks run at once. They are no more than the device's multiprocessors. */
+    bool is_cooperative;
 };
 
 struct wc_backend {

@@ -77,6 +77,16 @@ warpc_status wc_launch(struct wc_program *program, uint32_t kernel_index,
                       warpc_last_error());
 }
 
+warpc_status wc_run_launch(const struct wc_launch *launch)
+{
+    struct wc_context *context = launch->function->context;
+    warpc_status status =
+        (wc_profiling ? wc_profile_launch : context->backend->launch)(context, launch);
+    return status ? wc_explain(status, "cannot launch '%s': %s", launch->function->name,
+                               warpc_last_error())
+                  : WARPC_SUCCESS;
+}
+
 static warpc_status refuse_function(void (*function)(void))
 {
     if (!function)

@@ -8,4 +8,9 @@
 warpc_status wc_launch(struct wc_program *program, uint32_t kernel_index,
                        const warpc_config *config, void *arguments);
 
+/* For the vendors' APIs, which shape their own launches and pass only the device's addresses. */
+warpc_status wc_module_kernel(warpc_module *loaded, const char *name,
+                              struct wc_function **function);
+warpc_status wc_run_launch(const struct wc_launch *launch);
+
 #endif

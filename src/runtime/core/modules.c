@@ -192,6 +192,17 @@ warpc_status warpc_module_launch_packed(warpc_module *loaded, const char *kernel
     return wc_launch(loaded->program, index, &config, packed);
 }
 
+warpc_status wc_module_kernel(warpc_module *loaded, const char *name, struct wc_function **function)
+{
+    uint32_t index;
+    struct wc_context *context;
+    WC_TRY(find_name(&loaded->kernels, "kernel", name, &index));
+    WC_TRY(wc_enter(&context));
+    *function = wc_program_loaded_function(loaded->program, index, context);
+    return *function ? WARPC_SUCCESS
+                     : wc_program_load_function(loaded->program, index, context, function);
+}
+
 warpc_status warpc_module_variable(warpc_module *loaded, const char *name, void **address,
                                    size_t *bytes)
 {

@@ -175,7 +175,8 @@ static unsigned count_seats(const struct wc_launch *launch, bool uses_fibers, ui
 {
     unsigned seats = wc_checking ? 1 : wc_cpu_queue_threads();
     unsigned block_threads = launch->block[0] * launch->block[1] * launch->block[2];
-    if (uses_fibers && seats > WC_CPU_MAX_FIBERS / block_threads)
+    /* A grid that is sized to the device may have a barrier, which needs every block running. */
+    if (uses_fibers && blocks > seats && seats > WC_CPU_MAX_FIBERS / block_threads)
         seats = WC_CPU_MAX_FIBERS / block_threads;
     return blocks < seats ? (unsigned)blocks : seats;
 }
@@ -202,7 +203,9 @@ warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *l
         return wc_out_of_host_memory();
     void *arguments = (void *)wc_round_up((uintptr_t)(queued->ranges + range_count), alignment);
     *queued = (struct wc_cpu_launch){
-        .command = {.run = wc_cpu_run_launch, .seats = seats},
+        .command = {.run = wc_cpu_run_launch,
+                    .seats = seats,
+                    .needs_all_seats = launch->is_cooperative},
         .name = function->name,
         .kernel = kernel,
         .vector = vector,

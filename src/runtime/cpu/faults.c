@@ -2,6 +2,7 @@
 #include "runtime/cpu/faults.h"
 
 #include "runtime/check/check.h"
+#include "runtime/core/backend.h"
 #include "runtime/core/thread.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/runner.h"
@@ -137,7 +138,12 @@ void wc_cpu_unblock_faults(void)
 
 void wc_cpu_record_failure(enum wc_cause cause, const char *sentence)
 {
+    struct wc_device *cpu = wc_cpu_backend.devices();
     WC_HOLD(&faults_lock);
+    if (cpu->stops_at_fault && !cpu->fault) {
+        cpu->fault = cause;
+        wc_cpu_queue_halt();
+    }
     if (has_failure)
         return;
     snprintf(failure, sizeof failure, "%s", sentence);

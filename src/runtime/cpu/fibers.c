@@ -9,6 +9,7 @@
 #include "abi/manifest.h"
 
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -16,6 +17,8 @@
 enum {
     CALL_BYTES = 512 << 10, /* of each stack, for recursion and printf() */
     GUARD_BYTES = 64 << 10,
+    /* A guarded stack costs two of the 65,530 mappings that Linux allows a process by default. */
+    MAX_GUARDED_STACKS = WC_CPU_MAX_FIBERS * 3 / 2,
     WARP_COUNT = WC_MAX_BLOCK_THREADS / WC_CPU_WARP_LANES,
     YIELDS_A_SYSTEM_CALL = 4096,
 };
@@ -40,6 +43,7 @@ struct wc_cpu_fibers {
     struct wc_region stacks;
     size_t stride_bytes;
     uint32_t capacity;
+    bool is_guarded;
 
     void (*run_thread)(struct wc_cpu_thread *self);
     wc_cpu_suspended scheduler;
@@ -51,6 +55,7 @@ struct wc_cpu_fibers {
 
 static struct wc_cpu_fibers *idle;
 static size_t total_capacity;
+static atomic_size_t guarded_stacks;
 
 WC_DEFINE_LOCK(idle_lock, (void)0)
 
@@ -58,6 +63,7 @@ WC_DEFINE_LOCK(idle_lock, (void)0)
 
 static void destroy(struct wc_cpu_fibers *all)
 {
+    guarded_stacks -= all->is_guarded ? all->capacity : 0;
     wc_region_release(&all->stacks);
     free(all);
 }
@@ -69,8 +75,10 @@ static struct wc_cpu_fibers *create(uint32_t capacity, size_t stride_bytes)
         return NULL;
     all->capacity = capacity;
     all->stride_bytes = stride_bytes;
+    all->is_guarded = (guarded_stacks += capacity) <= MAX_GUARDED_STACKS;
+    guarded_stacks -= all->is_guarded ? 0 : capacity;
     bool sound = wc_region_reserve(&all->stacks, capacity * stride_bytes);
-    for (size_t i = 0; sound && i < capacity; i++)
+    for (size_t i = 0; sound && all->is_guarded && i < capacity; i++)
         sound = mprotect(all->stacks.start + (i * stride_bytes), GUARD_BYTES, PROT_NONE) == 0;
     if (sound)
         return all;
@@ -106,7 +114,7 @@ void wc_cpu_fibers_return(struct wc_cpu_fibers *fibers)
     if (!fibers)
         return;
     WC_HOLD(&idle_lock);
-    if (total_capacity + fibers->capacity > WC_CPU_MAX_FIBERS) {
+    if (!fibers->is_guarded || total_capacity + fibers->capacity > WC_CPU_MAX_FIBERS) {
         destroy(fibers);
         return;
     }

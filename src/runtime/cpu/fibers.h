@@ -6,8 +6,8 @@
 
 #include <stddef.h>
 
-/* A guarded stack costs two of the 65,530 mappings that Linux allows a process by default. One
- * launch runs no more fibers than this at once, and no more are kept between launches. */
+/* No more fibers than this are kept between launches, and a launch runs no more at once unless all
+ * of its blocks can run at once. */
 enum { WC_CPU_MAX_FIBERS = 16384 };
 
 struct wc_cpu_fibers;

@@ -3,7 +3,7 @@
  * A thread that waits runs the work that it waits for, so a launch and its wait need no system
  * call and no core idles. That leaves room for N - 1 workers, which spin briefly and then sleep.
  * The Nth is the reserve: it looks in every millisecond while the queue is in use, and takes the
- * last core if no waiting thread has. */
+ * last core if no waiting thread has. Only a command that needs all its seats gets more threads. */
 #include "runtime/cpu/queue.h"
 
 #include "runtime/core/thread.h"
@@ -36,12 +36,13 @@ struct bell {
 };
 
 static unsigned thread_limit;
+static atomic_bool is_halted;
 
 static struct {
     struct wc_cpu_command *streams; /* the first command of each stream that has any */
     uint64_t tickets;
-    unsigned running, waiting; /* threads in a command, and in wc_cpu_wait() */
-    unsigned workers;
+    unsigned running, waiting;      /* threads in a command, and in wc_cpu_wait() */
+    unsigned workers, busy_workers; /* without the reserve */
     bool has_reserve, reserve_is_parked, lost_work;
     struct bell work, progress, reserve;
 } queue;
@@ -186,15 +187,22 @@ static void retire(struct wc_cpu_command *command)
  * hold up another for ever. */
 static bool can_join(const struct wc_cpu_command *command)
 {
-    return command->seats && (queue.running < thread_limit || !command->threads);
+    return command->seats &&
+           (queue.running < thread_limit || !command->threads || command->needs_all_seats);
 }
 
+/* A command that needs all its seats comes first, as the idle workers are counted on for it. */
 static struct wc_cpu_command *work_for_worker(void)
 {
-    struct wc_cpu_command *command = next_ready(NULL);
-    while (command && !can_join(command))
-        command = next_ready(command);
-    return command;
+    struct wc_cpu_command *oldest = NULL;
+    for (struct wc_cpu_command *command = next_ready(NULL); command;
+         command = next_ready(command)) {
+        if (command->seats && command->needs_all_seats)
+            return command;
+        if (!oldest && can_join(command))
+            oldest = command;
+    }
+    return oldest;
 }
 
 /* Only what the wait depends on, as other work might take any time. */
@@ -226,18 +234,29 @@ static bool start_worker(bool is_reserve)
     return error == 0;
 }
 
+static bool keep_idle_workers(uint64_t count)
+{
+    while (queue.workers - queue.busy_workers < count) {
+        if (!start_worker(false))
+            return false;
+        queue.workers++;
+    }
+    return true;
+}
+
 /* Retires the commands that only mark a place, and finds threads for the others. */
 static void advance(bool retired_any)
 {
-    uint64_t wanted = 0;
+    uint64_t wanted = 0, needed = 0;
     for (struct wc_cpu_command *command = next_ready(NULL); command;) {
         if (command->seats || command->threads) {
             wanted += command->seats;
+            needed += command->needs_all_seats ? command->seats : 0;
             command = next_ready(command);
         } else {
             retire(command);
             retired_any = true;
-            wanted = 0;
+            wanted = needed = 0;
             command = next_ready(NULL);
         }
     }
@@ -246,25 +265,29 @@ static void advance(bool retired_any)
     if (wanted == 0)
         return;
 
-    wanted = wanted < thread_limit ? wanted : thread_limit;
+    keep_idle_workers(needed);
+    wanted = wanted < thread_limit + needed ? wanted : thread_limit + needed;
     unsigned missing = wanted > queue.work.spinning ? (unsigned)wanted - queue.work.spinning : 0;
     ring(&queue.work, missing);
     for (; missing > queue.work.sleeping && queue.workers + 1 < thread_limit; missing--)
         queue.workers += start_worker(false);
 }
 
-static void join(struct wc_cpu_command *command)
+static void join(struct wc_cpu_command *command, bool is_worker)
 {
+    queue.busy_workers += is_worker;
     command->seats--;
     command->threads++;
     queue.running++;
     pthread_mutex_unlock(&queue_lock);
     wc_self.in_command = true;
-    command->run(command);
+    if (!is_halted || command->needs_worker)
+        command->run(command);
     wc_self.in_command = false;
     pthread_mutex_lock(&queue_lock);
     command->seats = 0;
     queue.running--;
+    queue.busy_workers -= is_worker;
     bool is_last = --command->threads == 0;
     if (is_last)
         retire(command);
@@ -291,7 +314,7 @@ static void *run_worker(void *is_reserve)
     for (uint64_t deadline_ns = 0;;) {
         struct wc_cpu_command *command = work_for_worker();
         if (command) {
-            join(command);
+            join(command, !is_reserve);
             deadline_ns = 0;
             continue;
         }
@@ -321,7 +344,7 @@ static void wait_for(struct wc_cpu_mark mark)
     for (uint64_t deadline_ns = 0; !reached(mark);) {
         struct wc_cpu_command *command = work_for_waiter(mark);
         if (command) {
-            join(command);
+            join(command, false);
             deadline_ns = 0;
             continue;
         }
@@ -350,7 +373,7 @@ warpc_status wc_cpu_submit(struct wc_cpu_command *command, uintptr_t stream,
 {
     WC_HOLD(&queue_lock);
     queue.has_reserve = queue.has_reserve || start_worker(true);
-    if (!queue.has_reserve) {
+    if (!queue.has_reserve || (command->needs_all_seats && !keep_idle_workers(command->seats))) {
         wc_cpu_stamp_release(command->stamp);
         free(command);
         return wc_error(WARPC_ERROR_DRIVER, "the system refuses to start a thread");
@@ -410,6 +433,16 @@ warpc_status wc_cpu_wait(struct wc_cpu_mark mark)
     WC_HOLD(&queue_lock);
     wait_for(mark);
     return WARPC_SUCCESS;
+}
+
+void wc_cpu_queue_halt(void)
+{
+    is_halted = true;
+}
+
+bool wc_cpu_queue_is_halted(void)
+{
+    return is_halted;
 }
 
 bool wc_cpu_take_lost_work(void)

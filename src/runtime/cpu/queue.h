@@ -20,6 +20,7 @@ struct wc_cpu_command {
     void (*run)(struct wc_cpu_command *command);
     unsigned seats;           /* for more threads to join; 0 from the start only marks a place */
     bool needs_worker;        /* it runs the user's host code, which no waiting thread should */
+    bool needs_all_seats;     /* its threads wait for one another, so it gets them all at once */
     struct wc_cpu_mark after; /* of another stream, to wait for */
     /* If set, gets the time when the command ends. The queue releases its reference. */
     struct wc_cpu_stamp *stamp;
@@ -53,6 +54,10 @@ bool wc_cpu_reached(struct wc_cpu_mark mark);
 warpc_status wc_cpu_check_may_wait(void);
 /* Runs some of the awaited work on this thread meanwhile. */
 warpc_status wc_cpu_wait(struct wc_cpu_mark mark);
+
+/* From now on only the commands that run host code are run. The others just end. */
+void wc_cpu_queue_halt(void);
+bool wc_cpu_queue_is_halted(void);
 
 /* True once, in a child whose parent had unfinished work when it forked. */
 bool wc_cpu_take_lost_work(void);

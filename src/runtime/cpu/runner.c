@@ -68,7 +68,8 @@ void wc_cpu_fail_in_kernel(const struct wc_cpu_thread *self, const char *message
 
 void wc_cpu_leave_if_failed(void)
 {
-    if (atomic_load_explicit(&wc_self.runner->launch->failed, memory_order_relaxed))
+    if (atomic_load_explicit(&wc_self.runner->launch->failed, memory_order_relaxed) ||
+        wc_cpu_queue_is_halted())
         leave(wc_self.runner);
 }
 

@@ -1,4 +1,5 @@
 /* Every way to launch a kernel. Each becomes work that holds its own copy of the arguments. */
+#include "runtime/core/launch.h"
 #include "dropin/cuda/modules/module.h"
 #include "dropin/cuda/streams/work.h"
 
@@ -77,12 +78,14 @@ CUresult wc_run_kernel(const struct wc_work *work, warpc_stream queue)
     CU_FIND(function, function, launch->func);
     warpc_module *code;
     CU_TRY(wc_function_code(function, &code));
-    const warpc_config config = {.grid = {launch->gridDimX, launch->gridDimY, launch->gridDimZ},
-                                 .block = {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
-                                 .shared = launch->sharedMemBytes,
-                                 .stream = queue};
-    return wc_result_of(warpc_module_launch_packed(code, function->name, config, work->arguments,
-                                                   work->argument_bytes));
+    struct wc_launch shaped = {.grid = {launch->gridDimX, launch->gridDimY, launch->gridDimZ},
+                               .block = {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
+                               .shared_bytes = launch->sharedMemBytes,
+                               .stream = queue,
+                               .arguments = work->arguments,
+                               .is_cooperative = work->is_cooperative};
+    CU_TRY(wc_result_of(wc_module_kernel(code, function->name, &shaped.function)));
+    return wc_result_of(wc_run_launch(&shaped));
 }
 
 static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle, bool is_cooperative)
@@ -95,6 +98,7 @@ static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle, b
         return result;
     }
     const uint64_t blocks = (uint64_t)launch->gridDimX * launch->gridDimY * launch->gridDimZ;
+    work.is_cooperative = is_cooperative;
     if (!is_cooperative || blocks <= wc_exec_device->multiprocessors)
         return wc_submit(stream, &work);
     wc_work_clear(&work);

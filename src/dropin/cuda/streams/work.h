@@ -19,6 +19,7 @@ struct wc_work {
     };
     char *arguments; /* owned */
     size_t argument_bytes, parameter_count;
+    bool is_cooperative;
 };
 
 /* Each checks its description and, on success, fills in `work`. */
