@@ -40,6 +40,7 @@ static const struct {
     {"freeze_layout", wc_freeze_layout},
     {"keep_index_wraps", wc_keep_index_wraps},
     {"keep_only_entries", wc_keep_only_entries},
+    {"keep_zero_signs", wc_keep_zero_signs},
     {"limit_restrict", wc_limit_restrict},
     {"lower_variadics", wc_lower_variadics},
     {"make_parameters_global", make_parameters_global},

@@ -70,4 +70,7 @@ void wc_expand_wide_conversions(LLVMModuleRef module);
 /* For GPUs, last before the code generator, which would lose the wrap of a narrow index. */
 void wc_keep_index_wraps(LLVMModuleRef module);
 
+/* For GPUs, last before the code generator, which would lose the sign of a zero that is chosen. */
+void wc_keep_zero_signs(LLVMModuleRef module);
+
 #endif

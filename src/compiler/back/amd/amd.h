@@ -4,6 +4,8 @@
 
 #include "compiler/target.h"
 
+#include <llvm-c/TargetMachine.h>
+
 /* Changes compilation->module, and LLVM's options for the whole process. */
 wc_status wc_emit_amdgcn(struct wc_compilation *compilation, const char *output);
 
@@ -20,5 +22,7 @@ wc_status wc_amd_lower_log_calls(LLVMModuleRef module);
 void wc_amd_define_log(LLVMModuleRef module);
 void wc_amd_adapt_entries(const struct wc_compilation *compilation);
 void wc_amd_place_locals(LLVMModuleRef module);
+/* Last before the code generator. */
+void wc_amd_avoid_wrong_folds(LLVMModuleRef module, LLVMTargetMachineRef machine);
 
 #endif

@@ -120,10 +120,12 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     wc_optimise(module, machine, "default<O3>");
     wc_expand_wide_conversions(module);
     wc_keep_index_wraps(module);
+    wc_keep_zero_signs(module);
     wc_amd_define_log(module);
     WC_EACH_FUNCTION(function, module)
         if (!LLVMIsDeclaration(function))
             wc_make_reducible(function);
+    wc_amd_avoid_wrong_folds(module, machine);
     wc_dump_stage(module, "amd-optimised");
     return wc_generate_code(module, machine, type, path);
 }

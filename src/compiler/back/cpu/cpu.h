@@ -31,6 +31,9 @@ void wc_bind_printf(LLVMModuleRef module);
 /* Calls a kernel's entry with the arguments that lie at `buffer`. */
 LLVMValueRef wc_build_entry_call(LLVMBuilderRef builder, LLVMValueRef entry, LLVMValueRef buffer);
 
+/* Last before the code generator, which would lose the sign of some products. */
+void wc_keep_product_signs(LLVMModuleRef module);
+
 /* Each changes the compilation's module, so each runs in a job. */
 wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *output);
 wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan);

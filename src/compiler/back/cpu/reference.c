@@ -138,5 +138,6 @@ wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *
     wc_optimise(module, machine,
                 is_debug ? "globaldce"
                          : "cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce");
+    wc_keep_product_signs(module);
     return wc_generate_code(module, machine, LLVMObjectFile, output);
 }

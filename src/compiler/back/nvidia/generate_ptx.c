@@ -147,6 +147,20 @@ static void let_remainders_unroll(LLVMModuleRef module)
                                 NULL);
 }
 
+/* The code generator turns a widened `shl nsw` into a product, whose factor is negative for a shift
+ * into the sign bit. */
+static void keep_shifts_to_sign(LLVMModuleRef module)
+{
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function) {
+            int64_t count;
+            if (LLVMGetInstructionOpcode(instruction) == LLVMShl &&
+                wc_is_int(LLVMGetOperand(instruction, 1), &count) &&
+                count + 1 == wc_int_bits(LLVMTypeOf(instruction)))
+                LLVMSetNSW(instruction, false);
+        }
+}
+
 static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
     name_blocks(module);
@@ -161,6 +175,8 @@ static void optimise(LLVMModuleRef module, LLVMTargetMachineRef machine)
     wc_optimise(module, machine, "always-inline,function(infer-address-spaces,adce),globaldce");
     wc_nvidia_lower_streaming(module);
     wc_keep_index_wraps(module);
+    wc_keep_zero_signs(module);
+    keep_shifts_to_sign(module);
 }
 
 /* LLVM asks for unoptimised code if there are line tables, but ptxas keeps them without that. */

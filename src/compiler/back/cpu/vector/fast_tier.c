@@ -329,6 +329,7 @@ static wc_status compile_variant(void *data)
                 "function(sccp,early-cse," COMBINE ",sroa,simplifycfg,jump-threading,"
                 "loop-mssa(licm),gvn<no-pre;no-load-pre>,adce," COMBINE ",sink,simplifycfg),"
                 "elim-avail-extern,globaldce");
+    wc_keep_product_signs(module);
     wc_dump_stage(module, wc_cpu_traits(tier->variant)->name);
     g_autofree char *path =
         wc_cpu_object_path(tier->plan->compilation, wc_cpu_traits(tier->variant)->name);
