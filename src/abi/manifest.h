@@ -1,7 +1,7 @@
 /* The entries of a bundle, and the one among them that describes its kernels and variables.
  *
  * A bundle is an uncompressed clang offload bundle. The manifest is little-endian, and is the
- * header followed by its units, kernels, parameters, variables and strings, with no gaps.
+ * header followed by its units, kernels, parameters, variables, strings and pointers, with no gaps.
  * A `name`, `symbol` or `type` is the offset of a NUL-terminated text among the strings. */
 #ifndef WC_ABI_MANIFEST_H
 #define WC_ABI_MANIFEST_H
@@ -37,7 +37,7 @@ struct wc_manifest_header {
     uint32_t parameter_count;
     uint32_t variable_count;
     uint32_t string_bytes;
-    uint32_t reserved;
+    uint32_t pointer_count; /* always 0 from warpc 0.1 */
 };
 
 struct wc_manifest_unit {
@@ -80,6 +80,17 @@ struct wc_manifest_parameter {
     uint32_t offset_bytes;
     uint32_t size_bytes;
     uint32_t alignment;
+};
+
+enum wc_pointer_flag {
+    WC_POINTER_OVERLAID = 1 << 0, /* in a union, on bytes that may hold something else */
+};
+
+/* A pointer to data within a WC_PARAMETER_BYTES. They are in the order of their parameters. */
+struct wc_manifest_pointer {
+    uint32_t parameter;
+    uint32_t offset_bytes; /* within the parameter */
+    uint32_t flags;
 };
 
 enum wc_variable_flag {

@@ -18,6 +18,20 @@ DEFINE_READER(unit)
 DEFINE_READER(kernel)
 DEFINE_READER(parameter)
 DEFINE_READER(variable)
+DEFINE_READER(pointer)
+
+uint32_t wc_manifest_pointers_from(const struct wc_manifest *manifest, uint32_t parameter)
+{
+    uint32_t low = 0, high = manifest->header.pointer_count;
+    while (low < high) {
+        uint32_t middle = low + ((high - low) / 2);
+        if (wc_manifest_pointer_at(manifest, middle).parameter < parameter)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
 
 static bool is_string(const struct wc_manifest *manifest, uint32_t offset)
 {
@@ -84,6 +98,19 @@ static bool variables_are_sound(const struct wc_manifest *manifest)
     return true;
 }
 
+static bool pointers_are_sound(const struct wc_manifest *manifest)
+{
+    for (uint32_t i = 0, previous = 0; i < manifest->header.pointer_count; i++) {
+        struct wc_manifest_pointer pointer = wc_manifest_pointer_at(manifest, i);
+        if (pointer.parameter < previous || pointer.parameter >= manifest->header.parameter_count ||
+            pointer.offset_bytes + sizeof(void *) >
+                wc_manifest_parameter_at(manifest, pointer.parameter).size_bytes)
+            return false;
+        previous = pointer.parameter;
+    }
+    return true;
+}
+
 static const char *find_tables(struct wc_manifest *manifest, const unsigned char *bytes,
                                size_t size_bytes)
 {
@@ -94,13 +121,15 @@ static const char *find_tables(struct wc_manifest *manifest, const unsigned char
     uint64_t variables =
         parameters + (header->parameter_count * sizeof(struct wc_manifest_parameter));
     uint64_t strings = variables + (header->variable_count * sizeof(struct wc_manifest_variable));
-    if (strings + header->string_bytes > size_bytes)
+    uint64_t pointers = strings + header->string_bytes;
+    if (pointers + (header->pointer_count * sizeof(struct wc_manifest_pointer)) > size_bytes)
         return "its manifest is truncated";
 
     manifest->units = bytes + units;
     manifest->kernels = bytes + kernels;
     manifest->parameters = bytes + parameters;
     manifest->variables = bytes + variables;
+    manifest->pointers = bytes + pointers;
     manifest->strings = (const char *)bytes + strings;
     if (header->string_bytes && manifest->strings[header->string_bytes - 1] != '\0')
         return "its manifest's last string has no end";
@@ -128,6 +157,8 @@ const char *wc_manifest_open(struct wc_manifest *manifest, const void *bytes, si
         return "a kernel in its manifest is corrupt";
     if (!variables_are_sound(&read))
         return "a variable in its manifest is corrupt";
+    if (!pointers_are_sound(&read))
+        return "a pointer in its manifest is corrupt";
     *manifest = read;
     return NULL;
 }

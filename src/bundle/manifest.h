@@ -10,7 +10,7 @@
 
 struct wc_manifest {
     struct wc_manifest_header header;
-    const unsigned char *units, *kernels, *parameters, *variables;
+    const unsigned char *units, *kernels, *parameters, *variables, *pointers;
     const char *strings; /* add a `name`, `symbol` or `type` to get its text */
 };
 
@@ -24,5 +24,10 @@ struct wc_manifest_parameter wc_manifest_parameter_at(const struct wc_manifest *
                                                       uint32_t index);
 struct wc_manifest_variable wc_manifest_variable_at(const struct wc_manifest *manifest,
                                                     uint32_t index);
+struct wc_manifest_pointer wc_manifest_pointer_at(const struct wc_manifest *manifest,
+                                                  uint32_t index);
+/* The index of the first pointer in this parameter or a later one, or the count if there is none.
+ */
+uint32_t wc_manifest_pointers_from(const struct wc_manifest *manifest, uint32_t parameter);
 
 #endif

@@ -11,6 +11,7 @@ static void free_kernel(void *data)
 {
     struct wc_kernel *kernel = data;
     g_array_unref(kernel->parameters);
+    g_array_unref(kernel->pointers);
     g_free(kernel);
 }
 
@@ -44,6 +45,7 @@ struct wc_kernel *wc_add_kernel(wc_program *program, const char *name)
     struct wc_kernel *kernel = g_new0(struct wc_kernel, 1);
     kernel->name = g_intern_string(name);
     kernel->parameters = g_array_new(false, false, sizeof(struct wc_parameter));
+    kernel->pointers = g_array_new(false, false, sizeof(struct wc_manifest_pointer));
     kernel->argument_alignment = 1;
     g_ptr_array_add(program->kernels, kernel);
     return kernel;
@@ -84,7 +86,7 @@ static uint32_t add_text(GByteArray *strings, const char *text)
 }
 
 static void write_kernel(const struct wc_kernel *kernel, GByteArray *kernels, GArray *parameters,
-                         GByteArray *strings)
+                         GArray *pointers, GByteArray *strings)
 {
     struct wc_manifest_kernel record = {
         .first_parameter = parameters->len,
@@ -109,18 +111,25 @@ static void write_kernel(const struct wc_kernel *kernel, GByteArray *kernels, GA
         to.type = add_text(strings, from.type);
         g_array_append_val(parameters, to);
     }
+    for (guint i = 0; i < kernel->pointers->len; i++) {
+        struct wc_manifest_pointer pointer =
+            g_array_index(kernel->pointers, struct wc_manifest_pointer, i);
+        pointer.parameter += record.first_parameter;
+        g_array_append_val(pointers, pointer);
+    }
 }
 
 GBytes *wc_write_manifest(const wc_program *program, uint32_t flags)
 {
     g_autoptr(GByteArray) strings = g_byte_array_new();
     g_autoptr(GArray) parameters = g_array_new(false, false, sizeof(struct wc_manifest_parameter));
+    g_autoptr(GArray) pointers = g_array_new(false, false, sizeof(struct wc_manifest_pointer));
     GByteArray *out = g_byte_array_new();
     add_text(strings, "");
     g_byte_array_append(out, (guint8 *)program->units->data,
                         program->units->len * sizeof(struct wc_manifest_unit));
     WC_EACH_ITEM(struct wc_kernel *, kernel, program->kernels)
-        write_kernel(kernel, out, parameters, strings);
+        write_kernel(kernel, out, parameters, pointers, strings);
     g_byte_array_append(out, (guint8 *)parameters->data,
                         parameters->len * sizeof(struct wc_manifest_parameter));
     WC_EACH_ITEM(struct wc_variable *, variable, program->variables) {
@@ -131,6 +140,8 @@ GBytes *wc_write_manifest(const wc_program *program, uint32_t flags)
         g_byte_array_append(out, (guint8 *)&record, sizeof record);
     }
     g_byte_array_append(out, strings->data, strings->len);
+    g_byte_array_append(out, (guint8 *)pointers->data,
+                        pointers->len * sizeof(struct wc_manifest_pointer));
 
     struct wc_manifest_header header = {.magic = WC_MANIFEST_MAGIC,
                                         .version = WC_MANIFEST_VERSION,
@@ -139,7 +150,8 @@ GBytes *wc_write_manifest(const wc_program *program, uint32_t flags)
                                         .kernel_count = program->kernels->len,
                                         .parameter_count = parameters->len,
                                         .variable_count = program->variables->len,
-                                        .string_bytes = strings->len};
+                                        .string_bytes = strings->len,
+                                        .pointer_count = pointers->len};
     return g_byte_array_free_to_bytes(g_byte_array_prepend(out, (guint8 *)&header, sizeof header));
 }
 
@@ -162,6 +174,13 @@ static void read_kernel(wc_program *program, const struct wc_manifest *manifest,
                                   from.size_bytes,
                                   from.alignment};
         g_array_append_val(kernel->parameters, to);
+    }
+    uint32_t end =
+        wc_manifest_pointers_from(manifest, record.first_parameter + record.parameter_count);
+    for (uint32_t i = wc_manifest_pointers_from(manifest, record.first_parameter); i < end; i++) {
+        struct wc_manifest_pointer pointer = wc_manifest_pointer_at(manifest, i);
+        pointer.parameter -= record.first_parameter;
+        g_array_append_val(kernel->pointers, pointer);
     }
 }
 

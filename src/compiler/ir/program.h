@@ -16,6 +16,7 @@ struct wc_parameter {
 struct wc_kernel {
     const char *name, *symbol;
     GArray *parameters;
+    GArray *pointers; /* struct wc_manifest_pointer, which counts this kernel's parameters */
     uint32_t argument_bytes, argument_alignment;
     uint32_t shared_bytes, max_threads, min_blocks, flags;
 };

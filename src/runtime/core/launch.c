@@ -31,6 +31,28 @@ static warpc_status translate_argument(const struct wc_function *function,
     return WARPC_SUCCESS;
 }
 
+/* Nothing says which member of a union is meant, and a number must not be changed. */
+static warpc_status translate_member(const struct wc_function *function, uint32_t index,
+                                     char *arguments)
+{
+    const struct wc_manifest *manifest = &function->image->program->manifest;
+    struct wc_manifest_pointer pointer = wc_manifest_pointer_at(manifest, index);
+    struct wc_manifest_parameter parameter = wc_manifest_parameter_at(manifest, pointer.parameter);
+    char *bytes = arguments + parameter.offset_bytes + pointer.offset_bytes;
+    void *address;
+    enum wc_place place;
+    memcpy(&address, bytes, sizeof address);
+    WC_TRY(wc_units_translate(function->context, &address, 0, WC_ACCESS_ADDRESS, &place));
+    if (place != WC_NO_VARIABLE && (pointer.flags & WC_POINTER_OVERLAID))
+        return wc_error(WARPC_ERROR_INVALID,
+                        "the union at offset %u of the argument '%s' holds the host's address of a "
+                        "device variable, and may not mean a pointer: store "
+                        "warpc_variable_address() of the variable there",
+                        pointer.offset_bytes, manifest->strings + parameter.name);
+    memcpy(bytes, &address, sizeof address);
+    return WARPC_SUCCESS;
+}
+
 static warpc_status translate_arguments(const struct wc_function *function, char *arguments)
 {
     WC_TRY(wc_units_refresh());
@@ -42,6 +64,8 @@ static warpc_status translate_arguments(const struct wc_function *function, char
         if (parameter.kind == WC_PARAMETER_POINTER || parameter.kind == WC_PARAMETER_FUNCTION)
             WC_TRY(translate_argument(function, &parameter, arguments + parameter.offset_bytes));
     }
+    for (uint32_t i = function->first_pointer; i < function->end_pointer; i++)
+        WC_TRY(translate_member(function, i, arguments));
     return WARPC_SUCCESS;
 }
 

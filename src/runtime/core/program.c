@@ -153,6 +153,10 @@ static void describe(struct wc_function *function, const struct wc_manifest *man
     if (kernel->max_threads && kernel->max_threads < WC_MAX_BLOCK_THREADS)
         function->max_threads = kernel->max_threads;
 
+    function->first_pointer = wc_manifest_pointers_from(manifest, kernel->first_parameter);
+    function->end_pointer =
+        wc_manifest_pointers_from(manifest, kernel->first_parameter + kernel->parameter_count);
+    function->takes_pointers = function->first_pointer < function->end_pointer;
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
         struct wc_manifest_parameter parameter =
             wc_manifest_parameter_at(manifest, kernel->first_parameter + i);

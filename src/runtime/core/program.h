@@ -30,6 +30,7 @@ struct wc_function {
     struct wc_manifest_kernel kernel;
     size_t argument_bytes; /* to the end of the last parameter that has any */
     bool takes_pointers, takes_functions;
+    uint32_t first_pointer, end_pointer; /* the manifest's, which lie within its structs */
 
     void *handle; /* the back end's */
     uint32_t max_threads;

@@ -75,6 +75,59 @@ static struct wc_parameter read_parameter(CXCursor function, unsigned index)
                                  .alignment = clang_Type_getAlignOf(type)};
 }
 
+/* What a byte of a parameter may hold. In a union it may be several of these. */
+enum { STARTS_POINTER = 1 << 0, CONTINUES_POINTER = 1 << 1, HOLDS_OTHER = 1 << 2 };
+
+static void classify_bytes(CXType type, uint8_t *bytes);
+
+static enum CXVisitorResult classify_field(CXCursor field, void *record)
+{
+    long long first_bit = clang_Cursor_getOffsetOfField(field);
+    uint8_t *bytes = record;
+    if (!clang_Cursor_isBitField(field))
+        classify_bytes(clang_getCursorType(field), bytes + (first_bit / CHAR_BIT));
+    for (int bit = 0; bit < clang_getFieldDeclBitWidth(field); bit++)
+        bytes[(first_bit + bit) / CHAR_BIT] |= HOLDS_OTHER;
+    return CXVisit_Continue;
+}
+
+static void classify_bytes(CXType type, uint8_t *bytes)
+{
+    type = clang_getCanonicalType(type);
+    long long size_bytes = clang_Type_getSizeOf(type); /* negative for a flexible array */
+    if (type.kind == CXType_Atomic) {
+        classify_bytes(clang_Type_getValueType(type), bytes);
+    } else if (type.kind == CXType_Record) {
+        clang_Type_visitFields(type, classify_field, bytes);
+    } else if (type.kind == CXType_ConstantArray) {
+        for (long long at = 0; at < size_bytes; at += size_bytes / clang_getArraySize(type))
+            classify_bytes(clang_getArrayElementType(type), bytes + at);
+    } else {
+        bool is_pointer = kind_of(type) == WC_PARAMETER_POINTER && size_bytes == sizeof(void *);
+        for (long long i = 0; i < size_bytes; i++)
+            bytes[i] |= !is_pointer ? HOLDS_OTHER : i ? CONTINUES_POINTER : STARTS_POINTER;
+    }
+}
+
+/* A launch changes those that point into a device variable, as it does a pointer argument. */
+static void list_pointers(struct wc_kernel *kernel, uint32_t parameter, CXType type)
+{
+    long long size_bytes = clang_Type_getSizeOf(type);
+    if (size_bytes < 0 || size_bytes > WC_MAX_ARGUMENT_BYTES)
+        return;
+    g_autofree uint8_t *bytes = g_malloc0(size_bytes);
+    classify_bytes(type, bytes);
+    for (uint32_t offset = 0; offset < size_bytes; offset++) {
+        if (!(bytes[offset] & STARTS_POINTER))
+            continue;
+        struct wc_manifest_pointer pointer = {.parameter = parameter, .offset_bytes = offset};
+        for (size_t i = 0; i < sizeof(void *); i++)
+            if (bytes[offset + i] != (i ? CONTINUES_POINTER : STARTS_POINTER))
+                pointer.flags = WC_POINTER_OVERLAID;
+        g_array_append_val(kernel->pointers, pointer);
+    }
+}
+
 static wc_status read_kernel(struct wc_mark *mark, CXCursor cursor)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
@@ -92,6 +145,8 @@ static wc_status read_kernel(struct wc_mark *mark, CXCursor cursor)
     for (int i = 0; i < clang_getNumArgTypes(type); i++) {
         struct wc_parameter parameter = read_parameter(cursor, i);
         g_array_append_val(kernel->parameters, parameter);
+        if (parameter.kind == WC_PARAMETER_BYTES)
+            list_pointers(kernel, i, clang_getArgType(type, i));
     }
     return WC_OK;
 }
