@@ -9,9 +9,10 @@ function(wc_add_runtime_test name source runtime)
     add_test(NAME runtime.${name} COMMAND runtime_${name}_test ${ARGN})
 endfunction()
 
-foreach(name amd_log cpu nvidia stress)
+foreach(name amd_log cpu heap nvidia stress)
     wc_add_runtime_test(${name} ${name}_test.c wc_runtime)
 endforeach()
+target_link_options(runtime_heap_test PRIVATE LINKER:--wrap=fopen)
 
 get_target_property(sources wc_runtime SOURCES)
 foreach(sanitizer address thread)

@@ -18,7 +18,7 @@ warpc_status wc_check_load(const struct wc_cpu_code *code);
 void wc_check_unload(const struct wc_cpu_code *code);
 
 /* objects.c. Device memory is addresses that the host cannot use, with the bytes elsewhere. */
-void *wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes);
+warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, char **start);
 void wc_check_free(void *start);
 
 /* commands.c */

@@ -120,27 +120,34 @@ static bool place(struct wc_object *object)
     return true;
 }
 
-void *wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes)
+/* What the host may touch needs a mapping at its own address. Its storage then only stands for it
+ * in the count of the memory that is taken. */
+warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, char **start)
 {
     static const enum wc_space spaces[] = {[WC_MEMORY_DEVICE] = WC_SPACE_DEVICE,
                                            [WC_MEMORY_PINNED] = WC_SPACE_PINNED,
                                            [WC_MEMORY_MANAGED] = WC_SPACE_MANAGED};
+    struct wc_heap_block storage;
+    WC_TRY(wc_heap_alloc(size_bytes, &storage));
     wc_cpu_catch_faults();
     struct wc_object *object = wc_check_calloc(1, sizeof *object);
-    *object = (struct wc_object){.size_bytes = size_bytes, .space = spaces[kind]};
+    *object =
+        (struct wc_object){.storage = storage, .size_bytes = size_bytes, .space = spaces[kind]};
     if (!place(object)) {
+        wc_heap_free(&storage);
         free(object);
-        return NULL;
+        return wc_out_of_host_memory();
     }
+    *start = object->start;
     /* The host's writes are not seen, so what it can reach counts as written. */
     if (kind == WC_MEMORY_DEVICE)
         wc_set_unwritten(object);
     object->data =
-        map(kind == WC_MEMORY_DEVICE ? NULL : object->start, size_bytes, PROT_READ | PROT_WRITE);
+        kind == WC_MEMORY_DEVICE ? storage.start : map(*start, size_bytes, PROT_READ | PROT_WRITE);
     if (object->data)
-        return object->start;
+        return WARPC_SUCCESS;
     wc_check_free(object->start);
-    return NULL;
+    return wc_out_of_host_memory();
 }
 
 void wc_check_free(void *start)
@@ -148,8 +155,7 @@ void wc_check_free(void *start)
     struct wc_object *object = wc_allocation_at(start);
     if (object->data == object->start)
         map(object->start, object->size_bytes, PROT_NONE);
-    else if (object->data)
-        munmap(object->data, object->size_bytes);
+    wc_heap_free(&object->storage);
     wc_drop_records(object);
     free(object->written);
     object->written = NULL;

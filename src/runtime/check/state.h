@@ -8,6 +8,7 @@
 #define WC_RUNTIME_CHECK_STATE_H
 
 #include "runtime/check/check.h"
+#include "runtime/cpu/heap.h"
 
 /* Memory */
 
@@ -39,6 +40,7 @@ enum { WC_PLANES = 1 + (2 * WC_ACCESS_KINDS) };
 struct wc_object {
     char *start; /* as the program sees it */
     char *data;
+    struct wc_heap_block storage; /* of an allocation */
     size_t size_bytes;
     enum wc_space space;
     bool is_freed;

@@ -7,7 +7,7 @@
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/queue.h"
-#include "runtime/cpu/system.h"
+#include "runtime/os/limits.h"
 
 #include <pthread.h>
 #include <stdio.h>

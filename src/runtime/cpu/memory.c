@@ -1,30 +1,18 @@
-/* The CPU's memory is the host's. Allocations are recorded so that a transfer past the end of one,
- * or a wrong free, is refused as a GPU would refuse it. */
+/* Allocations and transfers. Allocations are recorded so that a transfer past the end of one, or a
+ * wrong free, is refused as a GPU would refuse it. */
 #include "runtime/cpu/cpu.h"
 
 #include "runtime/check/check.h"
 #include "runtime/core/thread.h"
-#include "runtime/cpu/machine.h"
+#include "runtime/cpu/heap.h"
 #include "runtime/cpu/queue.h"
-#include "runtime/cpu/system.h"
 #include "runtime/os/lock.h"
 
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum {
-    COLOURS = 16,
-    COLOUR_BYTES = 3 * WC_PAGE_BYTES,
-    PART_BYTES = 256 << 10, /* a smaller transfer is not worth sharing out */
-};
-
-struct allocation {
-    char *start;
-    size_t size_bytes;
-    void *block; /* from the C library; NULL if the memory is the checker's */
-};
+enum { PART_BYTES = 256 << 10 }; /* a smaller transfer is not worth sharing out */
 
 struct queued_transfer {
     struct wc_cpu_command command;
@@ -41,47 +29,30 @@ WC_DEFINE_LOCK(allocations_lock, (void)0)
 
 static int compare_ranges(const void *left, const void *right)
 {
-    const struct allocation *a = left, *b = right;
+    const struct wc_heap_block *a = left, *b = right;
     if ((uintptr_t)a->start + a->size_bytes <= (uintptr_t)b->start)
         return -1;
     return (uintptr_t)b->start + b->size_bytes <= (uintptr_t)a->start;
 }
 
 /* The caller holds the lock. */
-static struct allocation *allocation_at(const void *pointer)
+static struct wc_heap_block *allocation_at(const void *pointer)
 {
-    struct allocation key = {.start = (char *)pointer, .size_bytes = 1};
-    struct allocation **found = (struct allocation **)tfind(&key, &allocations, compare_ranges);
+    struct wc_heap_block key = {.start = (char *)pointer, .size_bytes = 1};
+    struct wc_heap_block **found =
+        (struct wc_heap_block **)tfind(&key, &allocations, compare_ranges);
     return found ? *found : NULL;
 }
 
-/* Large arrays get huge pages. They start whole pages apart within them: at equal offsets they
- * would contend for the same sets of the caches, and a few lines apart a load would be mistaken
- * for a recent store with the same low twelve bits. */
-static bool place(struct allocation *allocation)
+static void release(const struct wc_heap_block *allocation)
 {
-    static atomic_uint next_colour;
-    size_t bytes = allocation->size_bytes, alignment = WC_ALLOCATION_ALIGNMENT, offset = 0;
-    if (bytes >= WC_HUGE_PAGE_BYTES) {
-        alignment = WC_HUGE_PAGE_BYTES;
-        offset = (size_t)(next_colour++ % COLOURS) * COLOUR_BYTES;
-    }
-    if (posix_memalign(&allocation->block, alignment, offset + bytes) != 0)
-        return false;
-    if (alignment == WC_HUGE_PAGE_BYTES)
-        madvise(allocation->block, offset + bytes, MADV_HUGEPAGE);
-    allocation->start = (char *)allocation->block + offset;
-    return true;
-}
-
-static void release(const struct allocation *allocation)
-{
-    if (wc_checking && allocation->start)
+    if (wc_checking)
         wc_check_free(allocation->start);
-    free(allocation->block);
+    else
+        wc_heap_free(allocation);
 }
 
-static bool record(struct allocation *allocation)
+static bool record(struct wc_heap_block *allocation)
 {
     WC_HOLD(&allocations_lock);
     return tsearch(allocation, &allocations, compare_ranges) != NULL;
@@ -90,29 +61,30 @@ static bool record(struct allocation *allocation)
 warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
                           void **pointer)
 {
+    (void)context;
     wc_cpu_has_allocated = true;
-    if (bytes > context->device->info.memory_bytes)
-        return wc_error(WARPC_ERROR_OUT_OF_MEMORY, "out of memory: the host has %zu bytes in all",
-                        context->device->info.memory_bytes);
-    struct allocation *allocation = calloc(1, sizeof *allocation);
+    struct wc_heap_block *allocation = calloc(1, sizeof *allocation);
     if (!allocation)
         return wc_out_of_host_memory();
     allocation->size_bytes = bytes;
-    if (wc_checking)
-        allocation->start = wc_check_alloc(kind, bytes);
-    if (!(wc_checking ? allocation->start != NULL : place(allocation)) || !record(allocation)) {
+    warpc_status status = wc_checking ? wc_check_alloc(kind, bytes, &allocation->start)
+                                      : wc_heap_alloc(bytes, allocation);
+    if (!status && !record(allocation)) {
         release(allocation);
+        status = wc_out_of_host_memory();
+    }
+    if (status) {
         free(allocation);
-        return wc_out_of_host_memory();
+        return status;
     }
     *pointer = allocation->start;
     return WARPC_SUCCESS;
 }
 
-static struct allocation *forget(const void *pointer)
+static struct wc_heap_block *forget(const void *pointer)
 {
     WC_HOLD(&allocations_lock);
-    struct allocation *allocation = allocation_at(pointer);
+    struct wc_heap_block *allocation = allocation_at(pointer);
     if (!allocation || allocation->start != pointer)
         return NULL;
     tdelete(allocation, &allocations, compare_ranges);
@@ -121,7 +93,7 @@ static struct allocation *forget(const void *pointer)
 
 bool wc_cpu_free(void *pointer)
 {
-    struct allocation *allocation = forget(pointer);
+    struct wc_heap_block *allocation = forget(pointer);
     if (!allocation && wc_checking)
         wc_check_stray_free(pointer);
     if (!allocation)
@@ -136,7 +108,7 @@ bool wc_cpu_free(void *pointer)
 warpc_status wc_cpu_available(struct wc_context *context, size_t *bytes)
 {
     (void)context;
-    *bytes = wc_available_host_memory_bytes();
+    *bytes = wc_heap_available_bytes();
     return WARPC_SUCCESS;
 }
 
@@ -156,7 +128,7 @@ static size_t span_bytes(const struct wc_transfer *transfer, size_t pitch_bytes)
 static warpc_status check_range(const char *end, const char *start, size_t bytes, bool *is_ours)
 {
     WC_HOLD(&allocations_lock);
-    const struct allocation *allocation = allocation_at(start);
+    const struct wc_heap_block *allocation = allocation_at(start);
     if (!allocation)
         return WARPC_SUCCESS;
     size_t offset = (size_t)(start - allocation->start);

@@ -1,101 +1,12 @@
-/* Reads the limits of the process from the kernel. One that cannot be read is no limit. */
 #include "runtime/cpu/system.h"
 
 #include "runtime/cpu/machine.h"
 
-#include <limits.h>
-#include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
 
 /* Larger than any one frame is likely to be, so that a stack cannot step over it. */
 enum { GUARD_BYTES = 1 << 20 };
-
-/* Leaves in `line` what follows the prefix, on the first line that has it. */
-static bool read_line(const char *folder, const char *name, const char *prefix, char *line,
-                      size_t size_bytes)
-{
-    char path[PATH_MAX + 64];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "re");
-    const char *found = NULL;
-    while (file && !found && fgets(line, (int)size_bytes, file))
-        found = strstr(line, prefix);
-    if (file)
-        fclose(file);
-    if (!found)
-        return false;
-    found += strlen(prefix);
-    size_t length = strcspn(found, "\n");
-    memmove(line, found, length);
-    line[length] = '\0';
-    return true;
-}
-
-/* Version 2 keeps both numbers in one file. No quota is "max" there, and -1 in version 1. */
-static long quota_cores(const char *folder)
-{
-    char line[64], *rest;
-    long quota = 0, period = 0;
-    if (read_line(folder, "cpu.max", "", line, sizeof line)) {
-        quota = strtol(line, &rest, 10);
-        period = strtol(rest, NULL, 10);
-    } else if (read_line(folder, "cpu.cfs_quota_us", "", line, sizeof line)) {
-        quota = strtol(line, NULL, 10);
-        if (read_line(folder, "cpu.cfs_period_us", "", line, sizeof line))
-            period = strtol(line, NULL, 10);
-    }
-    return quota > 0 && period > 0 ? (quota + period - 1) / period : LONG_MAX;
-}
-
-/* A quota holds for every group below it. */
-static long cgroup_cores(const char *mount, const char *line_prefix)
-{
-    char group[PATH_MAX / 2], folder[PATH_MAX];
-    long least = LONG_MAX;
-    if (!read_line("/proc/self", "cgroup", line_prefix, group, sizeof group))
-        return least;
-    for (char *cut = group + strlen(group); cut; cut = strrchr(group, '/')) {
-        *cut = '\0';
-        snprintf(folder, sizeof folder, "%s%s", mount, group);
-        long cores = quota_cores(folder);
-        least = cores < least ? cores : least;
-    }
-    return least;
-}
-
-unsigned wc_usable_cores(void)
-{
-    cpu_set_t masks[8];
-    long limits[] = {
-        sched_getaffinity(getpid(), sizeof masks, masks) == 0 ? CPU_COUNT_S(sizeof masks, masks)
-                                                              : sysconf(_SC_NPROCESSORS_ONLN),
-        cgroup_cores("/sys/fs/cgroup", "0::"),
-        cgroup_cores("/sys/fs/cgroup/cpu", ":cpu,cpuacct:"),
-        cgroup_cores("/sys/fs/cgroup/cpu", ":cpu:"),
-    };
-    long least = limits[0];
-    for (size_t i = 1; i < sizeof limits / sizeof *limits; i++)
-        least = limits[i] < least ? limits[i] : least;
-    return least > 0 ? (unsigned)least : 1;
-}
-
-size_t wc_host_memory_bytes(void)
-{
-    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-}
-
-size_t wc_available_host_memory_bytes(void)
-{
-    char kibibytes[128];
-    if (read_line("/proc", "meminfo", "MemAvailable:", kibibytes, sizeof kibibytes))
-        return strtoul(kibibytes, NULL, 10) * 1024;
-    return (size_t)sysconf(_SC_AVPHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-}
 
 uint64_t wc_now_ns(void)
 {

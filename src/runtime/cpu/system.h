@@ -1,4 +1,4 @@
-/* What Linux lets this process have: cores, memory, guarded mappings and the time. */
+/* The time, and mappings with guards around them. */
 #ifndef WC_RUNTIME_CPU_SYSTEM_H
 #define WC_RUNTIME_CPU_SYSTEM_H
 
@@ -6,10 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The lesser of the affinity mask and the cgroup's quota. */
-unsigned wc_usable_cores(void);
-size_t wc_host_memory_bytes(void);
-size_t wc_available_host_memory_bytes(void);
 uint64_t wc_now_ns(void);
 
 /* Page-aligned memory between two stretches that fault. Zero is an empty region. */

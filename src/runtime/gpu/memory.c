@@ -3,7 +3,7 @@
 #include "runtime/gpu/driver.h"
 
 #include "runtime/core/thread.h"
-#include "runtime/cpu/system.h"
+#include "runtime/os/limits.h"
 
 #include <string.h>
 
