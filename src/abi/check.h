@@ -31,7 +31,7 @@ enum {
     WC_CHECK_SPINS = 1 << 20, /* it polls, in a loop that does nothing else */
     WC_CHECK_READS = 1 << 21,
     WC_CHECK_WRITES = 1 << 22,
-    WC_CHECK_HAS_VALUE = 1 << 23, /* `value` has the bytes that are written */
+    WC_CHECK_HAS_VALUE = 1 << 23, /* `value` has the bytes that are written, which repeat */
     WC_CHECK_NEEDS_ALL = 1 << 24, /* it computes with every byte, so none is padding */
     WC_CHECK_COPIES = 1 << 25,    /* such a write's bytes are those of the last such read */
     WC_CHECK_VOLATILE = 1 << 26,  /* and not a read that steers its thread, which is atomic */
@@ -39,6 +39,14 @@ enum {
     WC_CHECK_ACQUIRES = 1 << 28,
     WC_CHECK_RELEASES = 1 << 29,
     WC_CHECK_BEYOND_BLOCK = 1 << 30, /* of a fence */
+};
+
+/* Plain reads and writes give other meanings to the bits of atomic operations and fences. */
+enum {
+    WC_CHECK_VALUE_AT = 1 << 27,       /* `value` is the real address of the bytes to be written */
+    WC_CHECK_SETS_BIT_FIELD = 1 << 28, /* it stores the field's neighbours as it found them */
+    WC_CHECK_SETS_MEMBER = 1 << 29,    /* so its alignment may be a struct's, which has padding */
+    WC_CHECK_MOVES_WORD = 1 << 30,     /* it reads an element of an array, to pass it on */
 };
 
 static inline uint64_t wc_check_alignment(uint32_t how)

@@ -27,7 +27,7 @@ static void inline_what_waits(LLVMModuleRef module)
 }
 
 /* Unlike sroa, mem2reg leaves the copy of a struct whole: its padding alone is never read. */
-static void simplify(LLVMModuleRef module)
+static void simplify(LLVMModuleRef module, bool is_from_ptx)
 {
     wc_fold_op(module, WC_OP_TARGET, WARPC_TARGET_CPU);
     wc_fold_op(module, WC_OP_ARCH, 0);
@@ -36,6 +36,9 @@ static void simplify(LLVMModuleRef module)
     WC_EACH_GLOBAL(global, module)
         if (wc_is_shared(global))
             LLVMSetExternallyInitialized(global, true);
+    WC_EACH_FUNCTION(function, module)
+        if (!is_from_ptx && !LLVMIsDeclaration(function))
+            wc_expose_elements(function);
     wc_optimise(module, NULL, "function(mem2reg),ipsccp<no-func-spec>,globaldce");
     inline_what_waits(module);
     wc_optimise(module, NULL,
@@ -169,7 +172,7 @@ wc_status wc_instrument(struct wc_compilation *compilation)
 {
     LLVMDisposeModule(compilation->module);
     LLVMModuleRef module = compilation->module = LLVMCloneModule(compilation->program->module);
-    simplify(module);
+    simplify(module, compilation->program->is_from_ptx);
     g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct wc_site));
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) descriptions = g_hash_table_new(NULL, NULL);

@@ -5,21 +5,91 @@
 
 enum { MAX_DEPENDENTS = 64, MAX_SPIN_BLOCKS = 6 };
 
-static LLVMValueRef only_user(LLVMValueRef value)
+LLVMValueRef wc_only_user(LLVMValueRef value)
 {
     LLVMUseRef use = LLVMGetFirstUse(value);
     return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
 }
 
-/* Assigning to a bit-field loads its neighbours only to store them again. */
-static bool only_keeps_neighbours(LLVMValueRef load)
+bool wc_only_keeps_neighbours(LLVMValueRef instruction)
 {
-    LLVMValueRef cleared = only_user(load), set = cleared ? only_user(cleared) : NULL;
-    LLVMValueRef store = set ? only_user(set) : NULL;
+    LLVMValueRef load = LLVMIsALoadInst(instruction);
+    if (!load)
+        return false;
+    LLVMValueRef cleared = wc_only_user(load), set = cleared ? wc_only_user(cleared) : NULL;
+    LLVMValueRef store = set ? wc_only_user(set) : NULL;
     return store && LLVMGetInstructionOpcode(cleared) == LLVMAnd &&
            LLVMIsAConstantInt(LLVMGetOperand(cleared, 1)) &&
            LLVMGetInstructionOpcode(set) == LLVMOr && LLVMIsAStoreInst(store) &&
            wc_accessed_pointer(store) == wc_accessed_pointer(load);
+}
+
+/* With a frozen layout, a member is a constant number of bytes on. A phi walks through an array. */
+bool wc_is_element(LLVMModuleRef module, LLVMValueRef pointer, LLVMValueRef size)
+{
+    if (!LLVMIsAGetElementPtrInst(pointer))
+        return LLVMIsAPHINode(pointer);
+    LLVMTypeRef step = LLVMGetGEPSourceElementType(pointer);
+    return step == wc_int_type(8) ? !LLVMIsAConstant(LLVMGetOperand(pointer, 1))
+                                  : size == wc_int(64, wc_size_bytes(module, step));
+}
+
+static bool is_plain(LLVMValueRef access)
+{
+    return !LLVMIsAtomic(access) && !LLVMGetVolatile(access);
+}
+
+/* The next instruction of the block that may touch memory, else NULL. */
+static LLVMValueRef next_access(LLVMValueRef instruction)
+{
+    do
+        instruction = LLVMGetNextInstruction(instruction);
+    while (instruction && !wc_accessed_pointer(instruction) && !LLVMIsACallInst(instruction));
+    return instruction;
+}
+
+LLVMValueRef wc_store_that_copies(LLVMValueRef load)
+{
+    LLVMValueRef store = LLVMIsAStoreInst(wc_only_user(load));
+    return store && store == next_access(load) && LLVMGetOperand(store, 0) == load &&
+                   is_plain(store)
+               ? store
+               : NULL;
+}
+
+/* The local variable in which a function's prologue stores a parameter, else NULL. */
+static LLVMValueRef home_of(LLVMValueRef function, unsigned index)
+{
+    LLVMValueRef store = LLVMIsAStoreInst(wc_only_user(LLVMGetParam(function, index)));
+    return store ? LLVMIsAAllocaInst(wc_base_object(wc_accessed_pointer(store))) : NULL;
+}
+
+/* Strips the constant steps from a load's address, and adds them to *offset_bytes. */
+static LLVMValueRef start_of(LLVMValueRef load, int64_t *offset_bytes)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(wc_function_of(load));
+    LLVMValueRef pointer = LLVMGetOperand(load, 0);
+    for (int64_t index; wc_base_object(pointer) != pointer && LLVMGetNumOperands(pointer) == 2 &&
+                        wc_is_int(LLVMGetOperand(pointer, 1), &index);
+         pointer = LLVMGetOperand(pointer, 0))
+        *offset_bytes +=
+            index * (int64_t)wc_size_bytes(module, LLVMGetGEPSourceElementType(pointer));
+    return pointer;
+}
+
+LLVMValueRef wc_second_half_of(LLVMValueRef load)
+{
+    LLVMValueRef call = wc_only_user(load), callee = call ? wc_callee(call) : NULL;
+    unsigned count = callee ? MIN(LLVMCountParams(callee), LLVMGetNumArgOperands(call)) : 0, i = 1;
+    while (i < count && LLVMGetOperand(call, i - 1) != load)
+        i++;
+    LLVMValueRef second = i < count ? LLVMIsALoadInst(LLVMGetOperand(call, i)) : NULL;
+    int64_t end = sizeof(uint64_t), offset = 0;
+    return second && second == next_access(load) && is_plain(second) && wc_only_user(second) &&
+                   start_of(load, &end) == start_of(second, &offset) && offset == end &&
+                   home_of(callee, i) && home_of(callee, i) == home_of(callee, i - 1)
+               ? second
+               : NULL;
 }
 
 /* A small struct is also loaded as one number, padding and all, but only to be passed on. */
@@ -128,7 +198,7 @@ uint32_t wc_ordering_flags(LLVMAtomicOrdering ordering)
 
 static uint32_t load_flags(LLVMValueRef load)
 {
-    if (only_keeps_neighbours(load))
+    if (wc_only_keeps_neighbours(load))
         return 0;
     bool is_data = LLVMGetVolatile(load) && !LLVMIsAtomic(load) &&
                    (!reaches(load, may_steer) || (reaches(load, goes_back_to_shared) &&
@@ -147,7 +217,7 @@ uint32_t wc_access_flags(LLVMValueRef instruction)
         return flags | load_flags(instruction);
     if (LLVMIsAStoreInst(instruction))
         return flags | WC_CHECK_WRITES |
-               (LLVMIsAtomic(instruction) || !LLVMGetVolatile(instruction) ? 0 : WC_CHECK_VOLATILE);
+               (LLVMIsAtomic(instruction) || is_plain(instruction) ? 0 : WC_CHECK_VOLATILE);
     /* An exchange whose result is dropped is how kernels store atomically. */
     bool only_writes = LLVMIsAAtomicRMWInst(instruction) && !LLVMGetFirstUse(instruction) &&
                        LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;

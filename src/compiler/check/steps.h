@@ -48,11 +48,24 @@ LLVMValueRef wc_build_service_call(const struct wc_instrumenter *in, LLVMBuilder
     wc_calls_service(value, offsetof(struct wc_check_services, member))
 bool wc_calls_service(LLVMValueRef value, size_t offset_bytes);
 
+/* elements.c */
+void wc_expose_elements(LLVMValueRef function);
+
 /* intents.c */
+/* NULL unless the value has exactly one use. */
+LLVMValueRef wc_only_user(LLVMValueRef value);
 /* What a load, store or atomic instruction does, as flags of a `how`. */
 uint32_t wc_access_flags(LLVMValueRef instruction);
 /* Whether it loads the value that a compare-and-exchange then expects, and so tests. */
 bool wc_is_first_guess(LLVMValueRef instruction);
+/* Whether it loads a bit-field's neighbours only to store them again. */
+bool wc_only_keeps_neighbours(LLVMValueRef instruction);
+/* Whether an address is that of an array's element of this size, and not of a struct's member. */
+bool wc_is_element(LLVMModuleRef module, LLVMValueRef pointer, LLVMValueRef size);
+/* The store to which a plain load gives its value at once, and to nothing else; or NULL. */
+LLVMValueRef wc_store_that_copies(LLVMValueRef load);
+/* A call may take a small struct as two numbers. For the load of the first, gives the second's. */
+LLVMValueRef wc_second_half_of(LLVMValueRef load);
 uint32_t wc_ordering_flags(LLVMAtomicOrdering ordering);
 
 /* waits.c. What a function's blocks come after: a bit for each of its waits. */

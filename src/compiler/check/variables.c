@@ -113,6 +113,14 @@ static LLVMValueRef gather_allocas(LLVMValueRef function, GPtrArray *variables)
     return start;
 }
 
+/* So that threads that build the same struct store the same bytes, in its padding too. */
+static void fill(struct wc_instrumenter *in, LLVMBuilderRef builder, LLVMValueRef variable)
+{
+    enum { MAX_FILLED_BYTES = 4096, FILLER = 0xAA };
+    if (LLVMIsAAllocaInst(variable) && size_of(in, variable) <= MAX_FILLED_BYTES)
+        LLVMBuildMemSet(builder, variable, wc_int(8, FILLER), wc_int(64, size_of(in, variable)), 1);
+}
+
 void wc_tag_private_variables(struct wc_instrumenter *in, LLVMValueRef function)
 {
     WC_EACH_INSTRUCTION(instruction, function)
@@ -125,11 +133,11 @@ void wc_tag_private_variables(struct wc_instrumenter *in, LLVMValueRef function)
             g_ptr_array_add(variables, LLVMGetParam(function, i));
 
     LLVMValueRef first = NULL;
-    WC_EACH_ITEM(LLVMValueRef, variable, variables)
-        if (escapes(variable)) {
-            LLVMValueRef tagged = tag(in, builder, variable);
-            first = first ? first : tagged;
-        }
+    WC_EACH_ITEM(LLVMValueRef, variable, variables) {
+        LLVMValueRef tagged = escapes(variable) ? tag(in, builder, variable) : NULL;
+        first = first ? first : tagged;
+        fill(in, builder, variable);
+    }
     WC_EACH_BLOCK(block, function)
         if (first && LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
             g_auto(LLVMBuilderRef) leaving = wc_builder_before(LLVMGetBasicBlockTerminator(block));

@@ -20,7 +20,7 @@ enum {
 
 /* Of the last read that copies. */
 static struct {
-    const struct wc_object *object;
+    const struct wc_checked_object *object;
     size_t offset;
 } copied;
 
@@ -46,7 +46,7 @@ static struct wc_checked_access describe(const void *address, size_t size_bytes,
 /* Finding objects */
 
 /* Shared memory comes into being, unwritten, when a block first touches it. */
-static void renew_shared(struct wc_object *object)
+static void renew_shared(struct wc_checked_object *object)
 {
     if (!object->data)
         object->data = aligned_alloc(WC_CPU_SHARED_ALIGNMENT,
@@ -58,9 +58,10 @@ static void renew_shared(struct wc_object *object)
 }
 
 /* The result lasts until the next call. */
-static struct wc_object *private_object(char *start, const struct wc_check_variable *variable)
+static struct wc_checked_object *private_object(char *start,
+                                                const struct wc_check_variable *variable)
 {
-    static struct wc_object object = {.space = WC_SPACE_PRIVATE};
+    static struct wc_checked_object object = {.space = WC_SPACE_PRIVATE};
     object.start = start;
     object.data = with_tag(start, 0);
     object.size_bytes = variable->size_bytes;
@@ -69,22 +70,23 @@ static struct wc_object *private_object(char *start, const struct wc_check_varia
 }
 
 /* PTX's variables descend from the dynamic memory, and each has half of the gaps beside it. */
-static struct wc_object *shared_near(const char *address)
+static struct wc_checked_object *shared_near(const char *address)
 {
-    struct wc_object *object = wc_checker.shared, *last = object + wc_checker.shared_count - 1;
+    struct wc_checked_object *object = wc_checker.shared,
+                             *last = object + wc_checker.shared_count - 1;
     while (object < last && tag_of(object[1].start) == WC_CHECK_SHARED_TAG &&
            object->start - address > address - (object[1].start + object[1].size_bytes))
         object++;
     return object;
 }
 
-static inline struct wc_object *object_for(const void *address)
+static inline struct wc_checked_object *object_for(const void *address)
 {
     const uintptr_t tag = tag_of(address);
     if (tag - WC_CHECK_SHARED_TAG < wc_checker.shared_count) {
-        struct wc_object *object = tag == WC_CHECK_SHARED_TAG
-                                       ? shared_near(address)
-                                       : &wc_checker.shared[tag - WC_CHECK_SHARED_TAG];
+        struct wc_checked_object *object = tag == WC_CHECK_SHARED_TAG
+                                               ? shared_near(address)
+                                               : &wc_checker.shared[tag - WC_CHECK_SHARED_TAG];
         if (object->block_time != wc_checker.block_time)
             renew_shared(object);
         return object;
@@ -94,7 +96,7 @@ static inline struct wc_object *object_for(const void *address)
             &wc_checker.thread->variables[tag - WC_CHECK_PRIVATE_TAG];
         return private_object(entry->start, entry->variable);
     }
-    struct wc_object *object = wc_allocation_at(address);
+    struct wc_checked_object *object = wc_allocation_at(address);
     return object ? object : wc_variable_at(address, 0);
 }
 
@@ -123,11 +125,11 @@ static const char *name_stray_fault(const void *address)
 }
 
 /* The allocation that the address would lie just before, had an unsigned index not wrapped. */
-static const struct wc_object *allocation_wrapped_around(const char *address)
+static const struct wc_checked_object *allocation_wrapped_around(const char *address)
 {
     for (uintptr_t element_bytes = 1; element_bytes <= MAX_WRAPPED_ELEMENT_BYTES; element_bytes++) {
         const uintptr_t meant = (uintptr_t)address - (element_bytes << 32);
-        const struct wc_object *object = wc_allocation_at((void *)meant);
+        const struct wc_checked_object *object = wc_allocation_at((void *)meant);
         if (object && (uintptr_t)object->start - meant <= MAX_WRAPPED_BYTES)
             return object;
     }
@@ -136,13 +138,13 @@ static const struct wc_object *allocation_wrapped_around(const char *address)
 
 __attribute__((cold)) static _Noreturn void refuse_access(struct wc_checked_access *access)
 {
-    const struct wc_object *wrapped = allocation_wrapped_around(access->address);
+    const struct wc_checked_object *wrapped = allocation_wrapped_around(access->address);
     if (wrapped && (!access->object || offset_of(access) + MAX_WRAPPED_BYTES >
                                            access->object->size_bytes + (2UL * MAX_WRAPPED_BYTES)))
         access->object = wrapped;
     if (!access->object)
         access->object = wc_variable_at(access->address, VARIABLE_SLACK_BYTES);
-    const struct wc_object *object = access->object;
+    const struct wc_checked_object *object = access->object;
     const char *fault = "misaligned access";
     if (!object)
         fault = name_stray_fault(access->address);
@@ -156,10 +158,10 @@ __attribute__((cold)) static _Noreturn void refuse_access(struct wc_checked_acce
 }
 
 /* Returns only if the access is sound. */
-__attribute__((always_inline)) static inline struct wc_object *
+__attribute__((always_inline)) static inline struct wc_checked_object *
 admit(struct wc_checked_access *access, uint32_t how)
 {
-    struct wc_object *object = object_for(access->address);
+    struct wc_checked_object *object = object_for(access->address);
     access->object = object;
     if (!object || object->is_freed || !is_within(access) ||
         (uintptr_t)access->address & (wc_check_alignment(how) - 1) ||
@@ -179,7 +181,7 @@ static bool is_unwritten(const struct wc_checked_access *access, uint32_t how)
                : !wc_is_any_written(access->object, offset_of(access), access->size_bytes);
 }
 
-__attribute__((always_inline)) static inline void track(struct wc_object *object,
+__attribute__((always_inline)) static inline void track(struct wc_checked_object *object,
                                                         const struct wc_checked_access *access,
                                                         uint32_t how, unsigned harmless_kinds)
 {
@@ -205,7 +207,9 @@ static void *check_read(void *address, uint64_t size_bytes, uint32_t how)
     if (!size_bytes)
         return address;
     struct wc_checked_access access = describe(address, size_bytes, how);
-    struct wc_object *object = admit(&access, how);
+    struct wc_checked_object *object = admit(&access, how);
+    if ((how & WC_CHECK_MOVES_WORD) && wc_may_be_padding(object, offset_of(&access)))
+        how &= ~(uint32_t)WC_CHECK_READS;
     track(object, &access, how, 0);
     if (how & WC_CHECK_COPIES) {
         copied.object = object;
@@ -225,16 +229,40 @@ static uint64_t bits_at(const char *data, size_t size_bytes)
     return *(uint64_t *)memcpy(&bits, data, size_bytes < sizeof bits ? size_bytes : sizeof bits);
 }
 
+static bool holds_value(const char *data, size_t size_bytes, uint64_t value)
+{
+    for (; size_bytes > sizeof value; size_bytes -= sizeof value, data += sizeof value)
+        if (bits_at(data, sizeof value) != value)
+            return false;
+    return (bits_at(data, size_bytes) ^ value) << (64 - (8 * size_bytes)) == 0;
+}
+
+/* Bytes that are unwritten at the source, such as padding, may differ. */
+static bool holds_copy(const char *data, size_t size_bytes, const char *source, uint32_t how)
+{
+    for (size_t i = 0; i < size_bytes; i++)
+        if (data[i] != source[i] &&
+            (!(how & WC_CHECK_COPIES) || wc_is_any_written(copied.object, copied.offset + i, 1)))
+            return false;
+    return true;
+}
+
 static void *check_write(void *address, uint64_t size_bytes, uint32_t how, uint64_t value)
 {
     if (!size_bytes)
         return address;
     struct wc_checked_access access = describe(address, size_bytes, how);
-    struct wc_object *object = admit(&access, how);
+    struct wc_checked_object *object = admit(&access, how);
     char *data = object->data + offset_of(&access);
     /* Threads may all store the same value. */
-    const bool changes_nothing = (how & WC_CHECK_HAS_VALUE) && bits_at(data, size_bytes) == value;
-    track(object, &access, how, changes_nothing ? 1U << WC_WRITE : 0);
+    const bool changes_nothing =
+        how & WC_CHECK_VALUE_AT
+            ? holds_copy(data, size_bytes, (const char *)value, how)
+            : (how & WC_CHECK_HAS_VALUE) && holds_value(data, size_bytes, value);
+    access.repeats_bit_field = changes_nothing && (how & WC_CHECK_SETS_BIT_FIELD);
+    track(object, &access, how, changes_nothing && !access.repeats_bit_field ? 1U << WC_WRITE : 0);
+    if ((how & WC_CHECK_SETS_MEMBER) && object->alignment < wc_check_alignment(how))
+        object->alignment = (uint16_t)wc_check_alignment(how);
     if (!changes_nothing)
         wc_checker.idle_polls = 0;
     return data;
@@ -243,7 +271,7 @@ static void *check_write(void *address, uint64_t size_bytes, uint32_t how, uint6
 static void *locate(void *address, uint64_t size_bytes, uint32_t how)
 {
     struct wc_checked_access access = describe(address, size_bytes, how);
-    const struct wc_object *object = admit(&access, how);
+    const struct wc_checked_object *object = admit(&access, how);
     return object->data + offset_of(&access);
 }
 
@@ -260,7 +288,7 @@ static enum wc_access_kind atomic_kind(const struct wc_checked_access *access, u
  */
 static void watch_polling(const struct wc_checked_access *access, uint32_t how)
 {
-    const struct wc_object *object = access->object;
+    const struct wc_checked_object *object = access->object;
     struct wc_checked_thread *thread = wc_checker.thread;
     const uint64_t bits = bits_at(object->data + offset_of(access), access->size_bytes);
     if (!(how & WC_CHECK_SPINS) || thread->polled != access->address ||
@@ -276,7 +304,7 @@ static void watch_polling(const struct wc_checked_access *access, uint32_t how)
 static void record_atomic(void *address, uint64_t size_bytes, uint32_t how)
 {
     struct wc_checked_access access = describe(address, size_bytes, how);
-    struct wc_object *object = admit(&access, how);
+    struct wc_checked_object *object = admit(&access, how);
     if (object->space == WC_SPACE_PRIVATE)
         return;
     access.kind = atomic_kind(&access, how);
@@ -341,7 +369,7 @@ static void refuse(void *address, uint64_t size_bytes, uint32_t how, void *start
                    const struct wc_check_variable *variable)
 {
     struct wc_checked_access access = describe(address, size_bytes, how);
-    struct wc_object *object = private_object(start, variable);
+    struct wc_checked_object *object = private_object(start, variable);
     if (variable->address)
         object->space = variable->is_constant ? WC_SPACE_CONSTANT : WC_SPACE_VARIABLE;
     access.object = object;

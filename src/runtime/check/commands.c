@@ -68,7 +68,7 @@ static void run_thread(struct wc_cpu_thread *self)
     running_kernel->run_thread(self);
 }
 
-static void resize_shared(struct wc_object *object, size_t size_bytes)
+static void resize_shared(struct wc_checked_object *object, size_t size_bytes)
 {
     if (object->size_bytes == size_bytes)
         return;
@@ -136,19 +136,23 @@ warpc_status wc_check_launch(struct wc_cpu_launch *queued, const struct wc_launc
 
 /* One row at one end. */
 struct row {
-    struct wc_object *object; /* NULL in ordinary memory */
+    struct wc_checked_object *object; /* NULL in ordinary memory */
     size_t offset;
     char *data;
 };
 
 static struct row admit_row(const char *address, size_t size_bytes, enum wc_access_kind kind)
 {
-    struct wc_object *object = wc_allocation_at(address);
+    struct wc_checked_object *object = wc_allocation_at(address);
     object = object ? object : wc_variable_at(address, 0);
     if (!object)
         return (struct row){.data = (char *)address};
     const size_t offset = (uintptr_t)address - (uintptr_t)object->start;
-    const struct wc_checked_access access = {object, address, size_bytes, kind, wc_record_now(0)};
+    const struct wc_checked_access access = {.object = object,
+                                             .address = address,
+                                             .size_bytes = size_bytes,
+                                             .kind = kind,
+                                             .record = wc_record_now(0)};
     if (object->is_freed)
         wc_report_access("use after free", &access);
     if (offset >= object->size_bytes || size_bytes > object->size_bytes - offset)

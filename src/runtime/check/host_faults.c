@@ -77,7 +77,7 @@ static bool find_culprit(const void *signal_context, char line[static LINE_BYTES
 
 void wc_check_stray_free(const void *pointer)
 {
-    const struct wc_object *object = wc_allocation_at(pointer);
+    const struct wc_checked_object *object = wc_allocation_at(pointer);
     if (!object)
         return;
     wc_begin_report();
@@ -90,7 +90,7 @@ void wc_check_stray_free(const void *pointer)
 
 void wc_check_host_fault(const siginfo_t *info, const void *signal_context)
 {
-    const struct wc_object *object =
+    const struct wc_checked_object *object =
         info->si_signo == SIGSEGV ? wc_allocation_at(info->si_addr) : NULL;
     if (!object)
         return;

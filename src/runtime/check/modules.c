@@ -39,7 +39,7 @@ static const struct wc_check_tables *tables_of(const struct wc_cpu_code *code)
 
 static int compare_starts(const void *left, const void *right)
 {
-    const struct wc_object *a = left, *b = right;
+    const struct wc_checked_object *a = left, *b = right;
     if (a->start == b->start)
         return (a->size_bytes > b->size_bytes) - (a->size_bytes < b->size_bytes);
     return (uintptr_t)a->start < (uintptr_t)b->start ? -1 : 1;
@@ -51,7 +51,7 @@ static void list_variables(struct wc_checked_module *module, const struct wc_che
     module->variables = wc_check_calloc(module->variable_count, sizeof *module->variables);
     for (size_t i = 0; i < module->variable_count; i++) {
         const struct wc_check_variable *variable = &tables->variables[i];
-        module->variables[i] = (struct wc_object){
+        module->variables[i] = (struct wc_checked_object){
             .start = variable->address,
             .data = variable->address,
             .size_bytes = variable->size_bytes,
@@ -63,7 +63,7 @@ static void list_variables(struct wc_checked_module *module, const struct wc_che
     module->shared_count = tables->shared_count + 1;
     module->shared = wc_check_calloc(module->shared_count, sizeof *module->shared);
     for (size_t i = 0; i < module->shared_count; i++)
-        module->shared[i] = (struct wc_object){
+        module->shared[i] = (struct wc_checked_object){
             .start = i ? tables->shared[i - 1].address : (char *)wc_check_shared_address(0),
             .size_bytes = i ? tables->shared[i - 1].size_bytes : 0,
             .space = WC_SPACE_SHARED,
@@ -112,7 +112,7 @@ void wc_check_unload(const struct wc_cpu_code *code)
 }
 
 /* The last that starts at or before the address. */
-static struct wc_object *search(const struct wc_checked_module *module, const void *address)
+static struct wc_checked_object *search(const struct wc_checked_module *module, const void *address)
 {
     size_t low = 0, high = module->tables ? module->variable_count : 0;
     while (low < high) {
@@ -125,10 +125,10 @@ static struct wc_object *search(const struct wc_checked_module *module, const vo
     return low ? &module->variables[low - 1] : NULL;
 }
 
-struct wc_object *wc_variable_at(const void *address, size_t slack_bytes)
+struct wc_checked_object *wc_variable_at(const void *address, size_t slack_bytes)
 {
     for (const struct wc_checked_module *module = modules; module; module = module->next) {
-        struct wc_object *object = search(module, address);
+        struct wc_checked_object *object = search(module, address);
         if (object &&
             (uintptr_t)address - (uintptr_t)object->start < object->size_bytes + slack_bytes)
             return object;

@@ -19,7 +19,7 @@ enum {
 static struct {
     char *start;
     size_t granule_count, next_granule;
-    struct wc_object **owners; /* of each granule */
+    struct wc_checked_object **owners; /* of each granule */
     uint64_t allocation_count;
 } arena;
 
@@ -60,14 +60,14 @@ static bool reserve_arena(void)
     for (size_t count = MOST_GRANULES; count && !arena.start; count /= 4) {
         arena.start = map(NULL, count << GRANULE_SHIFT, PROT_NONE);
         if (arena.start) {
-            arena.owners = (struct wc_object **)wc_check_calloc(count, sizeof(void *));
+            arena.owners = (struct wc_checked_object **)wc_check_calloc(count, sizeof(void *));
             __atomic_store_n(&arena.granule_count, count, __ATOMIC_RELEASE);
         }
     }
     return arena.start;
 }
 
-struct wc_object *wc_allocation_at(const void *address)
+struct wc_checked_object *wc_allocation_at(const void *address)
 {
     size_t count = __atomic_load_n(&arena.granule_count, __ATOMIC_ACQUIRE);
     size_t granule = ((uintptr_t)address - (uintptr_t)arena.start) >> GRANULE_SHIFT;
@@ -87,22 +87,22 @@ static bool find_granules(size_t count)
     for (size_t tried = 0; found < count && tried < arena.granule_count + count; tried++) {
         if (arena.next_granule == arena.granule_count)
             found = arena.next_granule = 0;
-        const struct wc_object *owner = arena.owners[arena.next_granule++];
+        const struct wc_checked_object *owner = arena.owners[arena.next_granule++];
         found = owner && !owner->is_freed ? 0 : found + 1;
     }
     return found == count;
 }
 
 /* A freed object goes with the last of its granules. */
-static void take_granule(size_t granule, struct wc_object *object)
+static void take_granule(size_t granule, struct wc_checked_object *object)
 {
-    struct wc_object *old = arena.owners[granule];
+    struct wc_checked_object *old = arena.owners[granule];
     arena.owners[granule] = object;
     if (old && --old->granule_count == 0)
         free(old);
 }
 
-static bool place(struct wc_object *object)
+static bool place(struct wc_checked_object *object)
 {
     WC_HOLD(&arena_lock);
     if (!reserve_arena())
@@ -130,9 +130,9 @@ warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, char **
     struct wc_heap_block storage;
     WC_TRY(wc_heap_alloc(size_bytes, &storage));
     wc_cpu_catch_faults();
-    struct wc_object *object = wc_check_calloc(1, sizeof *object);
-    *object =
-        (struct wc_object){.storage = storage, .size_bytes = size_bytes, .space = spaces[kind]};
+    struct wc_checked_object *object = wc_check_calloc(1, sizeof *object);
+    *object = (struct wc_checked_object){
+        .storage = storage, .size_bytes = size_bytes, .space = spaces[kind]};
     if (!place(object)) {
         wc_heap_free(&storage);
         free(object);
@@ -152,7 +152,7 @@ warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, char **
 
 void wc_check_free(void *start)
 {
-    struct wc_object *object = wc_allocation_at(start);
+    struct wc_checked_object *object = wc_allocation_at(start);
     if (object->data == object->start)
         map(object->start, object->size_bytes, PROT_NONE);
     wc_heap_free(&object->storage);
@@ -165,10 +165,11 @@ void wc_check_free(void *start)
 
 /* Written bytes */
 
-void wc_set_unwritten(struct wc_object *object)
+void wc_set_unwritten(struct wc_checked_object *object)
 {
     free(object->written);
     object->written = wc_check_calloc((object->size_bytes / 8) + 1, 1);
+    object->alignment = 0;
 }
 
 /* The bits of the byte of the map that has `offset`, as far as `end`. */
@@ -178,7 +179,7 @@ static uint8_t bits_within(size_t offset, size_t end)
     return (uint8_t)(((1U << count) - 1) << offset % 8);
 }
 
-void wc_set_written(struct wc_object *object, size_t offset, size_t size_bytes)
+void wc_set_written(struct wc_checked_object *object, size_t offset, size_t size_bytes)
 {
     if (size_bytes == object->size_bytes) {
         free(object->written);
@@ -190,7 +191,7 @@ void wc_set_written(struct wc_object *object, size_t offset, size_t size_bytes)
         object->written[offset / 8] |= bits_within(offset, end);
 }
 
-bool wc_is_any_written(const struct wc_object *object, size_t offset, size_t size_bytes)
+bool wc_is_any_written(const struct wc_checked_object *object, size_t offset, size_t size_bytes)
 {
     if (!object->written)
         return true;
@@ -200,7 +201,7 @@ bool wc_is_any_written(const struct wc_object *object, size_t offset, size_t siz
     return false;
 }
 
-uint64_t wc_gaps(const struct wc_object *object, size_t offset, size_t size_bytes)
+uint64_t wc_gaps(const struct wc_checked_object *object, size_t offset, size_t size_bytes)
 {
     uint64_t gaps = 0;
     const size_t start = offset, end = offset + (size_bytes < 64 ? size_bytes : 64);
@@ -210,13 +211,24 @@ uint64_t wc_gaps(const struct wc_object *object, size_t offset, size_t size_byte
     return gaps;
 }
 
-void wc_copy_written(struct wc_object *to, size_t to_offset, const struct wc_object *from,
-                     size_t from_offset, size_t size_bytes)
+/* Padding follows a member that starts on a boundary of the struct's alignment, or of a lesser. */
+bool wc_may_be_padding(const struct wc_checked_object *object, size_t offset)
+{
+    for (size_t alignment = 2; alignment <= object->alignment; alignment *= 2)
+        if (wc_is_any_written(object, offset & -alignment, 1))
+            return true;
+    return false;
+}
+
+void wc_copy_written(struct wc_checked_object *to, size_t to_offset,
+                     const struct wc_checked_object *from, size_t from_offset, size_t size_bytes)
 {
     if (!from || !from->written) {
         wc_set_written(to, to_offset, size_bytes);
         return;
     }
+    if (to->alignment < from->alignment)
+        to->alignment = from->alignment;
     for (size_t done = 0; to->written && done < size_bytes; done += 64) {
         const size_t count = size_bytes - done < 64 ? size_bytes - done : 64;
         const uint64_t gaps = wc_gaps(from, from_offset + done, count);

@@ -77,6 +77,10 @@ __attribute__((noinline)) static void require_order(const struct wc_checked_acce
 {
     const struct wc_knowledge *knowledge = &wc_checker.thread->knowledge;
     const uint64_t time = wc_record_time(record);
+    /* Another line might set another field, and then either store could undo the other. */
+    if (access->repeats_bit_field && wc_record_kind(record) == WC_WRITE &&
+        record % WC_CHECK_MAX_SITES == access->record % WC_CHECK_MAX_SITES)
+        return;
     if (time < wc_checker.command->start_time) {
         if (!wc_command_precedes(time))
             wc_report_race(access, record, NULL);
@@ -92,12 +96,12 @@ __attribute__((noinline)) static void require_order(const struct wc_checked_acce
 
 /* Planes */
 
-static size_t unit_count(const struct wc_object *object)
+static size_t unit_count(const struct wc_checked_object *object)
 {
     return (object->size_bytes >> object->unit_shift) + 1;
 }
 
-static void drop_spares(struct wc_object *object)
+static void drop_spares(struct wc_checked_object *object)
 {
     for (unsigned plane = 1; plane < WC_PLANES; plane++) {
         free(object->planes[plane]);
@@ -109,7 +113,7 @@ static void drop_spares(struct wc_object *object)
     object->spare_page_count = 0;
 }
 
-void wc_drop_records(struct wc_object *object)
+void wc_drop_records(struct wc_checked_object *object)
 {
     drop_spares(object);
     free(object->planes[0]);
@@ -128,7 +132,7 @@ void wc_thin_records(void)
 
 /* Only the pages that are written take memory. All planes get 8.25 bytes for each of the object's.
  */
-static void count_spare_page(struct wc_object *object, unsigned plane, size_t unit)
+static void count_spare_page(struct wc_checked_object *object, unsigned plane, size_t unit)
 {
     if (!object->spare_pages)
         object->spare_pages =
@@ -144,7 +148,7 @@ static void count_spare_page(struct wc_object *object, unsigned plane, size_t un
 }
 
 /* `which` is 0 or 1. */
-static inline uint64_t *provide_spare(struct wc_object *object, enum wc_access_kind kind,
+static inline uint64_t *provide_spare(struct wc_checked_object *object, enum wc_access_kind kind,
                                       unsigned which, size_t unit)
 {
     const unsigned plane = 1 + (2 * kind) + which;
@@ -158,7 +162,7 @@ static inline uint64_t *provide_spare(struct wc_object *object, enum wc_access_k
 }
 
 /* Units are as wide as all accesses so far allow. */
-__attribute__((noinline)) static void narrow_units(struct wc_object *object, unsigned shift)
+__attribute__((noinline)) static void narrow_units(struct wc_checked_object *object, unsigned shift)
 {
     const unsigned split = object->unit_shift - shift;
     object->unit_shift = (uint8_t)shift;
@@ -188,7 +192,7 @@ static uint32_t distance(uint64_t first, uint64_t second)
 }
 
 /* For a record that does not make the unit's others needless. */
-static inline void remember_beside(struct wc_object *object, size_t unit, uint64_t record,
+static inline void remember_beside(struct wc_checked_object *object, size_t unit, uint64_t record,
                                    uint64_t horizon)
 {
     const enum wc_access_kind kind = wc_record_kind(record);
@@ -221,7 +225,7 @@ static inline bool compare(const struct wc_checked_access *access, uint64_t reco
     return true;
 }
 
-static inline void check_unit(struct wc_object *object, size_t unit,
+static inline void check_unit(struct wc_checked_object *object, size_t unit,
                               const struct wc_checked_access *access, unsigned kinds)
 {
     /* Shared memory is one block's, so nothing before its last barrier matters. */
@@ -243,7 +247,7 @@ static inline void check_unit(struct wc_object *object, size_t unit,
         remember_beside(object, unit, record, horizon);
 }
 
-void wc_check_races(struct wc_object *object, const struct wc_checked_access *access,
+void wc_check_races(struct wc_checked_object *object, const struct wc_checked_access *access,
                     unsigned harmless_kinds)
 {
     const size_t offset = (uintptr_t)access->address - (uintptr_t)object->start;

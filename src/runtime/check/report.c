@@ -74,7 +74,7 @@ static void print_actor(uint64_t time, uint32_t thread)
 }
 
 /* The first of the running kernel's arguments that points into an allocation, or NULL. */
-static const char *argument_for(const struct wc_object *object)
+static const char *argument_for(const struct wc_checked_object *object)
 {
     const struct wc_function *function = wc_checker.command->function;
     for (uint32_t i = 0; function && i < function->kernel.parameter_count; i++) {
@@ -90,7 +90,7 @@ static const char *argument_for(const struct wc_object *object)
     return NULL;
 }
 
-static const char *name_space(const struct wc_object *object)
+static const char *name_space(const struct wc_checked_object *object)
 {
     static const char *const names[] = {
         [WC_SPACE_DEVICE] = "device",     [WC_SPACE_PINNED] = "pinned",
@@ -100,7 +100,7 @@ static const char *name_space(const struct wc_object *object)
     return names[object->space];
 }
 
-void wc_print_place(const struct wc_object *object, const void *address)
+void wc_print_place(const struct wc_checked_object *object, const void *address)
 {
     fprintf(stderr, "offset %td of ", (ptrdiff_t)((uintptr_t)address - (uintptr_t)object->start));
     if (object->number)
@@ -168,7 +168,7 @@ void wc_suspect_unwritten(const struct wc_checked_access *access, uint32_t use_s
 
 void wc_confirm_unwritten(bool only_shared)
 {
-    const struct wc_object *object = suspect.access.object;
+    const struct wc_checked_object *object = suspect.access.object;
     if (!object || (only_shared && object->space != WC_SPACE_SHARED))
         return;
     print_access("uninitialised read", &suspect.access);

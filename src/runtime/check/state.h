@@ -37,7 +37,7 @@ enum wc_access_kind {
 enum { WC_PLANES = 1 + (2 * WC_ACCESS_KINDS) };
 
 /* An allocation or a variable. */
-struct wc_object {
+struct wc_checked_object {
     char *start; /* as the program sees it */
     char *data;
     struct wc_heap_block storage; /* of an allocation */
@@ -48,6 +48,7 @@ struct wc_object {
     uint8_t unit_shift;
     uint8_t kinds;       /* a bit for each that it has had */
     uint16_t spare_mask; /* a bit for each plane */
+    uint16_t alignment;  /* the most that a member which was written there has had */
     uint8_t *written;    /* a bit for each byte; NULL if all are */
     uint64_t *planes[WC_PLANES];
     uint16_t *spare_pages; /* for each page of records, a bit for each plane that has used it */
@@ -76,19 +77,20 @@ static inline uint32_t wc_record_thread(uint64_t record)
 }
 
 struct wc_checked_access {
-    const struct wc_object *object; /* NULL outside all */
+    const struct wc_checked_object *object; /* NULL outside all */
     const char *address;
     size_t size_bytes;
     enum wc_access_kind kind;
-    uint64_t record; /* without its kind */
+    uint64_t record;        /* without its kind */
+    bool repeats_bit_field; /* it sets one to the value that it has */
 };
 
 struct wc_checked_module {
     struct wc_checked_module *next;
     const struct wc_check_tables *tables; /* NULL once it is unloaded */
     size_t variable_count, shared_count;
-    struct wc_object *variables; /* by address */
-    struct wc_object *shared;    /* by number, with data once a block has used it */
+    struct wc_checked_object *variables; /* by address */
+    struct wc_checked_object *shared;    /* by number, with data once a block has used it */
 };
 
 /* Threads */
@@ -168,11 +170,11 @@ extern struct wc_checker {
     uint64_t warp_time;    /* when any lanes last met in a warp operation */
     struct wc_checked_command *command;
     struct wc_checked_thread *thread;
-    struct wc_object *shared; /* the module's */
+    struct wc_checked_object *shared; /* the module's */
     size_t shared_count;
     const char *arguments;
     struct wc_check_services *services; /* the module's */
-    struct wc_object *crowded;          /* one whose spare records have outgrown it */
+    struct wc_checked_object *crowded;  /* one whose spare records have outgrown it */
     uint32_t release_count;
     uint32_t idle_polls; /* since memory last changed, or threads met */
 
@@ -196,31 +198,33 @@ extern const struct wc_check_services wc_check_services;
 /* modules.c */
 struct wc_checked_module *wc_checked_module_of(const struct wc_cpu_code *code);
 /* The variable that holds the address, or ends at most `slack_bytes` before it; else NULL. */
-struct wc_object *wc_variable_at(const void *address, size_t slack_bytes);
+struct wc_checked_object *wc_variable_at(const void *address, size_t slack_bytes);
 
 /* objects.c */
 /* The allocation, live or freed, whose surroundings hold the address; else NULL. */
-struct wc_object *wc_allocation_at(const void *address);
+struct wc_checked_object *wc_allocation_at(const void *address);
 /* Whether it is among the addresses that are kept for allocations. */
 bool wc_is_in_arena(const void *address);
 /* Zeroed. The checker cannot go on without memory, so these end the process if there is none. */
 void *wc_check_calloc(size_t count, size_t size_bytes);
 /* Makes room for one more than `count`. */
 void *wc_check_grow(void *array, size_t count, size_t *capacity, size_t size_bytes);
-void wc_set_unwritten(struct wc_object *object);
-void wc_set_written(struct wc_object *object, size_t offset, size_t size_bytes);
-bool wc_is_any_written(const struct wc_object *object, size_t offset, size_t size_bytes);
+void wc_set_unwritten(struct wc_checked_object *object);
+void wc_set_written(struct wc_checked_object *object, size_t offset, size_t size_bytes);
+bool wc_is_any_written(const struct wc_checked_object *object, size_t offset, size_t size_bytes);
 /* A bit for each of up to 64 bytes that is unwritten. */
-uint64_t wc_gaps(const struct wc_object *object, size_t offset, size_t size_bytes);
+uint64_t wc_gaps(const struct wc_checked_object *object, size_t offset, size_t size_bytes);
+/* Whether unwritten bytes there could be the padding of a struct whose members were written. */
+bool wc_may_be_padding(const struct wc_checked_object *object, size_t offset);
 /* Copying unwritten bytes leaves the copy as unwritten as it was. `from` may be NULL. */
-void wc_copy_written(struct wc_object *to, size_t to_offset, const struct wc_object *from,
-                     size_t from_offset, size_t size_bytes);
+void wc_copy_written(struct wc_checked_object *to, size_t to_offset,
+                     const struct wc_checked_object *from, size_t from_offset, size_t size_bytes);
 
 /* races.c. The access is within its object. `harmless_kinds` has a bit for each kind of earlier
  * access that this one need not follow, though its own kind must. */
-void wc_check_races(struct wc_object *object, const struct wc_checked_access *access,
+void wc_check_races(struct wc_checked_object *object, const struct wc_checked_access *access,
                     unsigned harmless_kinds);
-void wc_drop_records(struct wc_object *object);
+void wc_drop_records(struct wc_checked_object *object);
 /* After each block. */
 void wc_thin_records(void);
 
@@ -264,7 +268,7 @@ void wc_confirm_unwritten(bool only_shared);
 /* Counts a step that a thread may be taking for ever because of such a read. */
 void wc_age_unwritten(void);
 /* Such as: offset 4 of 'tile' (128 bytes of shared memory). */
-void wc_print_place(const struct wc_object *object, const void *address);
+void wc_print_place(const struct wc_checked_object *object, const void *address);
 /* A report is what goes to stderr between these. The second ends the process. */
 void wc_begin_report(void);
 _Noreturn void wc_end_report(void);
