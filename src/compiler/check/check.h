@@ -4,11 +4,7 @@
 
 #include "compiler/target.h"
 
-/* Replaces the compilation's module by one that only the reference tier may compile. */
+/* Replaces the compilation's module by one with checks, which the CPU back end then compiles. */
 wc_status wc_instrument(struct wc_compilation *compilation);
-
-/* From the value of a `struct wc_cpu_code`, that of a `struct wc_checked_code` if the module was
- * instrumented. Otherwise it returns `code`. */
-LLVMValueRef wc_extend_checked_code(LLVMModuleRef module, LLVMValueRef code);
 
 #endif

@@ -1,14 +1,12 @@
 /* In: device IR before any optimiser has merged, split or dropped an access. Out: IR for the CPU
  * with its checks, its tables, and no shared variable: those are the checker's to hold. */
+#include "compiler/back/cpu/cpu.h"
 #include "compiler/check/check.h"
 #include "compiler/check/steps.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
-
-/* Also names the metadata that leads to them, once the back end has renamed all variables. */
-#define TABLES "warpc.check.tables"
 
 /* A barrier in a helper is another barrier at each call, as it is on a GPU. */
 static void inline_what_waits(LLVMModuleRef module)
@@ -156,15 +154,11 @@ static wc_status instrument(struct wc_instrumenter *in)
                        "and %d shared variables",
                        WC_CHECK_MAX_SITES - 1, WC_CHECK_MAX_SHARED_VARIABLES);
     LLVMValueRef tables = wc_add_constant(
-        module, TABLES,
+        module, "warpc.check.tables",
         wc_struct(WC_VALUES(in->services, wc_build_site_table(in), add_list(module, shared),
                             add_list(module, variables), wc_int(64, shared->len),
                             wc_int(64, variables->len), wc_int(64, in->is_from_ptx))));
-    LLVMSetLinkage(tables, LLVMExternalLinkage);
-    LLVMMetadataRef pointer = LLVMValueAsMetadata(tables);
-    LLVMAddNamedMetadataOperand(
-        module, TABLES,
-        LLVMMetadataAsValue(wc_context(), LLVMMDNodeInContext2(wc_context(), &pointer, 1)));
+    wc_extend_cpu_code(module, WC_CPU_CHECKED_VERSION, tables);
     return WC_OK;
 }
 
@@ -187,15 +181,4 @@ wc_status wc_instrument(struct wc_compilation *compilation)
     wc_optimise(module, NULL, "always-inline");
     wc_specialise(module, WARPC_TARGET_CPU, 0);
     return wc_verify(module, "checked");
-}
-
-LLVMValueRef wc_extend_checked_code(LLVMModuleRef module, LLVMValueRef code)
-{
-    LLVMValueRef node;
-    if (LLVMGetNamedMetadataNumOperands(module, TABLES) != 1)
-        return code;
-    LLVMGetNamedMetadataOperands(module, TABLES, &node);
-    LLVMValueRef tables = LLVMGetOperand(node, 0);
-    return wc_struct(WC_VALUES(wc_int(64, WC_CPU_CHECKED_VERSION), LLVMGetOperand(code, 1),
-                               LLVMGetOperand(code, 2), LLVMGetOperand(code, 3), tables));
 }

@@ -31,7 +31,7 @@ void wc_say_unsupported(const char *function, _Atomic bool *has_said)
 
 static void choose_checking(void)
 {
-    wc_checking = getenv(WC_EXEC_CHECK_VARIABLE);
+    wc_checking = getenv(WC_EXEC_CHECK_VARIABLE) && wc_check_start();
 }
 
 const warpc_device *wc_select_exec_device(void)

@@ -8,7 +8,7 @@
 
 struct wc_checker wc_checker;
 
-struct queued_transfer {
+struct checked_transfer {
     struct wc_cpu_command command;
     struct wc_transfer transfer;
     struct wc_checked_command *checked;
@@ -90,7 +90,7 @@ static void forget_waits(void)
 static void run_launch(struct wc_cpu_command *queued)
 {
     struct wc_cpu_launch *launch = (struct wc_cpu_launch *)queued;
-    struct wc_checked_command *command = launch->checked;
+    struct wc_checked_command *command = launch->wrapper;
     pthread_mutex_lock(&running);
     wc_begin_command(command);
     wc_checker.arguments = launch->arguments;
@@ -114,16 +114,17 @@ static void run_launch(struct wc_cpu_command *queued)
     pthread_mutex_unlock(&running);
 }
 
-warpc_status wc_check_launch(struct wc_cpu_launch *queued, const struct wc_launch *launch,
-                             const struct wc_cpu_code *code)
+warpc_status wc_check_launch(const struct wc_launch *launch)
 {
+    struct wc_cpu_launch *queued;
+    WC_TRY(wc_cpu_prepare_launch(launch, 1, &queued));
     struct wc_checked_command *command = wc_check_calloc(1, sizeof *command);
-    command->module = wc_checked_module_of(code);
+    command->module = wc_checked_module_of(wc_cpu_code_of(launch->function->image));
     command->function = launch->function;
     memcpy(command->grid, launch->grid, sizeof command->grid);
     memcpy(command->block, launch->block, sizeof command->block);
     wc_order_command(command, launch->stream);
-    queued->checked = command;
+    queued->wrapper = command;
     queued->services = &wc_checked_waits;
     queued->command.run = run_launch;
     warpc_status status = wc_cpu_submit(&queued->command, (uintptr_t)launch->stream, NULL);
@@ -135,18 +136,19 @@ warpc_status wc_check_launch(struct wc_cpu_launch *queued, const struct wc_launc
 /* Transfers */
 
 /* One row at one end. */
-struct row {
+struct transfer_row {
     struct wc_checked_object *object; /* NULL in ordinary memory */
     size_t offset;
     char *data;
 };
 
-static struct row admit_row(const char *address, size_t size_bytes, enum wc_access_kind kind)
+static struct transfer_row admit_row(const char *address, size_t size_bytes,
+                                     enum wc_access_kind kind)
 {
     struct wc_checked_object *object = wc_allocation_at(address);
     object = object ? object : wc_variable_at(address, 0);
     if (!object)
-        return (struct row){.data = (char *)address};
+        return (struct transfer_row){.data = (char *)address};
     const size_t offset = (uintptr_t)address - (uintptr_t)object->start;
     const struct wc_checked_access access = {.object = object,
                                              .address = address,
@@ -160,17 +162,17 @@ static struct row admit_row(const char *address, size_t size_bytes, enum wc_acce
     /* Nothing can race with the default stream. */
     if (wc_checker.command->mark.stream)
         wc_check_races(object, &access, 0);
-    return (struct row){object, offset, object->data + offset};
+    return (struct transfer_row){object, offset, object->data + offset};
 }
 
 static void move_row(const struct wc_transfer *transfer, size_t row)
 {
     const size_t size_bytes = transfer->row_bytes;
-    struct row from = {0};
+    struct transfer_row from = {0};
     if (transfer->from)
         from = admit_row((const char *)transfer->from + (row * transfer->from_pitch_bytes),
                          size_bytes, WC_READ);
-    const struct row to =
+    const struct transfer_row to =
         admit_row((char *)transfer->to + (row * transfer->to_pitch_bytes), size_bytes, WC_WRITE);
     if (to.object)
         wc_copy_written(to.object, to.offset, from.object, from.offset, size_bytes);
@@ -182,7 +184,7 @@ static void move_row(const struct wc_transfer *transfer, size_t row)
 
 static void run_transfer(struct wc_cpu_command *command)
 {
-    const struct queued_transfer *queued = (struct queued_transfer *)command;
+    const struct checked_transfer *queued = (struct checked_transfer *)command;
     pthread_mutex_lock(&running);
     wc_begin_command(queued->checked);
     enter_thread(0);
@@ -191,18 +193,21 @@ static void run_transfer(struct wc_cpu_command *command)
     pthread_mutex_unlock(&running);
 }
 
-warpc_status wc_check_transfer(const struct wc_transfer *transfer, bool waits)
+warpc_status wc_check_transfer(struct wc_transfer transfer)
 {
+    bool waits;
+    transfer.is_pinned = false;
+    WC_TRY(wc_cpu_admit_transfer(&transfer, &waits));
     if (waits)
         WC_TRY(wc_cpu_check_may_wait());
     struct wc_checked_command *command = wc_check_calloc(1, sizeof *command);
-    struct queued_transfer *queued = wc_check_calloc(1, sizeof *queued);
-    *queued = (struct queued_transfer){{.run = run_transfer, .seats = 1}, *transfer, command};
-    wc_order_command(command, transfer->stream);
+    struct checked_transfer *queued = wc_check_calloc(1, sizeof *queued);
+    *queued = (struct checked_transfer){{.run = run_transfer, .seats = 1}, transfer, command};
+    wc_order_command(command, transfer.stream);
     if (waits)
-        wc_check_order(transfer->stream, NULL);
+        wc_check_order(transfer.stream, NULL);
     struct wc_cpu_mark mark;
-    warpc_status status = wc_cpu_submit(&queued->command, (uintptr_t)transfer->stream, &mark);
+    warpc_status status = wc_cpu_submit(&queued->command, (uintptr_t)transfer.stream, &mark);
     if (status)
         wc_free_command(command);
     return status || !waits ? status : wc_cpu_wait(mark);

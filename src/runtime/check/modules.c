@@ -1,35 +1,24 @@
-/* Turns the checker on, and knows the variables of all checked code that is loaded. */
+/* Knows the variables of all checked code that is loaded. */
 #include "runtime/check/state.h"
 #include "runtime/core/thread.h"
-#include "runtime/cpu/cpu.h"
 #include "runtime/os/lock.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-bool wc_checking;
 
 /* Only grows, so that readers take no lock. */
 static _Atomic(struct wc_checked_module *) modules;
 
 WC_DEFINE_LOCK(checked_modules_lock, (void)0)
 
-__attribute__((constructor)) static void read_environment(void)
-{
-    const char *wanted = getenv("WARPC_CHECK");
-    wc_checking = wanted && *wanted && strcmp(wanted, "0") != 0;
-}
-
 static bool is_checked(const struct wc_cpu_code *code)
 {
     return code && code->version == WC_CPU_CHECKED_VERSION;
 }
 
-/* Too late, the process has memory that the checker does not know. */
-void wc_check_notice_code(const struct wc_cpu_code *code)
+void wc_check_notice_code(const struct wc_code *code)
 {
-    if (is_checked(code) && !wc_cpu_has_allocated)
-        wc_checking = true;
+    if (is_checked(code->cpu))
+        wc_check_start();
 }
 
 static const struct wc_check_tables *tables_of(const struct wc_cpu_code *code)
@@ -70,15 +59,14 @@ static void list_variables(struct wc_checked_module *module, const struct wc_che
             .name = i ? tables->shared[i - 1].name : NULL};
 }
 
-warpc_status wc_check_load(const struct wc_cpu_code *code)
+static warpc_status add_module(const struct wc_cpu_code *code)
 {
-    wc_check_notice_code(code);
     if (wc_checking && !is_checked(code))
         return wc_error(WARPC_ERROR_NO_CODE, "this process checks its kernels, so all of them must "
                                              "be compiled with --check");
     if (!is_checked(code))
         return WARPC_SUCCESS;
-    if (!wc_checking)
+    if (!wc_check_start())
         return wc_error(WARPC_ERROR_INVALID, "code that was compiled with --check came after the "
                                              "first allocation: set WARPC_CHECK=1");
     const struct wc_check_tables *tables = tables_of(code);
@@ -92,6 +80,15 @@ warpc_status wc_check_load(const struct wc_cpu_code *code)
     return WARPC_SUCCESS;
 }
 
+warpc_status wc_check_load(struct wc_image *image)
+{
+    WC_TRY(wc_cpu_backend.load(image));
+    warpc_status status = add_module(wc_cpu_code_of(image));
+    if (status)
+        wc_cpu_close_code(image);
+    return status;
+}
+
 struct wc_checked_module *wc_checked_module_of(const struct wc_cpu_code *code)
 {
     struct wc_checked_module *module = modules;
@@ -100,15 +97,19 @@ struct wc_checked_module *wc_checked_module_of(const struct wc_cpu_code *code)
     return module;
 }
 
-void wc_check_unload(const struct wc_cpu_code *code)
+void wc_check_unload(struct wc_image *image)
 {
-    struct wc_checked_module *module = is_checked(code) ? wc_checked_module_of(code) : NULL;
-    if (!module)
+    if (!wc_cpu_finish_with(image))
         return;
-    wc_check_order(NULL, NULL);
-    module->tables = NULL;
-    for (size_t i = 0; i < module->variable_count; i++)
-        wc_drop_records(&module->variables[i]);
+    const struct wc_cpu_code *code = wc_cpu_code_of(image);
+    struct wc_checked_module *module = is_checked(code) ? wc_checked_module_of(code) : NULL;
+    if (module) {
+        wc_check_order(NULL, NULL);
+        module->tables = NULL;
+        for (size_t i = 0; i < module->variable_count; i++)
+            wc_drop_records(&module->variables[i]);
+    }
+    wc_cpu_close_code(image);
 }
 
 /* The last that starts at or before the address. */

@@ -120,9 +120,21 @@ static bool place(struct wc_checked_object *object)
     return true;
 }
 
+static void release(struct wc_checked_object *object)
+{
+    if (object->data == object->start)
+        map(object->start, object->size_bytes, PROT_NONE);
+    wc_heap_free(&object->storage);
+    wc_drop_records(object);
+    free(object->written);
+    object->written = NULL;
+    WC_HOLD(&arena_lock);
+    object->is_freed = true;
+}
+
 /* What the host may touch needs a mapping at its own address. Its storage then only stands for it
  * in the count of the memory that is taken. */
-warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, char **start)
+warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, void **start)
 {
     static const enum wc_space spaces[] = {[WC_MEMORY_DEVICE] = WC_SPACE_DEVICE,
                                            [WC_MEMORY_PINNED] = WC_SPACE_PINNED,
@@ -144,23 +156,23 @@ warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, char **
         wc_set_unwritten(object);
     object->data =
         kind == WC_MEMORY_DEVICE ? storage.start : map(*start, size_bytes, PROT_READ | PROT_WRITE);
-    if (object->data)
+    object->listed = (struct wc_heap_block){.start = object->start, .size_bytes = size_bytes};
+    if (object->data && wc_cpu_remember(&object->listed))
         return WARPC_SUCCESS;
-    wc_check_free(object->start);
+    release(object);
     return wc_out_of_host_memory();
 }
 
-void wc_check_free(void *start)
+bool wc_check_free(void *start)
 {
-    struct wc_checked_object *object = wc_allocation_at(start);
-    if (object->data == object->start)
-        map(object->start, object->size_bytes, PROT_NONE);
-    wc_heap_free(&object->storage);
-    wc_drop_records(object);
-    free(object->written);
-    object->written = NULL;
-    WC_HOLD(&arena_lock);
-    object->is_freed = true;
+    if (!wc_cpu_forget(start)) {
+        wc_check_stray_free(start);
+        return false;
+    }
+    wc_check_order(NULL, NULL);
+    if (!wc_cpu_wait(wc_cpu_end_of(0)))
+        release(wc_allocation_at(start));
+    return true;
 }
 
 /* Written bytes */

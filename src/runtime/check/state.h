@@ -7,8 +7,10 @@
 #ifndef WC_RUNTIME_CHECK_STATE_H
 #define WC_RUNTIME_CHECK_STATE_H
 
+#include "abi/check.h"
 #include "runtime/check/check.h"
-#include "runtime/cpu/heap.h"
+#include "runtime/core/program.h"
+#include "runtime/cpu/cpu.h"
 
 /* Memory */
 
@@ -40,7 +42,7 @@ enum { WC_PLANES = 1 + (2 * WC_ACCESS_KINDS) };
 struct wc_checked_object {
     char *start; /* as the program sees it */
     char *data;
-    struct wc_heap_block storage; /* of an allocation */
+    struct wc_heap_block listed, storage; /* of an allocation: at `start`, and in the heap */
     size_t size_bytes;
     enum wc_space space;
     bool is_freed;
@@ -195,12 +197,26 @@ static inline uint64_t wc_record_now(uint32_t how)
 /* accesses.c */
 extern const struct wc_check_services wc_check_services;
 
-/* modules.c */
+/* commands.c */
+warpc_status wc_check_launch(const struct wc_launch *launch);
+warpc_status wc_check_transfer(struct wc_transfer transfer);
+
+/* host_faults.c. Each returns only if the address is none of the checker's. */
+/* For a pointer that starts no live allocation. */
+void wc_check_stray_free(const void *pointer);
+void wc_check_host_fault(const siginfo_t *info, const void *signal_context);
+
+/* modules.c. Checked and unchecked code cannot share a process's memory. */
+void wc_check_notice_code(const struct wc_code *code);
+warpc_status wc_check_load(struct wc_image *image);
+void wc_check_unload(struct wc_image *image);
 struct wc_checked_module *wc_checked_module_of(const struct wc_cpu_code *code);
 /* The variable that holds the address, or ends at most `slack_bytes` before it; else NULL. */
 struct wc_checked_object *wc_variable_at(const void *address, size_t slack_bytes);
 
-/* objects.c */
+/* objects.c. Device memory is addresses that the host cannot use, with the bytes elsewhere. */
+warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, void **start);
+bool wc_check_free(void *start);
 /* The allocation, live or freed, whose surroundings hold the address; else NULL. */
 struct wc_checked_object *wc_allocation_at(const void *address);
 /* Whether it is among the addresses that are kept for allocations. */
@@ -274,6 +290,10 @@ void wc_begin_report(void);
 _Noreturn void wc_end_report(void);
 
 /* stream_order.c */
+/* What was queued on `from` so far comes before what `to` is given later. Each is a stream, an
+ * event, or NULL: the default stream as `from`, and the host as `to`. */
+void wc_check_order(const void *from, const void *to);
+void wc_check_forget(const void *stream_or_event);
 /* Gives a command its place in its stream. */
 void wc_order_command(struct wc_checked_command *command, warpc_stream stream);
 /* Makes it the running one, and takes it. */

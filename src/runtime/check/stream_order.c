@@ -12,13 +12,13 @@
 /* A command this far back counts as ordered. */
 enum { MAX_LOGGED = 1 << 14 };
 
-struct handle {
+struct handle_clock {
     UT_hash_handle hh;
     const void *handle;
     struct wc_clock clock;
 };
 
-static struct handle *handles;
+static struct handle_clock *handles;
 static struct wc_clock host;
 static uint64_t last_ticket;
 
@@ -57,7 +57,7 @@ static void merge(struct wc_clock *into, const struct wc_clock *from)
 
 static struct wc_clock *clock_of(const void *handle)
 {
-    struct handle *found;
+    struct handle_clock *found;
     HASH_FIND_PTR(handles, &handle, found);
     if (!found) {
         found = wc_check_calloc(1, sizeof *found);
@@ -84,7 +84,7 @@ void wc_check_forget(const void *stream_or_event)
     if (!wc_checking)
         return;
     WC_HOLD(&order_lock);
-    struct handle *found;
+    struct handle_clock *found;
     HASH_FIND_PTR(handles, &stream_or_event, found);
     if (!found)
         return;

@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <warpc/runtime.h>
 
+struct wc_code;
 struct wc_function;
 struct wc_image;
 
@@ -63,6 +64,9 @@ struct wc_launch {
 
 struct wc_backend {
     const char *kind;
+    bool is_host; /* its kernels run in this process, with no driver */
+    /* Sees each object's code as it is registered, before any device is opened. May be NULL. */
+    void (*notice)(const struct wc_code *code);
     /* Opens the driver on the first call. Gives at least one device, if only with a problem. */
     struct wc_device *(*devices)(void);
     /* Makes the device the vendor's current one in this thread. */
@@ -113,7 +117,8 @@ struct wc_backend {
                                   double *milliseconds);
 };
 
-extern const struct wc_backend wc_nvidia_backend, wc_amd_backend, wc_cpu_backend;
+extern const struct wc_backend wc_nvidia_backend, wc_amd_backend;
+extern struct wc_backend wc_checking_backend; /* the CPU's, within the checker's */
 
 /* Streams and events that are numbers carry this tag, which no address has. That keeps them from
  * a driver, which would follow them as pointers. */

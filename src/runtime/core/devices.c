@@ -2,7 +2,6 @@
  * WARPC_ON=cpu opens none. */
 #include "runtime/core/devices.h"
 
-#include "runtime/check/check.h"
 #include "runtime/core/exit.h"
 
 #include <ctype.h>
@@ -14,7 +13,9 @@
 
 /* In order of preference. */
 const struct wc_backend *const wc_backends[WC_BACKEND_COUNT] = {&wc_nvidia_backend, &wc_amd_backend,
-                                                                &wc_cpu_backend};
+                                                                &wc_checking_backend};
+
+bool wc_checking;
 
 struct choice {
     struct wc_device *device;
@@ -84,7 +85,7 @@ static warpc_status use(struct choice choice)
     struct wc_context *context = NULL;
     if (device->info.problem)
         return wc_device_refuse(device);
-    if (wc_checking && device->backend != &wc_cpu_backend)
+    if (wc_checking && !device->backend->is_host)
         return wc_error(WARPC_ERROR_NO_DEVICE, "--check runs kernels on the CPU, not on %s",
                         device->id);
     if (choice.by_ordinal)
@@ -131,13 +132,13 @@ static warpc_status use_best(struct choice *choice)
     char passed_over[sizeof fallback.error] = "";
     warpc_status status = WARPC_ERROR_NO_DEVICE;
     for (size_t i = 0; i < WC_BACKEND_COUNT && status; i++) {
-        if (wc_checking ? wc_backends[i] != &wc_cpu_backend : wc_backends[i]->devices()->absent)
+        if (wc_checking ? !wc_backends[i]->is_host : wc_backends[i]->devices()->absent)
             continue;
         status = use_first_of(wc_backends[i], choice);
         if (status && !*passed_over)
             snprintf(passed_over, sizeof passed_over, "%s", warpc_last_error());
     }
-    if (!status && *passed_over && choice->device->backend == &wc_cpu_backend)
+    if (!status && *passed_over && choice->device->backend->is_host)
         fprintf(stderr, "warpc: warning: running on the CPU, as %s\n", passed_over);
     return status;
 }

@@ -41,5 +41,5 @@ void wc_watch_for_exit(const struct wc_backend *backend)
     static atomic_bool watching[WC_BACKEND_COUNT];
     for (size_t i = 0; i < WC_BACKEND_COUNT; i++)
         if (wc_backends[i] == backend && !atomic_exchange(&watching[i], true))
-            atexit(backend == &wc_cpu_backend ? begin_exit : begin_exit_of_driver);
+            atexit(backend->is_host ? begin_exit : begin_exit_of_driver);
 }

@@ -24,7 +24,7 @@ static warpc_status translate_argument(const struct wc_function *function,
     }
 
     Dl_info object;
-    if (function->context->backend != &wc_cpu_backend && dladdr(address, &object))
+    if (!function->context->backend->is_host && dladdr(address, &object))
         return wc_error(WARPC_ERROR_INVALID,
                         "the argument '%s' is a function of the host, which a GPU cannot call",
                         function->image->program->manifest.strings + parameter->name);

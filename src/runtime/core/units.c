@@ -3,7 +3,7 @@
  * launch reads it with no lock. */
 #include "runtime/core/units.h"
 
-#include "runtime/check/check.h"
+#include "runtime/core/devices.h"
 #include "runtime/core/exit.h"
 #include "runtime/core/thread.h"
 #include "runtime/os/lock.h"
@@ -44,7 +44,9 @@ void warpc_register_unit_(struct wc_unit *unit)
         wc_abort("this program has objects of format %u, and its libwarpc " WC_VERSION
                  " reads format %d: install a newer warpc",
                  unit->version, WC_UNIT_VERSION);
-    wc_check_notice_code(unit->code->cpu);
+    for (size_t i = 0; i < WC_BACKEND_COUNT; i++)
+        if (wc_backends[i]->notice)
+            wc_backends[i]->notice(unit->code);
     WC_HOLD(&units_lock);
     unit->runtime[PREVIOUS] = NULL;
     unit->runtime[NEXT] = units;

@@ -2,7 +2,6 @@
 #include "runtime/cpu/cpu.h"
 
 #include "abi/manifest.h"
-#include "runtime/check/check.h"
 #include "runtime/core/devices.h"
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/machine.h"
@@ -18,7 +17,6 @@ enum { MAX_THREADS = 1024, MAX_SHARED_BYTES = 227 * 1024 };
 
 int wc_cpu_variant;
 static struct wc_device cpu;
-static struct wc_context only_context = {&cpu, &wc_cpu_backend};
 
 static bool choose_variant(void)
 {
@@ -70,7 +68,7 @@ static void open_cpu(void)
     memcpy(info->max_block, (size_t[]){WC_MAX_BLOCK_THREADS, WC_MAX_BLOCK_THREADS, 64},
            sizeof info->max_block);
     info->max_block_threads = WC_MAX_BLOCK_THREADS;
-    info->multiprocessors = wc_checking ? 1 : wc_cpu_queue_threads();
+    info->multiprocessors = wc_cpu_queue_threads();
     info->warp_size = WC_CPU_WARP_LANES;
 }
 
@@ -87,13 +85,6 @@ static warpc_status select_device(struct wc_device *device)
     return WARPC_SUCCESS;
 }
 
-static warpc_status enter(struct wc_device *device, struct wc_context **context)
-{
-    (void)device;
-    *context = &only_context;
-    return WARPC_SUCCESS;
-}
-
 static warpc_status sync_device(struct wc_context *context)
 {
     return wc_cpu_stream_sync(context, NULL);
@@ -107,11 +98,10 @@ static warpc_status report(struct wc_context *context)
 
 const struct wc_backend wc_cpu_backend = {
     .kind = "cpu",
+    .is_host = true,
     .devices = devices,
     .select = select_device,
-    .enter = enter,
     .load = wc_cpu_load,
-    .unload = wc_cpu_unload,
     .find_function = wc_cpu_find_function,
     .find_variable = wc_cpu_find_variable,
     .launch = wc_cpu_launch,

@@ -2,7 +2,7 @@
  * linked into the process already. A module's is a shared library, loaded from memory. */
 #include "runtime/cpu/cpu.h"
 
-#include "runtime/check/check.h"
+#include "abi/check.h"
 #include "runtime/core/exit.h"
 #include "runtime/core/program.h"
 #include "runtime/core/thread.h"
@@ -78,11 +78,12 @@ static warpc_status find_code(const struct wc_image *image, struct loaded *loade
     if (loaded->code->version != WC_CPU_VERSION && loaded->code->version != WC_CPU_CHECKED_VERSION)
         return wc_error(WARPC_ERROR_BAD_BUNDLE, "the CPU code has format %zu, and this is %d",
                         (size_t)loaded->code->version, WC_CPU_VERSION);
-    return wc_check_load(loaded->code);
+    return WARPC_SUCCESS;
 }
 
-static void close_code(struct loaded *loaded)
+void wc_cpu_close_code(struct wc_image *image)
 {
+    struct loaded *loaded = image->handle;
     if (loaded->library)
         dlclose(loaded->library);
     free(loaded);
@@ -90,14 +91,12 @@ static void close_code(struct loaded *loaded)
 
 warpc_status wc_cpu_load(struct wc_image *image)
 {
-    struct loaded *loaded = calloc(1, sizeof *loaded);
-    if (!loaded)
+    image->handle = calloc(1, sizeof(struct loaded));
+    if (!image->handle)
         return wc_out_of_host_memory();
-    warpc_status status = find_code(image, loaded);
+    warpc_status status = find_code(image, image->handle);
     if (status)
-        close_code(loaded);
-    else
-        image->handle = loaded;
+        wc_cpu_close_code(image);
     return status;
 }
 
@@ -121,24 +120,22 @@ static bool finishes_in_grace_period(void)
     return true;
 }
 
-void wc_cpu_unload(struct wc_image *image)
+bool wc_cpu_finish_with(const struct wc_image *image)
 {
     /* The executable's destructors run first, and after them no library is unmapped. */
     static bool has_abandoned_work;
     const struct wc_code *code = image->program->code;
     if (code && has_abandoned_work)
-        return;
-    if (wc_exiting() && is_in_executable(code)) {
-        has_abandoned_work = !finishes_in_grace_period();
-        if (has_abandoned_work)
-            fputs("warpc: warning: exiting with unfinished work on the CPU\n", stderr);
-    } else if (!wc_cpu_wait(wc_cpu_end_of(0)) && !wc_exiting()) {
-        wc_check_unload(((struct loaded *)image->handle)->code);
-        close_code(image->handle);
-    }
+        return false;
+    if (!wc_exiting() || !is_in_executable(code))
+        return !wc_cpu_wait(wc_cpu_end_of(0)) && !wc_exiting();
+    has_abandoned_work = !finishes_in_grace_period();
+    if (has_abandoned_work)
+        fputs("warpc: warning: exiting with unfinished work on the CPU\n", stderr);
+    return false;
 }
 
-static const struct wc_cpu_code *code_of(const struct wc_image *image)
+const struct wc_cpu_code *wc_cpu_code_of(const struct wc_image *image)
 {
     return ((const struct loaded *)image->handle)->code;
 }
@@ -146,7 +143,7 @@ static const struct wc_cpu_code *code_of(const struct wc_image *image)
 /* The handle is the best of the kernel's vectorised variants, or NULL. */
 warpc_status wc_cpu_find_function(struct wc_function *function)
 {
-    const struct wc_cpu_code *code = code_of(function->image);
+    const struct wc_cpu_code *code = wc_cpu_code_of(function->image);
     for (int variant = wc_cpu_variant; variant >= 0 && !function->handle; variant--) {
         const struct wc_cpu_vector_kernel *table = code->vector_kernels[variant];
         if (table && table[function->index].run_block)
@@ -157,7 +154,7 @@ warpc_status wc_cpu_find_function(struct wc_function *function)
 
 warpc_status wc_cpu_find_variable(struct wc_image *image, uint32_t index, void **address)
 {
-    *address = code_of(image)->variables[index];
+    *address = wc_cpu_code_of(image)->variables[index];
     return WARPC_SUCCESS;
 }
 
@@ -171,9 +168,9 @@ static const struct wc_cpu_vector_kernel *choose_tier(const struct wc_launch *la
     return vector;
 }
 
-static unsigned count_seats(const struct wc_launch *launch, bool uses_fibers, uint64_t blocks)
+static unsigned count_seats(const struct wc_launch *launch, bool uses_fibers, uint64_t blocks,
+                            unsigned seats)
 {
-    unsigned seats = wc_checking ? 1 : wc_cpu_queue_threads();
     unsigned block_threads = launch->block[0] * launch->block[1] * launch->block[2];
     /* A grid that is sized to the device may have a barrier, which needs every block running. */
     if (uses_fibers && blocks > seats && seats > WC_CPU_MAX_FIBERS / block_threads)
@@ -181,17 +178,17 @@ static unsigned count_seats(const struct wc_launch *launch, bool uses_fibers, ui
     return blocks < seats ? (unsigned)blocks : seats;
 }
 
-warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *launch)
+warpc_status wc_cpu_prepare_launch(const struct wc_launch *launch, unsigned threads,
+                                   struct wc_cpu_launch **command)
 {
-    (void)context;
     WC_TRY(wc_cpu_check_stream(launch->stream));
     const struct wc_function *function = launch->function;
-    const struct wc_cpu_kernel *kernel = &code_of(function->image)->kernels[function->index];
+    const struct wc_cpu_kernel *kernel = &wc_cpu_code_of(function->image)->kernels[function->index];
     const struct wc_cpu_vector_kernel *vector = choose_tier(launch);
     const uint32_t *grid = launch->grid, *block = launch->block;
     const uint64_t blocks = (uint64_t)grid[0] * grid[1] * grid[2];
     const bool cooperates = kernel->flags & WC_CPU_COOPERATES;
-    const unsigned seats = count_seats(launch, cooperates && !vector, blocks);
+    const unsigned seats = count_seats(launch, cooperates && !vector, blocks, threads);
     /* One range starts blocks in order, which those that wait for earlier ones need. */
     const unsigned range_count = cooperates ? 1 : seats;
 
@@ -220,7 +217,14 @@ warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *l
         memcpy(arguments, launch->arguments, argument_bytes);
     wc_cpu_split(queued->ranges, range_count, blocks);
     wc_cpu_catch_faults();
-    if (wc_checking)
-        return wc_check_launch(queued, launch, code_of(function->image));
+    *command = queued;
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *launch)
+{
+    (void)context;
+    struct wc_cpu_launch *queued;
+    WC_TRY(wc_cpu_prepare_launch(launch, wc_cpu_queue_threads(), &queued));
     return wc_cpu_submit(&queued->command, (uintptr_t)launch->stream, NULL);
 }

@@ -1,9 +1,8 @@
 /* A fault in a kernel ends its launch. Any other signal goes where it would without us. */
 #include "runtime/cpu/faults.h"
 
-#include "runtime/check/check.h"
-#include "runtime/core/backend.h"
 #include "runtime/core/thread.h"
+#include "runtime/cpu/cpu.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/cpu/runner.h"
 #include "runtime/os/lock.h"
@@ -23,6 +22,7 @@ static struct chain {
     int layers;
 } chains[WC_COUNT(fault_signals)];
 
+static _Atomic(wc_cpu_fault_watcher *) host_watcher;
 static atomic_bool has_failure;
 static char failure[2048];
 static enum wc_cause failure_cause;
@@ -59,8 +59,8 @@ static void handle(int layer, int number, siginfo_t *info, void *context)
     bool was_sent = info->si_code <= 0;
     if (!was_sent && wc_cpu_runner_take_signal(info, context))
         return;
-    if (!was_sent && wc_checking)
-        wc_check_host_fault(info, context);
+    if (!was_sent && host_watcher)
+        host_watcher(info, context);
     pass_on(layer, number, info, context);
 }
 
@@ -125,6 +125,11 @@ void wc_cpu_catch_faults(void)
     WC_HOLD(&faults_lock);
     for (size_t i = WC_COUNT(fault_signals); i-- > 0;)
         arm(fault_signals[i], &chains[i]);
+}
+
+void wc_cpu_watch_host_faults(wc_cpu_fault_watcher *watcher)
+{
+    host_watcher = watcher;
 }
 
 void wc_cpu_unblock_faults(void)

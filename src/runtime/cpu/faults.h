@@ -4,10 +4,15 @@
 
 #include "runtime/core/cause.h"
 
+#include <signal.h>
 #include <warpc/runtime.h>
 
 /* Puts our handlers in front of the program's, again if it has replaced them since. */
 void wc_cpu_catch_faults(void);
+
+/* It sees each fault that no kernel caused, before the program's handler does. */
+typedef void wc_cpu_fault_watcher(const siginfo_t *info, const void *signal_context);
+void wc_cpu_watch_host_faults(wc_cpu_fault_watcher *watcher);
 
 /* A fault whose signal is blocked would end the process, whatever the handler. */
 void wc_cpu_unblock_faults(void);

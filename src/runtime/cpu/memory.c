@@ -2,9 +2,7 @@
  * wrong free, is refused as a GPU would refuse it. */
 #include "runtime/cpu/cpu.h"
 
-#include "runtime/check/check.h"
 #include "runtime/core/thread.h"
-#include "runtime/cpu/heap.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/os/lock.h"
 
@@ -20,8 +18,6 @@ struct queued_transfer {
     size_t part_size; /* this and the next count rows, or bytes if there is one row */
     atomic_size_t claimed;
 };
-
-atomic_bool wc_cpu_has_allocated;
 
 static void *allocations; /* a tree, in which ranges that overlap are equal */
 
@@ -44,15 +40,7 @@ static struct wc_heap_block *allocation_at(const void *pointer)
     return found ? *found : NULL;
 }
 
-static void release(const struct wc_heap_block *allocation)
-{
-    if (wc_checking)
-        wc_check_free(allocation->start);
-    else
-        wc_heap_free(allocation);
-}
-
-static bool record(struct wc_heap_block *allocation)
+bool wc_cpu_remember(struct wc_heap_block *allocation)
 {
     WC_HOLD(&allocations_lock);
     return tsearch(allocation, &allocations, compare_ranges) != NULL;
@@ -62,15 +50,13 @@ warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, 
                           void **pointer)
 {
     (void)context;
-    wc_cpu_has_allocated = true;
+    (void)kind;
     struct wc_heap_block *allocation = calloc(1, sizeof *allocation);
     if (!allocation)
         return wc_out_of_host_memory();
-    allocation->size_bytes = bytes;
-    warpc_status status = wc_checking ? wc_check_alloc(kind, bytes, &allocation->start)
-                                      : wc_heap_alloc(bytes, allocation);
-    if (!status && !record(allocation)) {
-        release(allocation);
+    warpc_status status = wc_heap_alloc(bytes, allocation);
+    if (!status && !wc_cpu_remember(allocation)) {
+        wc_heap_free(allocation);
         status = wc_out_of_host_memory();
     }
     if (status) {
@@ -81,11 +67,11 @@ warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, 
     return WARPC_SUCCESS;
 }
 
-static struct wc_heap_block *forget(const void *pointer)
+struct wc_heap_block *wc_cpu_forget(const void *start)
 {
     WC_HOLD(&allocations_lock);
-    struct wc_heap_block *allocation = allocation_at(pointer);
-    if (!allocation || allocation->start != pointer)
+    struct wc_heap_block *allocation = allocation_at(start);
+    if (!allocation || allocation->start != start)
         return NULL;
     tdelete(allocation, &allocations, compare_ranges);
     return allocation;
@@ -93,14 +79,11 @@ static struct wc_heap_block *forget(const void *pointer)
 
 bool wc_cpu_free(void *pointer)
 {
-    struct wc_heap_block *allocation = forget(pointer);
-    if (!allocation && wc_checking)
-        wc_check_stray_free(pointer);
+    struct wc_heap_block *allocation = wc_cpu_forget(pointer);
     if (!allocation)
         return false;
-    wc_check_order(NULL, NULL);
     if (!wc_cpu_wait(wc_cpu_end_of(0)))
-        release(allocation);
+        wc_heap_free(allocation);
     free(allocation);
     return true;
 }
@@ -180,9 +163,8 @@ static size_t count_parts(const struct wc_transfer *transfer)
     return parts < wc_cpu_queue_threads() ? parts : wc_cpu_queue_threads();
 }
 
-warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfer *transfer)
+warpc_status wc_cpu_admit_transfer(const struct wc_transfer *transfer, bool *waits)
 {
-    (void)context;
     bool to_is_ours = transfer->to_variable;
     bool from_is_ours = transfer->from_variable || !transfer->from;
     WC_TRY(wc_cpu_check_stream(transfer->stream));
@@ -191,10 +173,15 @@ warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfe
     WC_TRY(check_range("source", transfer->from, span_bytes(transfer, transfer->from_pitch_bytes),
                        &from_is_ours));
     /* A GPU is done with ordinary host memory on return, and programs count on that. */
-    const bool stays = (to_is_ours && from_is_ours) || (transfer->is_pinned && !wc_checking);
-    const bool waits = transfer->blocking || !stays;
-    if (wc_checking)
-        return wc_check_transfer(transfer, waits);
+    *waits = transfer->blocking || !((to_is_ours && from_is_ours) || transfer->is_pinned);
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfer *transfer)
+{
+    (void)context;
+    bool waits;
+    WC_TRY(wc_cpu_admit_transfer(transfer, &waits));
     const size_t size = size_of(transfer), parts = count_parts(transfer);
     if (waits && parts == 1 && wc_cpu_reached(wc_cpu_end_of(0))) {
         move(transfer, 0, size);

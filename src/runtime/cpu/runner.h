@@ -16,7 +16,7 @@ struct wc_cpu_launch {
     const struct wc_cpu_kernel *kernel;
     const struct wc_cpu_vector_kernel *vector; /* NULL for the reference tier */
     const struct wc_cpu_services *services;
-    struct wc_checked_command *checked; /* NULL unless the checker runs it */
+    void *wrapper; /* for a back end that replaces the command's `run` */
     uint32_t grid[3], block[3], dynamic_shared_bytes;
     atomic_bool failed;
     const void *arguments;

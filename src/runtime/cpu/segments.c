@@ -24,7 +24,7 @@ enum {
 };
 
 /* Addresses that fault, but for the segments in them. */
-struct reservation {
+struct address_reserve {
     void *start;
     size_t size_bytes;
 };
@@ -43,7 +43,7 @@ static void *map_nothing(void *start, size_t size_bytes)
     return mapped == MAP_FAILED ? NULL : mapped;
 }
 
-static void release(struct reservation *reservation)
+static void release(struct address_reserve *reservation)
 {
     if (reservation && reservation->start)
         munmap(reservation->start, reservation->size_bytes);
@@ -52,7 +52,7 @@ static void release(struct reservation *reservation)
 
 static bool reserve(size_t size_bytes, size_t margin)
 {
-    struct reservation *reservation = malloc(sizeof *reservation);
+    struct address_reserve *reservation = malloc(sizeof *reservation);
     if (!reservation)
         return false;
     reservation->size_bytes = size_bytes + (2 * margin);

@@ -2,7 +2,6 @@
  * foreign handle is an error and not a crash. */
 #include "runtime/cpu/cpu.h"
 
-#include "runtime/check/check.h"
 #include "runtime/core/thread.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/os/lock.h"
@@ -13,20 +12,20 @@
 #include <uthash.h>
 
 /* An event's latest record. One that was never recorded has no stamp, and counts as reached. */
-struct record {
+struct event_record {
     struct wc_cpu_mark mark;
     struct wc_cpu_stamp *stamp;
 };
 
-struct handle {
+struct numbered_handle {
     UT_hash_handle hh;
     void *number;
-    struct record record;
+    struct event_record record;
 };
 
-struct table {
+struct handle_table {
     const char *kind;
-    struct handle *handles;
+    struct numbered_handle *handles;
 };
 
 struct host_call {
@@ -35,12 +34,13 @@ struct host_call {
     void *data;
 };
 
-static struct table streams = {.kind = "stream"}, events = {.kind = "event"};
+static struct handle_table streams = {.kind = "stream"}, events = {.kind = "event"};
 
 WC_DEFINE_LOCK(handles_lock, (void)0)
 
 /* The caller holds the lock. */
-static warpc_status find(const struct table *table, void *number, struct handle **found)
+static warpc_status find(const struct handle_table *table, void *number,
+                         struct numbered_handle **found)
 {
     HASH_FIND_PTR(table->handles, &number, *found);
     if (*found)
@@ -49,10 +49,10 @@ static warpc_status find(const struct table *table, void *number, struct handle 
                     table->kind, number);
 }
 
-static warpc_status create(struct table *table, void **number)
+static warpc_status create(struct handle_table *table, void **number)
 {
     static uintptr_t last_number = WC_NUMBERED_HANDLE;
-    struct handle *handle = calloc(1, sizeof *handle);
+    struct numbered_handle *handle = calloc(1, sizeof *handle);
     if (!handle)
         return wc_out_of_host_memory();
     WC_HOLD(&handles_lock);
@@ -66,9 +66,9 @@ static warpc_status create(struct table *table, void **number)
     return WARPC_SUCCESS;
 }
 
-static warpc_status destroy(struct table *table, void *number)
+static warpc_status destroy(struct handle_table *table, void *number)
 {
-    struct handle *handle;
+    struct numbered_handle *handle;
     WC_HOLD(&handles_lock);
     WC_TRY(find(table, number, &handle));
     HASH_DEL(table->handles, handle);
@@ -80,7 +80,7 @@ static warpc_status destroy(struct table *table, void *number)
 /* *time_ns is 0 until the event has happened. */
 static warpc_status read_event(warpc_event event, struct wc_cpu_mark *mark, uint64_t *time_ns)
 {
-    struct handle *handle;
+    struct numbered_handle *handle;
     WC_HOLD(&handles_lock);
     WC_TRY(find(&events, event, &handle));
     if (mark)
@@ -90,19 +90,16 @@ static warpc_status read_event(warpc_event event, struct wc_cpu_mark *mark, uint
     return WARPC_SUCCESS;
 }
 
-static warpc_status query(const void *handle, struct wc_cpu_mark mark)
+static warpc_status query(struct wc_cpu_mark mark)
 {
-    if (!wc_cpu_reached(mark))
-        return WARPC_NOT_READY;
-    wc_check_order(handle, NULL);
-    return WARPC_SUCCESS;
+    return wc_cpu_reached(mark) ? WARPC_SUCCESS : WARPC_NOT_READY;
 }
 
 warpc_status wc_cpu_check_stream(warpc_stream stream)
 {
     if (!stream)
         return WARPC_SUCCESS;
-    struct handle *handle;
+    struct numbered_handle *handle;
     WC_HOLD(&handles_lock);
     return find(&streams, stream, &handle);
 }
@@ -116,7 +113,6 @@ warpc_status wc_cpu_stream_create(struct wc_context *context, warpc_stream *stre
 warpc_status wc_cpu_stream_destroy(struct wc_context *context, warpc_stream stream)
 {
     (void)context;
-    wc_check_forget(stream);
     return destroy(&streams, stream);
 }
 
@@ -124,7 +120,6 @@ warpc_status wc_cpu_stream_sync(struct wc_context *context, warpc_stream stream)
 {
     (void)context;
     WC_TRY(wc_cpu_check_stream(stream));
-    wc_check_order(stream, NULL);
     return wc_cpu_wait(wc_cpu_end_of((uintptr_t)stream));
 }
 
@@ -132,7 +127,7 @@ warpc_status wc_cpu_stream_query(struct wc_context *context, warpc_stream stream
 {
     (void)context;
     WC_TRY(wc_cpu_check_stream(stream));
-    return query(stream, wc_cpu_end_of((uintptr_t)stream));
+    return query(wc_cpu_end_of((uintptr_t)stream));
 }
 
 warpc_status wc_cpu_stream_wait(struct wc_context *context, warpc_stream stream, warpc_event event)
@@ -145,7 +140,6 @@ warpc_status wc_cpu_stream_wait(struct wc_context *context, warpc_stream stream,
     if (!command)
         return wc_out_of_host_memory();
     command->after = mark;
-    wc_check_order(event, stream);
     return wc_cpu_submit(command, (uintptr_t)stream, NULL);
 }
 
@@ -163,7 +157,6 @@ warpc_status wc_cpu_stream_call(struct wc_context *context, warpc_stream stream,
     struct host_call *call = malloc(sizeof *call);
     if (!call)
         return wc_out_of_host_memory();
-    wc_check_order(stream, NULL); /* the function may tell the host */
     *call = (struct host_call){
         {.run = run_host_call, .seats = 1, .needs_worker = true}, function, data};
     return wc_cpu_submit(&call->command, (uintptr_t)stream, NULL);
@@ -178,17 +171,16 @@ warpc_status wc_cpu_event_create(struct wc_context *context, warpc_event *event)
 warpc_status wc_cpu_event_destroy(struct wc_context *context, warpc_event event)
 {
     (void)context;
-    wc_check_forget(event);
     return destroy(&events, event);
 }
 
 /* Leaves the event's earlier record in *record. */
-static warpc_status exchange_record(warpc_event event, struct record *record)
+static warpc_status exchange_record(warpc_event event, struct event_record *record)
 {
-    struct handle *handle;
+    struct numbered_handle *handle;
     WC_HOLD(&handles_lock);
     WC_TRY(find(&events, event, &handle));
-    struct record earlier = handle->record;
+    struct event_record earlier = handle->record;
     handle->record = *record;
     *record = earlier;
     return WARPC_SUCCESS;
@@ -199,7 +191,7 @@ warpc_status wc_cpu_event_record(struct wc_context *context, warpc_event event, 
     (void)context;
     WC_TRY(wc_cpu_check_stream(stream));
     struct wc_cpu_command *command = calloc(1, sizeof *command);
-    struct record record = {.stamp = calloc(1, sizeof *record.stamp)};
+    struct event_record record = {.stamp = calloc(1, sizeof *record.stamp)};
     if (!command || !record.stamp) {
         free(command);
         free(record.stamp);
@@ -207,8 +199,6 @@ warpc_status wc_cpu_event_record(struct wc_context *context, warpc_event event, 
     }
     record.stamp->references = 2;
     command->stamp = record.stamp;
-    wc_check_forget(event);
-    wc_check_order(stream, event);
     warpc_status status = wc_cpu_submit(command, (uintptr_t)stream, &record.mark);
     if (!status)
         status = exchange_record(event, &record);
@@ -221,7 +211,6 @@ warpc_status wc_cpu_event_sync(struct wc_context *context, warpc_event event)
     (void)context;
     struct wc_cpu_mark mark;
     WC_TRY(read_event(event, &mark, NULL));
-    wc_check_order(event, NULL);
     return wc_cpu_wait(mark);
 }
 
@@ -230,7 +219,7 @@ warpc_status wc_cpu_event_query(struct wc_context *context, warpc_event event)
     (void)context;
     struct wc_cpu_mark mark;
     WC_TRY(read_event(event, &mark, NULL));
-    return query(event, mark);
+    return query(mark);
 }
 
 warpc_status wc_cpu_event_elapsed(struct wc_context *context, warpc_event start, warpc_event stop,

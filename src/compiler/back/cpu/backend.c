@@ -192,7 +192,8 @@ static bool has_variant(const struct wc_compilation *compilation, enum wc_cpu_va
     const char *target = compilation->target->name;
     return (strcmp(target, "cpu") == 0 || target == target_with(variant)) &&
            compilation->program->kernels->len && !wc_is_debug_build(compilation->options) &&
-           !compilation->options->check && !wc_is_sanitized(compilation->module);
+           !LLVMGetNamedMetadataNumOperands(compilation->module, WC_CPU_EXTENSION) &&
+           !wc_is_sanitized(compilation->module);
 }
 
 static void start(struct wc_compilation *compilation)

@@ -20,6 +20,11 @@ struct wc_cpu_plan {
 /* Names the table of device variables, if there are any. */
 #define WC_CPU_VARIABLES "warpc.variables"
 
+/* For what wraps this back end: the module's `struct wc_cpu_code` gets this version, and a pointer
+ * to `tables` after it. Such code has only the reference tier. */
+void wc_extend_cpu_code(LLVMModuleRef module, uint64_t version, LLVMValueRef tables);
+#define WC_CPU_EXTENSION "warpc.cpu.extension"
+
 /* The caller frees these two. `tier` is "reference", or a variant's name. */
 char *wc_cpu_object_path(const struct wc_compilation *compilation, const char *tier);
 char *wc_vector_table_symbol(enum wc_cpu_variant variant);

@@ -1,7 +1,6 @@
 /* The reference tier: each kernel as a plain function that runs one thread, and calls the runtime
  * to wait for others. It is the oracle of the fast tier, and runs what that cannot. */
 #include "compiler/back/cpu/cpu.h"
-#include "compiler/check/check.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
@@ -78,6 +77,17 @@ static LLVMValueRef add_kernel_table(const struct wc_cpu_plan *plan)
                         rows);
 }
 
+/* Metadata still leads to the tables once all variables have been renamed. */
+void wc_extend_cpu_code(LLVMModuleRef module, uint64_t version, LLVMValueRef tables)
+{
+    LLVMMetadataRef fields[] = {LLVMValueAsMetadata(wc_int(64, version)),
+                                LLVMValueAsMetadata(tables)};
+    LLVMSetLinkage(tables, LLVMExternalLinkage);
+    LLVMAddNamedMetadataOperand(
+        module, WC_CPU_EXTENSION,
+        LLVMMetadataAsValue(wc_context(), LLVMMDNodeInContext2(wc_context(), fields, 2)));
+}
+
 /* As struct wc_cpu_code. */
 static void add_code(const struct wc_cpu_plan *plan)
 {
@@ -89,11 +99,14 @@ static void add_code(const struct wc_cpu_plan *plan)
             plan->variants >> variant & 1 ? LLVMAddGlobal(module, wc_int_type(8), name) : nothing;
     }
     LLVMValueRef variables = LLVMGetNamedGlobal(module, WC_CPU_VARIABLES);
-    LLVMValueRef fields = wc_struct(WC_VALUES(
-        wc_int(64, WC_CPU_VERSION), add_kernel_table(plan), variables ? variables : nothing,
-        LLVMConstArray2(wc_pointer_type(), tables, WC_CPU_VARIANT_COUNT)));
-    LLVMValueRef code =
-        wc_add_constant(module, WC_CPU_CODE_LOCAL_SYMBOL, wc_extend_checked_code(module, fields));
+    LLVMValueRef extension = NULL;
+    LLVMGetNamedMetadataOperands(module, WC_CPU_EXTENSION, &extension);
+    LLVMValueRef fields[] = {extension ? LLVMGetOperand(extension, 0) : wc_int(64, WC_CPU_VERSION),
+                             add_kernel_table(plan), variables ? variables : nothing,
+                             LLVMConstArray2(wc_pointer_type(), tables, WC_CPU_VARIANT_COUNT),
+                             extension ? LLVMGetOperand(extension, 1) : NULL};
+    LLVMValueRef code = wc_add_constant(module, WC_CPU_CODE_LOCAL_SYMBOL,
+                                        wc_struct(fields, G_N_ELEMENTS(fields) - !extension));
     LLVMSetLinkage(code, LLVMExternalLinkage);
     LLVMSetVisibility(code, LLVMProtectedVisibility);
 }
