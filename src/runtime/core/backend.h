@@ -115,6 +115,12 @@ struct wc_backend {
     /* Both events have finished. */
     warpc_status (*event_elapsed)(struct wc_context *context, warpc_event start, warpc_event stop,
                                   double *milliseconds);
+
+    /* For the profile, where the program may have a driver capture streams into graphs; else NULL.
+     */
+    bool (*stream_is_captured)(struct wc_context *context, warpc_stream stream);
+    /* event_sync() or event_query(), either of which would spoil a capture in any stream. */
+    warpc_status (*event_peek)(struct wc_context *context, warpc_event event, bool waits);
 };
 
 extern const struct wc_backend wc_nvidia_backend, wc_amd_backend;

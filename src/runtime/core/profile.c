@@ -79,13 +79,20 @@ static struct timing *take_oldest(void)
     return timing;
 }
 
+static warpc_status peek(const struct timing *timing, bool waits)
+{
+    const struct wc_backend *backend = timing->context->backend;
+    if (backend->event_peek)
+        return backend->event_peek(timing->context, timing->stop, waits);
+    return (waits ? backend->event_sync : backend->event_query)(timing->context, timing->stop);
+}
+
 void wc_profile_collect(bool wait)
 {
     for (struct timing *timing; (timing = take_oldest());) {
         struct wc_context *context = timing->context;
         const struct wc_backend *backend = context->backend;
-        warpc_status status =
-            (wait ? backend->event_sync : backend->event_query)(context, timing->stop);
+        warpc_status status = peek(timing, wait);
         double milliseconds = 0;
         if (!status)
             backend->event_elapsed(context, timing->start, timing->stop, &milliseconds);
@@ -131,8 +138,17 @@ static void end(struct timing *timing, warpc_stream stream, struct total *total)
     DL_APPEND(outstanding, timing);
 }
 
+/* Such work does not run now, and events around it would become part of the program's graph. */
+static bool is_captured(struct wc_context *context, warpc_stream stream)
+{
+    return context->backend->stream_is_captured &&
+           context->backend->stream_is_captured(context, stream);
+}
+
 warpc_status wc_profile_launch(struct wc_context *context, const struct wc_launch *launch)
 {
+    if (is_captured(context, launch->stream))
+        return context->backend->launch(context, launch);
     struct timing *timing = begin(context, launch->stream);
     warpc_status status = context->backend->launch(context, launch);
     end(timing, launch->stream, status ? NULL : count_call(context, launch->function->name, 0));
@@ -141,6 +157,8 @@ warpc_status wc_profile_launch(struct wc_context *context, const struct wc_launc
 
 warpc_status wc_profile_transfer(struct wc_context *context, const struct wc_transfer *transfer)
 {
+    if (is_captured(context, transfer->stream))
+        return context->backend->transfer(context, transfer);
     struct timing *timing = begin(context, transfer->stream);
     warpc_status status = context->backend->transfer(context, transfer);
     const char *name = transfer->from ? "[copy]" : "[fill]";

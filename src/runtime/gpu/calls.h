@@ -46,6 +46,10 @@
       (wc_gpu_stream, wc_gpu_event, unsigned))                                                     \
     X(stream_call,       cuLaunchHostFunc,     hipLaunchHostFunc,                                  \
       (wc_gpu_stream, void (*)(void *), void *))                                                   \
+    X(capture_status,    cuStreamIsCapturing,  hipStreamIsCapturing,                               \
+      (wc_gpu_stream, wc_gpu_capture_status *))                                                    \
+    X(swap_capture_mode, cuThreadExchangeStreamCaptureMode, hipThreadExchangeStreamCaptureMode,    \
+      (wc_gpu_capture_mode *))                                                                     \
     X(event_create,      cuEventCreate,        hipEventCreateWithFlags,  (wc_gpu_event *, unsigned)) \
     X(event_destroy,     cuEventDestroy_v2,    hipEventDestroy,          (wc_gpu_event))           \
     X(event_record,      cuEventRecord,        hipEventRecord,           (wc_gpu_event, wc_gpu_stream)) \
@@ -112,6 +116,7 @@
     X(WC_GPU_PINNED_MAPPED,       2, CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped)               \
     X(WC_GPU_MANAGED_GLOBAL,      1, CU_MEM_ATTACH_GLOBAL, hipMemAttachGlobal)                     \
     X(WC_GPU_STREAM_NON_BLOCKING, 1, CU_STREAM_NON_BLOCKING, hipStreamNonBlocking)                 \
+    X(WC_GPU_CAPTURE_RELAXED,     2, CU_STREAM_CAPTURE_MODE_RELAXED, hipStreamCaptureModeRelaxed)  \
     X(WC_GPU_MEMORY_HOST,         1, CU_MEMORYTYPE_HOST, hipMemoryTypeHost)                        \
     X(WC_GPU_MEMORY_DEVICE,       2, CU_MEMORYTYPE_DEVICE, hipMemoryTypeDevice)
 

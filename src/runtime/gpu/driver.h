@@ -10,7 +10,8 @@
 typedef void *wc_gpu_address, *wc_gpu_context, *wc_gpu_module, *wc_gpu_function, *wc_gpu_stream,
     *wc_gpu_event;
 typedef int wc_gpu_result, wc_gpu_device_attribute, wc_gpu_function_attribute,
-    wc_gpu_pointer_attribute, wc_gpu_jit_option, wc_gpu_limit, wc_gpu_direction;
+    wc_gpu_pointer_attribute, wc_gpu_jit_option, wc_gpu_limit, wc_gpu_direction,
+    wc_gpu_capture_status, wc_gpu_capture_mode;
 typedef struct wc_cuda_copy_2d wc_gpu_copy_2d;
 typedef struct wc_hip_properties wc_gpu_properties;
 typedef struct wc_hip_pointer_info wc_gpu_pointer_info;
@@ -132,6 +133,8 @@ warpc_status wc_gpu_stream_query(struct wc_context *context, warpc_stream stream
 warpc_status wc_gpu_stream_wait(struct wc_context *context, warpc_stream stream, warpc_event event);
 warpc_status wc_gpu_stream_call(struct wc_context *context, warpc_stream stream,
                                 void (*function)(void *), void *data);
+bool wc_gpu_stream_is_captured(struct wc_context *context, warpc_stream stream);
+warpc_status wc_gpu_event_peek(struct wc_context *context, warpc_event event, bool waits);
 warpc_status wc_gpu_event_create(struct wc_context *context, warpc_event *event);
 warpc_status wc_gpu_event_destroy(struct wc_context *context, warpc_event event);
 warpc_status wc_gpu_event_record(struct wc_context *context, warpc_event event,
@@ -151,6 +154,7 @@ warpc_status wc_gpu_event_elapsed(struct wc_context *context, warpc_event start,
     .stream_call = wc_gpu_stream_call, .event_create = wc_gpu_event_create,                  \
     .event_destroy = wc_gpu_event_destroy, .event_record = wc_gpu_event_record,              \
     .event_sync = wc_gpu_event_sync, .event_query = wc_gpu_event_query,                      \
-    .event_elapsed = wc_gpu_event_elapsed
+    .event_elapsed = wc_gpu_event_elapsed, .stream_is_captured = wc_gpu_stream_is_captured,  \
+    .event_peek = wc_gpu_event_peek
 
 #endif

@@ -45,6 +45,23 @@ warpc_status wc_gpu_stream_call(struct wc_context *context, warpc_stream stream,
     return WC_GPU_CALL(context, stream_call(stream, function, data));
 }
 
+/* The legacy stream gives an error while a capture forbids its use. */
+bool wc_gpu_stream_is_captured(struct wc_context *context, warpc_stream stream)
+{
+    wc_gpu_capture_status status;
+    return wc_gpu_check_handle(stream) ||
+           wc_gpu_of(context)->calls.capture_status(stream, &status) || status;
+}
+
+warpc_status wc_gpu_event_peek(struct wc_context *context, warpc_event event, bool waits)
+{
+    wc_gpu_capture_mode mode = WC_GPU_CAPTURE_RELAXED;
+    WC_TRY(WC_GPU_CALL(context, swap_capture_mode(&mode)));
+    warpc_status status = (waits ? wc_gpu_event_sync : wc_gpu_event_query)(context, event);
+    wc_gpu_of(context)->calls.swap_capture_mode(&mode);
+    return status;
+}
+
 warpc_status wc_gpu_event_create(struct wc_context *context, warpc_event *event)
 {
     return WC_GPU_CALL(context, event_create(event, 0));

@@ -16,6 +16,8 @@ typedef CUdevice_attribute wc_gpu_device_attribute;
 typedef CUfunction_attribute wc_gpu_function_attribute;
 typedef CUpointer_attribute wc_gpu_pointer_attribute;
 typedef CUjit_option wc_gpu_jit_option;
+typedef CUstreamCaptureStatus wc_gpu_capture_status;
+typedef CUstreamCaptureMode wc_gpu_capture_mode;
 typedef CUlimit wc_gpu_limit;
 typedef CUDA_MEMCPY2D wc_gpu_copy_2d;
 
