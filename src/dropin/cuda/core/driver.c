@@ -10,10 +10,12 @@
 _Thread_local struct wc_caller wc_caller;
 const warpc_device *wc_exec_device;
 CUresult wc_fault;
+_Atomic bool wc_has_had_context;
 
 static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t exit_key;
 static bool is_inherited;
+static atomic_bool last_asked_for_table;
 
 void wc_lock_driver(void)
 {
@@ -65,6 +67,7 @@ CUresult wc_begin_call(bool is_per_thread_variant)
 {
     CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
     wc_lock_driver();
+    atomic_store_explicit(&last_asked_for_table, false, memory_order_relaxed);
     wc_caller.is_per_thread_variant = is_per_thread_variant;
     CUresult result = meet_thread();
     if (result)
@@ -128,14 +131,23 @@ CUresult wc_cu_driver_get_version(int *version)
     return CU_GIVE(version, CUDA_VERSION);
 }
 
-CUresult wc_cu_driver_get_export_table(const void **table, const CUuuid *id)
+/* Some libraries ask for a table and do without it. cudart makes no further call. */
+static void explain_export_tables(int exit_status, void *unused)
 {
-    static atomic_bool has_said;
-    CU_REQUIRE(table && id);
-    *table = NULL;
-    if (!atomic_exchange(&has_said, true))
+    (void)unused;
+    if (last_asked_for_table && !is_inherited && (exit_status || !wc_has_had_context))
         wc_say("cuGetExportTable cannot work: its tables are private to NVIDIA. cudart needs them, "
                "as do cuBLAS and PyTorch, so only programs on the driver API run here");
+}
+
+CUresult wc_cu_driver_get_export_table(const void **table, const CUuuid *id)
+{
+    static atomic_bool has_asked;
+    CU_REQUIRE(table && id);
+    *table = NULL;
+    last_asked_for_table = true;
+    if (!atomic_exchange(&has_asked, true))
+        on_exit(explain_export_tables, NULL);
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 

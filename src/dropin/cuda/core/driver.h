@@ -161,6 +161,7 @@ CUresult wc_use_context(CUcontext handle, struct wc_cu_context **context);
 #define CU_CURRENT(variable)        \
     struct wc_cu_context *variable; \
     CU_TRY(wc_use_context(NULL, &variable))
+extern _Atomic bool wc_has_had_context;
 struct wc_cu_context *wc_primary_context(void);
 /* For a thread that ends. */
 void wc_forget_thread(unsigned long long thread);

@@ -8,7 +8,7 @@ static unsigned primary_references;
 static void activate(struct wc_cu_context *context)
 {
     static unsigned long long last_id;
-    context->is_active = true;
+    wc_has_had_context = context->is_active = true;
     context->id = ++last_id;
     context->cache_config = CU_FUNC_CACHE_PREFER_NONE;
     context->limits[CU_LIMIT_STACK_SIZE] = 1024;
