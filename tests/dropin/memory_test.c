@@ -214,6 +214,50 @@ static void pools_count_their_memory(void)
     OK(cuMemPoolDestroy(pool));
 }
 
+/* How many allocations of a size a new pool gives, up to 100. */
+static int count_allocations(size_t pool_bytes, size_t bytes)
+{
+    CUmemoryPool pool;
+    CUdeviceptr last = 0, next;
+    CUresult result;
+    int count = 0;
+    OK(cuMemPoolCreate(&pool, &(CUmemPoolProps){.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                                .location.type = CU_MEM_LOCATION_TYPE_DEVICE,
+                                                .maxSize = pool_bytes}));
+    for (; count < 100 && !(result = cuMemAllocFromPoolAsync(&next, bytes, pool, NULL)); count++)
+        last = next;
+    FAILS(OUT_OF_MEMORY, result);
+    if (last) {
+        OK(cuMemFreeAsync(last, NULL));
+        OK(cuMemAllocFromPoolAsync(&next, bytes, pool, NULL));
+    }
+    return count;
+}
+
+static void a_pool_has_a_greatest_size(void)
+{
+    const size_t mebibyte = 1 << 20;
+    start();
+    EQUAL(count_allocations(32 * mebibyte, 256 * mebibyte), 0);
+    EQUAL(count_allocations(32 * mebibyte, 32 * mebibyte), 1);
+    EQUAL(count_allocations(64 * mebibyte, 10 * mebibyte), 6);
+    EQUAL(count_allocations(40 * mebibyte, mebibyte), 64);
+    EQUAL(count_allocations(2 * mebibyte, mebibyte), 32);
+    EQUAL(count_allocations(1000, mebibyte), 32);
+}
+
+static void freeing_a_pools_memory_waits_for_nothing(void)
+{
+    static atomic_bool is_open;
+    start();
+    CUdeviceptr data;
+    OK(cuMemAllocAsync(&data, 4096, NULL));
+    OK(cuCtxSynchronize());
+    OK(cuLaunchHostFunc(new_stream(0), wait_for_gate, &is_open));
+    OK(cuMemFree(data));
+    is_open = true;
+}
+
 static void the_device_runs_out_of_memory(void)
 {
     start();
@@ -263,7 +307,8 @@ static void physical_memory_shows_wherever_it_is_mapped(void)
     OK(cuMemAddressFree(range, 4 * size));
 }
 
-MAIN(TEST(the_device_runs_out_of_memory), TEST(physical_memory_shows_wherever_it_is_mapped),
+MAIN(TEST(a_pool_has_a_greatest_size), TEST(freeing_a_pools_memory_waits_for_nothing),
+     TEST(the_device_runs_out_of_memory), TEST(physical_memory_shows_wherever_it_is_mapped),
      TEST(copies_come_in_batches), TEST(allocations_have_bounds), TEST(pointers_know_their_kind),
      TEST(host_memory_is_registered_once), TEST(fills_keep_to_their_elements),
      TEST(copies_take_a_box), TEST(pools_count_their_memory))

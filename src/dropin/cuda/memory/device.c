@@ -47,6 +47,7 @@ static size_t attribute_of(CUdevice_attribute attribute)
         [ATTRIBUTE(LOCAL_L1_CACHE_SUPPORTED)] = true,
         [ATTRIBUTE(CONCURRENT_MANAGED_ACCESS)] = wc_is_on_cpu(),
         [ATTRIBUTE(HOST_REGISTER_SUPPORTED)] = wc_is_on_cpu(),
+        [ATTRIBUTE(READ_ONLY_HOST_REGISTER_SUPPORTED)] = wc_is_on_cpu(),
         [ATTRIBUTE(CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM)] = wc_is_on_cpu(),
         [ATTRIBUTE(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)] = wc_has_virtual_memory(),
 

@@ -151,6 +151,7 @@ CUresult wc_free_device_memory(CUdeviceptr start, bool waits)
         return CUDA_SUCCESS;
     struct wc_cu_allocation *allocation = wc_allocation_of(start, 1);
     CU_REQUIRE(allocation && allocation->start == start && allocation->origin <= WC_ORIGIN_MANAGED);
+    waits = waits && !allocation->pool;
     if (allocation->origin == WC_ORIGIN_GRAPH)
         CU_TRY(wc_free_graph_memory(allocation));
     else

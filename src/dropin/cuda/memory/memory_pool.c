@@ -4,17 +4,23 @@
 
 #include "dropin/cuda/streams/work.h"
 
+/* NVIDIA's pools grow by this much at a time, so their greatest size is rounded up to it. */
+enum { POOL_STEP_BYTES = 32 << 20 };
+
 struct wc_cu_pool {
     struct wc_object object;
     cuuint64_t release_threshold, used_bytes, most_used_bytes;
+    size_t max_bytes;
     int reuses[CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES + 1];
 };
 
 static CUmemoryPool default_handle, current_handle;
 
-static CUmemoryPool create(void)
+static CUmemoryPool create(size_t max_bytes)
 {
     struct wc_cu_pool *pool = WC_NEW(pool, NULL, NULL);
+    pool->max_bytes = (max_bytes - 1) | (POOL_STEP_BYTES - 1); /* 0 stands for no limit */
+    pool->max_bytes += pool->max_bytes < SIZE_MAX;
     for (size_t i = 0; i < sizeof pool->reuses / sizeof *pool->reuses; i++)
         pool->reuses[i] = true;
     return pool->object.handle;
@@ -22,7 +28,7 @@ static CUmemoryPool create(void)
 
 static CUmemoryPool default_pool(void)
 {
-    return default_handle ? default_handle : (default_handle = create());
+    return default_handle ? default_handle : (default_handle = create(0));
 }
 
 static CUmemoryPool current_pool(void)
@@ -98,7 +104,7 @@ CUresult wc_check_pool_properties(const CUmemPoolProps *properties)
 CUresult wc_cu_memory_pool_create(CUmemoryPool *pool, const CUmemPoolProps *properties)
 {
     CU_TRY(wc_check_pool_properties(properties));
-    return CU_GIVE(pool, create());
+    return CU_GIVE(pool, create(properties->maxSize));
 }
 
 /* A device always has its own pools' memory, and there is no other. */
@@ -195,6 +201,7 @@ CUresult wc_cu_memory_alloc_from_pool_async(CUdeviceptr *pointer, size_t bytes,
         return wc_capture_work(stream, &work);
     }
     CU_TRY(wc_refuse_unsafe_call());
+    CU_REQUIRE_ELSE(bytes <= pool->max_bytes - pool->used_bytes, CUDA_ERROR_OUT_OF_MEMORY);
     /* A pool belongs to the device, so its memory outlives the context. */
     struct wc_cu_allocation *allocation;
     CU_TRY(wc_allocate(NULL, WC_ORIGIN_DEVICE, bytes, &allocation));

@@ -85,14 +85,16 @@ CUresult wc_cu_function_set_attribute(CUfunction handle, CUfunction_attribute at
 {
     CU_FIND(function, function, handle);
     CU_TRY(set_attribute(function, attribute, value));
+    function->own_settings |= 1U << attribute;
     if (function->module->object.context)
         return CUDA_SUCCESS;
-    /* A kernel's setting holds for its function in every context. */
+    /* A kernel's setting holds for its function in every context, unless that has its own. */
     CU_FIND(library, library, function->module->library);
     WC_EACH_ITEM(void, module_handle, library->modules) {
         const struct wc_cu_module *module = wc_object_find(module_handle, WC_KIND_module);
-        if (module)
-            CU_TRY(set_attribute(module->functions.items[function->index], attribute, value));
+        struct wc_cu_function *loaded = module ? module->functions.items[function->index] : NULL;
+        if (loaded && !(loaded->own_settings >> attribute & 1))
+            CU_TRY(set_attribute(loaded, attribute, value));
     }
     return CUDA_SUCCESS;
 }

@@ -57,6 +57,7 @@ struct wc_cu_function {
     uint32_t index;
     struct wc_manifest_kernel kernel;
     int max_dynamic_shared_bytes, carveout;
+    uint32_t own_settings;            /* a bit for each attribute that overrides its kernel's */
     struct wc_old_launch *old_launch; /* NULL until it is used */
 };
 
