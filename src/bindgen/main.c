@@ -6,6 +6,7 @@
 #include "bindgen/prelude.h"
 #include "bindgen/write.h"
 #include "support/files.h"
+#include "support/outputs.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -142,17 +143,38 @@ static wc_status build_model(wc_model *model, const struct options *options)
     return WC_OK;
 }
 
+static wc_status protect_inputs(const wc_model *model, const struct options *options,
+                                const char *output)
+{
+    WC_TRY(wc_protect_input(options->header, output) || wc_protect_input(options->hints, output));
+    for (char **library = options->libraries; library && *library; library++)
+        WC_TRY(wc_protect_input(*library, output));
+    /* A header may include what an earlier run made of it. */
+    if (!wc_file_has_mark(output, WC_GENERATED_MARK))
+        WC_EACH_ITEM(char, path, model->inputs)
+            WC_TRY(wc_protect_input(path, output));
+    return WC_OK;
+}
+
 static wc_status write_files(const wc_model *model, const struct options *options)
 {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < (options->wants_tables_only ? 1 : G_N_ELEMENTS(outputs)); i++) {
+        char *path = g_strconcat(options->folder, "/", model->name, outputs[i].suffix, NULL);
+        g_ptr_array_add(paths, path);
+        WC_TRY(protect_inputs(model, options, path) ||
+               wc_check_outputs_differ(path, options->inputs));
+    }
+    if (options->inputs)
+        WC_TRY(protect_inputs(model, options, options->inputs));
+
     if (g_mkdir_with_parents(options->folder, 0777))
         return wc_fail("cannot make the folder %s: %s", options->folder, g_strerror(errno));
     g_autoptr(wc_tables) tables = wc_tabulate(model);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < (options->wants_tables_only ? 1 : G_N_ELEMENTS(outputs)); i++) {
-        g_autofree char *path =
-            g_strconcat(options->folder, "/", model->name, outputs[i].suffix, NULL);
+    for (size_t i = 0; i < paths->len; i++) {
         outputs[i].write(&(struct wc_output){g_string_truncate(text, 0), model, tables});
-        WC_TRY(wc_write_file(path, text->str, text->len));
+        WC_TRY(wc_write_file(paths->pdata[i], text->str, text->len));
     }
     g_string_truncate(text, 0);
     WC_EACH_ITEM(char, path, model->inputs)

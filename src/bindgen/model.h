@@ -47,7 +47,10 @@ struct wc_constant {
     uint64_t integer;
     bool is_signed;
     double real;
-    const char *string;
+    const char *string; /* may hold NULs */
+    size_t string_bytes;
+    const char
+        *type; /* of a number, without typedefs or enums; NULL for an enumerator that is an int */
 };
 
 struct wc_type {

@@ -9,7 +9,9 @@
 /* Macros that use these have no one value, and so fail in the probe. */
 static const char changing_macros[] = "#undef __DATE__\n#undef __TIME__\n#undef __TIMESTAMP__\n"
                                       "#undef __COUNTER__\n#undef __LINE__\n#undef __FILE__\n"
-                                      "#undef __FILE_NAME__\n#undef __BASE_FILE__\n";
+                                      "#undef __FILE_NAME__\n#undef __BASE_FILE__\n"
+                                      "#undef __INCLUDE_LEVEL__\n#define __func__ ?\n"
+                                      "#define __FUNCTION__ ?\n#define __PRETTY_FUNCTION__ ?\n";
 
 struct probe {
     struct wc_parser *parser;
@@ -38,21 +40,20 @@ static bool may_be_expression(struct wc_parser *parser, CXCursor definition, GHa
     return count > 1 && !wrecks && !depth;
 }
 
-static enum CXChildVisitResult find_function(CXCursor cursor, CXCursor parent, void *found)
+/* Finds a variable's initial value, within any brackets and implicit conversions. */
+static enum CXChildVisitResult find_value(CXCursor cursor, CXCursor parent, void *found)
 {
     (void)parent;
-    if (cursor.kind == CXCursor_DeclRefExpr)
-        *(CXCursor *)found = clang_getCursorReferenced(cursor);
-    return cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr
-               ? CXChildVisit_Recurse
-               : CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr)
+        return CXChildVisit_Recurse;
+    *(CXCursor *)found = cursor;
+    return CXChildVisit_Continue;
 }
 
-static void read_alias(struct wc_parser *parser, CXCursor variable, const char *name)
+static void read_alias(struct wc_parser *parser, CXCursor value, const char *name)
 {
-    CXCursor found = clang_getNullCursor();
-    clang_visitChildren(variable, find_function, &found);
-    if (found.kind != CXCursor_FunctionDecl)
+    CXCursor found = clang_getCursorReferenced(value);
+    if (value.kind != CXCursor_DeclRefExpr || found.kind != CXCursor_FunctionDecl)
         return;
     struct wc_function *function = g_hash_table_lookup(
         parser->functions, wc_take_string(parser, clang_getCursorSpelling(found)));
@@ -60,11 +61,39 @@ static void read_alias(struct wc_parser *parser, CXCursor variable, const char *
         g_ptr_array_add(function->aliases, (char *)name);
 }
 
-static bool evaluate(struct wc_parser *parser, CXCursor variable, struct wc_constant *constant)
+/* libclang's value of a string ends at its first NUL, so the bytes come from its spelling, in which
+ * clang has joined the pieces and left only simple and octal escapes. */
+static bool read_string(struct wc_parser *parser, CXCursor literal, struct wc_constant *constant)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(literal));
+    if (clang_Type_getSizeOf(clang_getElementType(type)) != 1)
+        return false;
+    static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
+    const char *at = strchr(wc_take_string(parser, clang_getCursorSpelling(literal)), '"') + 1;
+    char *bytes = wc_model_alloc(parser->model, strlen(at));
+    size_t count = 0;
+    for (; *at != '"'; at++, count++) {
+        if (*at != '\\' || *++at == '\\' || *at == '"') {
+            bytes[count] = *at;
+        } else if (g_ascii_isdigit(*at)) {
+            bytes[count] = (char)((at[0] - '0') << 6 | (at[1] - '0') << 3 | (at[2] - '0'));
+            at += 2;
+        } else {
+            bytes[count] = controls[strchr(letters, *at) - letters];
+        }
+    }
+    constant->kind = WC_CONSTANT_STRING;
+    constant->string = bytes;
+    constant->string_bytes = count;
+    return true;
+}
+
+static bool read_number(struct wc_parser *parser, CXCursor variable, struct wc_constant *constant)
 {
     CXEvalResult result = clang_Cursor_Evaluate(variable);
     CXEvalResultKind kind = result ? clang_EvalResult_getKind(result) : CXEval_UnExposed;
-    CXType type = clang_getCanonicalType(clang_getCursorType(variable));
+    CXType type = clang_getCursorType(variable);
+    constant->type = wc_number_type(parser, type);
     bool is_read = clang_Type_getSizeOf(type) <= 8;
     if (kind == CXEval_Int) {
         constant->is_signed = !clang_EvalResult_isUnsignedInt(result);
@@ -74,9 +103,6 @@ static bool evaluate(struct wc_parser *parser, CXCursor variable, struct wc_cons
         constant->kind = WC_CONSTANT_FLOAT;
         constant->real = clang_EvalResult_getAsDouble(result);
         is_read &= __builtin_isfinite(constant->real);
-    } else if (kind == CXEval_StrLiteral && clang_Type_getSizeOf(clang_getPointeeType(type)) == 1) {
-        constant->kind = WC_CONSTANT_STRING;
-        constant->string = wc_model_string(parser->model, clang_EvalResult_getAsStr(result));
     } else {
         is_read = false;
     }
@@ -105,10 +131,14 @@ static enum CXChildVisitResult read_variable(CXCursor cursor, CXCursor parent, v
         return CXChildVisit_Continue;
     struct wc_constant *constant = wc_model_alloc(parser->model, sizeof *constant);
     constant->name = wc_model_string(parser->model, name + strlen(VARIABLE_PREFIX));
-    if (evaluate(parser, cursor, constant))
+    CXCursor value = clang_getNullCursor();
+    clang_visitChildren(cursor, find_value, &value);
+    bool is_pointer = clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_Pointer;
+    if (is_pointer && value.kind == CXCursor_StringLiteral ? read_string(parser, value, constant)
+                                                           : read_number(parser, cursor, constant))
         g_ptr_array_add(parser->model->macros, constant);
     else
-        read_alias(parser, cursor, constant->name);
+        read_alias(parser, value, constant->name);
     return CXChildVisit_Continue;
 }
 

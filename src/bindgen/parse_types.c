@@ -83,6 +83,14 @@ static bool is_signed_kind(enum CXTypeKind kind)
     return kind >= CXType_Char_S && kind <= CXType_Int128;
 }
 
+const char *wc_number_type(struct wc_parser *parser, CXType type)
+{
+    type = clang_getUnqualifiedType(clang_getCanonicalType(type));
+    if (type.kind == CXType_Enum)
+        type = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+    return wc_take_string(parser, clang_getTypeSpelling(type));
+}
+
 static enum CXChildVisitResult read_enumerator(CXCursor cursor, CXCursor parent, void *data)
 {
     (void)parent;
@@ -96,6 +104,9 @@ static enum CXChildVisitResult read_enumerator(CXCursor cursor, CXCursor parent,
     constant->is_signed = visit->type->is_signed;
     constant->integer = constant->is_signed ? (uint64_t)clang_getEnumConstantDeclValue(cursor)
                                             : clang_getEnumConstantDeclUnsignedValue(cursor);
+    int64_t number = (int64_t)constant->integer;
+    if (number > INT32_MAX || number < (constant->is_signed ? INT32_MIN : 0))
+        constant->type = wc_number_type(visit->parser, clang_getCursorType(cursor));
     g_ptr_array_add(visit->type->constants, constant);
     return CXChildVisit_Continue;
 }

@@ -32,6 +32,8 @@ struct wc_type *wc_read_type(struct wc_parser *parser, CXType type);
 struct wc_type *wc_read_parameter_type(struct wc_parser *parser, CXType type);
 /* Without what only clang understands. Disposes of the string. */
 const char *wc_portable_spelling(struct wc_parser *parser, CXString spelling);
+/* As C spells it without typedefs, enums or qualifiers. */
+const char *wc_number_type(struct wc_parser *parser, CXType type);
 wc_status wc_finish_types(struct wc_parser *parser);
 
 /* `definitions` holds the cursors of object-like macros. */

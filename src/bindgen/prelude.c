@@ -6,18 +6,35 @@
 
 static void define(GString *text, const char *name, const char *value)
 {
-    g_string_append_printf(text, "#ifndef %.*s\n#define %s %s\n#endif\n", (int)strcspn(name, "("),
-                           name, name, value ? value : "1");
+    /* As for a compiler's -D, the value ends with its line, even after a backslash. */
+    g_autofree char *line = value ? g_strndup(value, strcspn(value, "\r\n")) : g_strdup("1");
+    g_string_append_printf(text, "#ifndef %.*s\n#define %s %s%s\n#endif\n", (int)strcspn(name, "("),
+                           name, name, line, g_str_has_suffix(line, "\\") ? "/**/" : "");
+}
+
+/* Nothing can be escaped in the name of a header, but it has two kinds of bracket, and a line that
+ * is continued ends a trigraph. NULL if neither kind will do. */
+static char *header_name(const char *path, bool prefers_quotes)
+{
+    bool has_quote = strchr(path, '"'), has_angle = strchr(path, '>');
+    if ((has_quote && has_angle) || strpbrk(path, "\n\r") || g_str_has_suffix(path, "\\"))
+        return NULL;
+    bool is_quoted = has_angle || (prefers_quotes && !has_quote);
+    GString *name = g_string_new(is_quoted ? "\"" : "<");
+    for (const char *at = path; *at; at++)
+        g_string_append_printf(name, "%c%s", *at, g_str_has_prefix(at, "??") ? "\\\n" : "");
+    return g_string_free(g_string_append_c(name, is_quoted ? '"' : '>'), FALSE);
 }
 
 /* By its path, or where that has gone, by its name. */
 static wc_status include(GString *text, const char *path)
 {
-    g_autofree char *name = g_path_get_basename(path);
-    if (strpbrk(path, "\"\n\r") || strchr(name, '>'))
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *by_path = header_name(path, true), *by_name = header_name(base, false);
+    if (!by_path)
         return wc_fail("C cannot include a file whose path is '%s'", path);
-    g_string_append_printf(text, "#if __has_include(\"%s\")\n#include \"%s\"\n", path, path);
-    g_string_append_printf(text, "#else\n#include <%s>\n#endif\n", name);
+    g_string_append_printf(text, "#if __has_include(%s)\n#include %s\n#else\n#include %s\n#endif\n",
+                           by_path, by_path, by_name);
     return WC_OK;
 }
 

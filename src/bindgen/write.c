@@ -47,15 +47,15 @@ void wc_emit(const struct wc_output *output, const char *format, ...)
 void wc_emit_head(const struct wc_output *output, const char *purpose)
 {
     wc_emit(output,
-            "/* %s\n * Written by warpc bindgen: change the header or the hints, not this. */\n",
+            "/* %s\n * " WC_GENERATED_MARK ": change the header or the hints, not this. */\n",
             purpose);
 }
 
-void wc_emit_string(const struct wc_output *output, const char *string)
+void wc_emit_string(const struct wc_output *output, const char *string, size_t size_bytes)
 {
     g_string_append_c(output->out, '"');
-    for (const char *at = string; *at; at++) {
-        if (strchr("\"\\?", *at)) /* "??" would start a trigraph */
+    for (const char *at = string; at < string + size_bytes; at++) {
+        if (*at && strchr("\"\\?", *at)) /* "??" would start a trigraph */
             g_string_append_c(output->out, '\\');
         if (g_ascii_isprint(*at))
             g_string_append_c(output->out, *at);

@@ -10,6 +10,8 @@ struct wc_output {
     const wc_tables *tables;
 };
 
+#define WC_GENERATED_MARK "Written by warpc bindgen"
+
 /* Repeating a header's declarations repeats whatever is old or non-standard in them. */
 #define WC_QUIET_DECLARATIONS                                        \
     "#pragma GCC diagnostic ignored \"-Wpragmas\"\n"                 \
@@ -36,7 +38,7 @@ const char *wc_choose_stem(wc_model *model);
 void wc_emit(const struct wc_output *output, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Starts a file with the comment that says what it is. */
 void wc_emit_head(const struct wc_output *output, const char *purpose);
-void wc_emit_string(const struct wc_output *output, const char *string);
+void wc_emit_string(const struct wc_output *output, const char *string, size_t size_bytes);
 /* `(int a, int b)` */
 void wc_emit_parameters(const struct wc_output *output, const struct wc_function *function);
 /* `a, b`, each after `before`. */

@@ -142,24 +142,52 @@ static void emit_bit_fields(const struct wc_output *output)
     emit_records(output, true);
 }
 
-static void emit_value(const struct wc_output *output, const struct wc_constant *constant)
+/* What gives a literal this type, or NULL if only a cast does. */
+static const char *suffix_for(const char *type)
+{
+    static const char *const suffixes[][2] = {
+        {"int", ""},         {"unsigned int", "u"},         {"long", "l"},  {"unsigned long", "ul"},
+        {"long long", "ll"}, {"unsigned long long", "ull"}, {"double", ""}, {"float", "f"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
+        if (g_str_equal(type, suffixes[i][0]))
+            return suffixes[i][1];
+    return NULL;
+}
+
+static void emit_real(const struct wc_output *output, double real, const char *suffix)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, *suffix ? "%.9g" : "%.17g", real);
+    bool is_negative = *digits == '-';
+    wc_emit(output, "%s%s%s%s%s", is_negative ? "(" : "", digits, strpbrk(digits, ".e") ? "" : ".0",
+            suffix, is_negative ? ")" : "");
+}
+
+/* No literal is the least number of a type, since the sign is not part of it. */
+static void emit_integer(const struct wc_output *output, const struct wc_constant *constant,
+                         const char *suffix)
+{
     int64_t number = (int64_t)constant->integer;
-    if (constant->kind == WC_CONSTANT_STRING) {
-        wc_emit_string(output, constant->string);
-    } else if (constant->kind == WC_CONSTANT_FLOAT) {
-        g_ascii_dtostr(digits, sizeof digits, constant->real);
-        wc_emit(output, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
-    } else if (number >= 0) {
-        wc_emit(output, "%" PRId64, number);
-    } else if (constant->is_signed) {
-        wc_emit(output, "(%" PRId64 "%s)", number + (number == INT64_MIN),
-                number == INT64_MIN ? " - 1" : "");
-    } else {
-        wc_emit(output, "%" PRIu64 "u", constant->integer);
-    }
-    wc_emit(output, ")\n");
+    bool is_least = number == INT64_MIN || (number == INT32_MIN && !*suffix);
+    if (constant->is_signed && number < 0)
+        wc_emit(output, "(%" PRId64 "%s%s)", number + is_least, suffix, is_least ? " - 1" : "");
+    else
+        wc_emit(output, "%" PRIu64 "%s", constant->integer, !*suffix && number < 0 ? "u" : suffix);
+}
+
+/* The value has the constant's type. */
+static void emit_value(const struct wc_output *output, const struct wc_constant *constant)
+{
+    const char *suffix = constant->type ? suffix_for(constant->type) : "";
+    if (!suffix)
+        wc_emit(output, "((%s)", constant->type);
+    if (constant->kind == WC_CONSTANT_STRING)
+        wc_emit_string(output, constant->string, constant->string_bytes);
+    else if (constant->kind == WC_CONSTANT_FLOAT)
+        emit_real(output, constant->real, suffix ? suffix : "");
+    else
+        emit_integer(output, constant, suffix ? suffix : "");
+    wc_emit(output, suffix ? ")\n" : "))\n");
 }
 
 static void emit_enumerators(const struct wc_output *output)

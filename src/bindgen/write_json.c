@@ -2,6 +2,7 @@
 #include "bindgen/write.h"
 
 #include <jansson.h>
+#include <string.h>
 
 enum { JSON_FORMAT_VERSION = 1 };
 
@@ -28,8 +29,14 @@ static json_t *strings(const GPtrArray *list)
 
 static json_t *value_of(const struct wc_constant *constant)
 {
-    if (constant->kind == WC_CONSTANT_STRING)
-        return text(constant->string);
+    if (constant->kind == WC_CONSTANT_STRING) {
+        g_autoptr(GString) valid = g_string_new(NULL);
+        for (size_t at = 0; at <= constant->string_bytes; at += strlen(constant->string + at) + 1) {
+            g_autofree char *piece = g_utf8_make_valid(constant->string + at, -1);
+            g_string_append_len(valid, piece, (gssize)strlen(piece) + 1);
+        }
+        return json_stringn_nocheck(valid->str, valid->len - 1);
+    }
     if (constant->kind == WC_CONSTANT_FLOAT)
         return json_real(constant->real);
     if (!constant->is_signed && constant->integer > INT64_MAX) /* past many readers' integers */
@@ -37,12 +44,25 @@ static json_t *value_of(const struct wc_constant *constant)
     return json_integer((json_int_t)constant->integer);
 }
 
+static json_t *describe_constant(const struct wc_constant *constant)
+{
+    json_t *object = json_pack("{sososs*}", "name", text(constant->name), "value",
+                               value_of(constant), "type", constant->type);
+    /* JSON's strings cannot hold bytes that are not UTF-8. */
+    if (constant->string && !g_utf8_validate_len(constant->string, constant->string_bytes, NULL)) {
+        json_t *bytes = json_array();
+        for (size_t i = 0; i < constant->string_bytes; i++)
+            json_array_append_new(bytes, json_integer((unsigned char)constant->string[i]));
+        set(object, "bytes", bytes);
+    }
+    return object;
+}
+
 static json_t *constants(const GPtrArray *list)
 {
     json_t *array = json_array();
     WC_EACH_ITEM(struct wc_constant, constant, list)
-        json_array_append_new(
-            array, json_pack("{soso}", "name", text(constant->name), "value", value_of(constant)));
+        json_array_append_new(array, describe_constant(constant));
     return array;
 }
 

@@ -4,6 +4,7 @@
 #include "bindgen/write.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void emit_pointer(const struct wc_output *output, const struct wc_function *function)
 {
@@ -142,7 +143,7 @@ void wc_write_loader(const struct wc_output *output)
                     "    @_loader_function wc_stand_in;\n} @_loader_entries[] = {\n");
     WC_EACH_ITEM(struct wc_function, function, functions) {
         wc_emit(output, "    {\"%s\", ", function->name);
-        wc_emit_string(output, function->symbol);
+        wc_emit_string(output, function->symbol, strlen(function->symbol));
         wc_emit(output, ", &@_dl_%s, (@_loader_function)@_loader_no_%s},\n", function->name,
                 function->name);
     }

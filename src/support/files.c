@@ -1,7 +1,6 @@
 #include "support/files.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -28,30 +27,6 @@ static const char *reason(const GError *error)
 {
     const char *colon = g_strrstr(error->message, ": ");
     return colon ? colon + 2 : error->message;
-}
-
-wc_scratch *wc_scratch_new(void)
-{
-    g_autoptr(GError) error = NULL;
-    char *path = g_dir_make_tmp("warpc-XXXXXX", &error);
-    if (!path)
-        wc_fail("cannot make a folder in %s: %s", g_get_tmp_dir(), reason(error));
-    return path;
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *file,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
-{
-    remove(path);
-    return 0;
-}
-
-void wc_scratch_free(wc_scratch *scratch)
-{
-    enum { MAX_OPEN_FOLDERS = 8 };
-    if (scratch)
-        nftw(scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    g_free(scratch);
 }
 
 bool wc_is_pipe(const char *path)

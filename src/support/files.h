@@ -18,11 +18,14 @@ char *wc_installed_path(const char *relative_path);
 /* The path with `suffix` in place of its own, if it has one. The caller frees it. */
 char *wc_replace_suffix(const char *path, const char *suffix);
 
-/* A temporary folder's path. wc_scratch_free() removes the folder with all that is in it. */
+/* A temporary folder's path. wc_scratch_free() removes the folder with all that is in it, and so
+ * does the end of this process and of its forks, whatever the cause. */
 typedef char wc_scratch;
 wc_scratch *wc_scratch_new(void); /* NULL after a failure, which is reported */
 void wc_scratch_free(wc_scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_scratch, wc_scratch_free)
+/* For a signal's handler: waits for this process's forks to end, and removes every folder. */
+void wc_remove_all_scratch(void);
 
 /* Whether the path exists but is no regular file, or is "-": a pipe, a terminal, /dev/null. */
 bool wc_is_pipe(const char *path);

@@ -1,9 +1,9 @@
 """Checks bindings against the compilers: verify.py [--quick] FOLDER NAME [FLAG...]
 
 gcc's list of the functions in the files that the bindings cover must be theirs, each row of the
-table must redeclare its function, and each size, offset and value must be the compiler's (but for
-reserved macros, which tell compilers apart). All that was generated must compile without a warning
-under gcc and clang; --quick only parses it.
+table must redeclare its function, and each size, offset, value and type must be the compiler's
+(but for reserved macros, which tell compilers apart). All that was generated must compile without
+a warning under gcc and clang; --quick only parses it.
 """
 
 import json
@@ -38,7 +38,10 @@ int main(void)
             wrong |= (it.bytes[bit / 8] >> bit % 8 & 1) != \\
                      (bit >= offset && bit < offset + width); }}
 #define {stem}_DEF_CONSTANT(name, value) wrong |= #name[0] != '_' && _Generic((value), \\
-        char *: __builtin_strcmp(TEXT(name), TEXT(value)), default: NUMBER(name) != NUMBER(value));
+        char *: __builtin_memcmp(TEXT(name), TEXT(value), sizeof(value)), \\
+        default: NUMBER(name) != NUMBER(value)); \\
+    _Static_assert(#name[0] == '_' || \\
+                   __builtin_types_compatible_p(__typeof__(name), __typeof__(value)), #name);
 #define TEXT(x) _Generic((x), char *: (x), default: "")
 #define NUMBER(x) (long double)_Generic((x), char *: 0, default: (x))
 #include "{name}.def"
