@@ -5,7 +5,12 @@
 
 /* In the order of a canonical name. Code that names neither sign of one runs with both. */
 static const char *const feature_names[] = {"sramecc", "xnack"};
-enum { SRAMECC = 1 << 0, XNACK = 1 << 1 };
+enum {
+    SRAMECC = 1 << 0,
+    XNACK = 1 << 1,
+    /* HIP names the features, but LLVM has one kind of code for all their settings. */
+    ONLY_NAMED = 1 << 2,
+};
 
 static const struct chip {
     const char *name;
@@ -42,8 +47,8 @@ static const struct chip {
     {"gfx1153", 0},
     {"gfx1200", 0},
     {"gfx1201", 0},
-    {"gfx1250", 0},
-    {"gfx1251", 0},
+    {"gfx1250", SRAMECC | XNACK | ONLY_NAMED},
+    {"gfx1251", SRAMECC | XNACK | ONLY_NAMED},
 };
 
 void wc_amd_list(GPtrArray *names)
@@ -86,7 +91,7 @@ bool wc_amd_recognise(struct wc_target *target)
     /* What is left over is unknown, repeated, or not this processor's. */
     if (name->len != strlen(target->name))
         return false;
-    target->name = g_intern_string(name->str);
+    target->name = g_intern_string(chip->features & ONLY_NAMED ? chip->name : name->str);
     target->arch = g_ascii_strtoull(chip->name + strlen("gfx"), NULL, 16);
     return true;
 }

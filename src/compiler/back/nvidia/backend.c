@@ -32,10 +32,26 @@ static void list(GPtrArray *names)
         g_ptr_array_add(names, (char *)chips[i].name);
 }
 
+/* PTX runs on every later chip, so one that is newer than the table gets the code of the nearest
+ * before it. Every chip before sm_103 is in the table, and another such name is a mistake. */
+static const struct chip *chip_before(const char *name)
+{
+    const struct chip *found = NULL;
+    if (!g_regex_match_simple("\\Asm_1[0-9][0-9]\\z", name, G_REGEX_RAW, 0) ||
+        strverscmp(name, "sm_103") < 0)
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(chips) && strverscmp(chips[i].name, name) < 0; i++)
+        if (!strpbrk(chips[i].name, "af"))
+            found = &chips[i];
+    return found;
+}
+
 static bool recognise(struct wc_target *target)
 {
-    if (!chip_named(target->name))
+    const struct chip *chip = chip_named(target->name);
+    if (!chip && !(chip = chip_before(target->name)))
         return false;
+    target->name = g_intern_static_string(chip->name);
     target->arch = g_ascii_strtoull(target->name + strlen("sm_"), NULL, 10);
     return true;
 }

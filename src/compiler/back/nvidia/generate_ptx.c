@@ -187,6 +187,18 @@ static void drop_debug_option(GString *ptx, const char *chip)
     g_string_replace(ptx, debug, plain, 1);
 }
 
+/* LLVM escapes a quote in a file's name with a backslash, but in PTX any quote ends the string. */
+static void hide_quotes_in_file_names(GString *ptx)
+{
+    for (const char *line = ptx->str; (line = strstr(line, "\n\t.file\t"));) {
+        size_t at = (size_t)(line - ptx->str) + 1;
+        for (; ptx->str[at] && ptx->str[at] != '\n'; at++)
+            if (ptx->str[at] == '\\' && ptx->str[++at] == '"')
+                g_string_insert(g_string_erase(ptx, (gssize)at, 1), (gssize)at, "042");
+        line = ptx->str + at;
+    }
+}
+
 wc_status wc_generate_ptx(struct wc_compilation *compilation, GString *ptx)
 {
     LLVMModuleRef module = compilation->module;
@@ -212,5 +224,6 @@ wc_status wc_generate_ptx(struct wc_compilation *compilation, GString *ptx)
     wc_nvidia_declare_ahead(ptx, cyclic);
     wc_nvidia_narrow_stores(ptx);
     drop_debug_option(ptx, compilation->target->name);
+    hide_quotes_in_file_names(ptx);
     return WC_OK;
 }
