@@ -19,5 +19,4 @@ for word; do
     esac
     set -- "$@" "$word"
 done
-# The flags were chosen for the project's own compiler.
-exec "$warpc" cc -Wno-unknown-warning-option -Wno-ignored-optimization-argument "$@"
+exec "$warpc" cc "$@"

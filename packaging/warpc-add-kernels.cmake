@@ -102,6 +102,11 @@ function(warpc_add_kernels target)
     # Options travel as macros, which mean nothing to other readers of the command. The condition
     # lets one file serve several targets.
     set(macros)
+    if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+        list(PREPEND given_OPTIONS -Wno-unknown-warning-option)
+    else()
+        list(PREPEND given_OPTIONS --gcc-flags)
+    endif()
     foreach(option "--targets=${targets}" ${given_OPTIONS})
         list(LENGTH macros number)
         list(APPEND macros
@@ -110,6 +115,9 @@ function(warpc_add_kernels target)
 
     foreach(file ${given_UNPARSED_ARGUMENTS})
         cmake_path(ABSOLUTE_PATH file NORMALIZE)
+        if(file MATCHES "\\.(C|cc|cpp|cxx|c\\+\\+|cu|hip|m|mm)$")
+            message(FATAL_ERROR "warpc_add_kernels: kernels are C, and ${file} is not a C file")
+        endif()
         target_sources(${target} PRIVATE "${file}")
         set(source SOURCE "${file}" TARGET_DIRECTORY ${target})
         set_property(${source} APPEND PROPERTY COMPILE_OPTIONS ${macros})

@@ -15,7 +15,18 @@ extern "C" {
 /* Marks */
 
 #ifdef __WARPC__
+#if defined(__cplusplus) || defined(__OBJC__)
+/* These languages may declare a kernel but not define one. Only a definition leaves this section in
+ * the object, where `warpc cc` looks for it. */
+#define WARPC_KERNEL WARPC_MISPLACED_KERNEL_(__LINE__)
+#define WARPC_MISPLACED_KERNEL_(line) WARPC_MISPLACED_KERNEL_AT_(line)
+#define WARPC_MISPLACED_KERNEL_AT_(line)                                                \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wsection\"")  \
+        __attribute__((section(".warpc.misplaced " __FILE__ ":" #line), used)) _Pragma( \
+            "clang diagnostic pop")
+#else
 #define WARPC_KERNEL __attribute__((annotate("warpc.kernel"), used))
+#endif
 #define WARPC_DEVICE __attribute__((annotate("warpc.device")))
 #define WARPC_CONSTANT __attribute__((annotate("warpc.constant")))
 #define WARPC_SHARED static __attribute__((annotate("warpc.shared"), loader_uninitialized))

@@ -4,9 +4,12 @@ add_executable(warpc-cli
     build/compile.c
     build/convert.c
     build/device_link.c
+    build/gcc_flags.c
     build/jobs.c
+    build/keeper.c
     build/launcher_header.c
     build/link_step.c
+    build/protect_inputs.c
     build/response_files.c
     build/targets.c
     cache/cache.c
@@ -24,6 +27,7 @@ add_executable(warpc-cli
     commands/trace.c
     commands/trace_apis.c
     inspect/bundle_report.c
+    inspect/elf_file.c
     inspect/find_bundles.c
     inspect/gpu_code_amd.c
     inspect/gpu_code_nvidia.c

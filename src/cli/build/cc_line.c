@@ -23,7 +23,8 @@ static const struct flag_group {
     enum form form;
     const char *const *names;
 } flag_groups[] = {
-    {WC_ROLE_OWN, BARE, NAMES("--no-libdevice", "--remarks", "--check", "--help", "-h")},
+    {WC_ROLE_OWN, BARE,
+     NAMES("--no-libdevice", "--remarks", "--check", "--gcc-flags", "--help", "-h")},
     {WC_ROLE_OWN, LONG, NAMES("--targets", "--math", "--emit", "--on")},
     {WC_ROLE_NO_LINK, BARE, NAMES("-c")},
     {WC_ROLE_NO_OBJECT, BARE,
@@ -39,7 +40,9 @@ static const struct flag_group {
            "-idirafter", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-isysroot",
            "-ivfsoverlay", "-Xclang", "-Xpreprocessor", "-Xassembler", "-mllvm", "-target",
            "-resource-dir", "-dumpdir", "--param", "--sysroot", "--include", "--config", "--std",
-           "--define-macro", "--include-directory", "--serialize-diagnostics")},
+           "--define-macro", "--include-directory", "--serialize-diagnostics", "-specs",
+           "-aux-info", "-dumpbase")},
+    {WC_ROLE_FLAG, PREFIX, NAMES("-ftime-trace=", "-foptimization-record-file=")},
     {WC_ROLE_LINK_FLAG, BARE,
      NAMES("-shared", "-static", "-static-pie", "-pie", "-no-pie", "-rdynamic", "-r", "-s",
            "-nostdlib", "-nostartfiles", "-nodefaultlibs", "-nolibc", "-static-libgcc",
@@ -81,6 +84,7 @@ wc_cc_line *wc_cc_line_new(void)
     wc_cc_line *line = g_new(wc_cc_line, 1);
     line->arguments = g_array_new(TRUE, FALSE, sizeof(struct wc_argument));
     line->texts = g_ptr_array_new_with_free_func(g_free);
+    line->response_files = g_ptr_array_new_with_free_func(g_free);
     return line;
 }
 
@@ -90,6 +94,7 @@ void wc_cc_line_free(wc_cc_line *line)
         return;
     g_array_unref(line->arguments);
     g_ptr_array_unref(line->texts);
+    g_ptr_array_unref(line->response_files);
     g_free(line);
 }
 
@@ -140,7 +145,7 @@ static enum wc_role classify_input(const char *path, const char *language)
 wc_status wc_cc_line_add(wc_cc_line *line, char *const *words)
 {
     unsigned next = line->texts->len;
-    WC_TRY(wc_expand_response_files(words, line->texts));
+    WC_TRY(wc_expand_response_files(words, line->texts, line->response_files));
     const char *language = NULL;
     while (next < line->texts->len) {
         struct wc_argument argument = {.role = WC_ROLE_FLAG, .word = line->texts->pdata[next++]};

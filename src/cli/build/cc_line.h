@@ -22,6 +22,7 @@ enum wc_role {
     WC_ROLE_OTHER_SOURCE = 1 << 9, /* assembly, C++ */
     WC_ROLE_HEADER = 1 << 10,      /* to precompile */
     WC_ROLE_LINK_INPUT = 1 << 11,  /* objects, archives, anything else */
+    WC_ROLE_DROPPED = 1 << 12,     /* a flag of gcc's that no tool gets */
 
     WC_ROLE_SOURCE = WC_ROLE_C_SOURCE | WC_ROLE_OTHER_SOURCE,
     WC_ROLE_INPUT = WC_ROLE_SOURCE | WC_ROLE_HEADER | WC_ROLE_LINK_INPUT,
@@ -33,13 +34,21 @@ struct wc_argument {
     const char *next_word; /* the value of a flag that takes two words, else NULL */
     const char *name;      /* of a known flag, without its value; else NULL */
     const char *value;     /* of a known flag that has one; of an input, the language from -x */
-    const char *object;    /* of a source, once wc_compile_sources() has run */
+    const char *copy;      /* of a C source that is a pipe, once wc_save_pipes() has run */
+    int copy_fd;
+    const char *object; /* of a source, once wc_compile_sources() has run */
 };
 
 typedef struct wc_cc_line {
-    GArray *arguments; /* of struct wc_argument, in the user's order */
-    GPtrArray *texts;  /* owns what they point to */
+    GArray *arguments;         /* of struct wc_argument, in the user's order */
+    GPtrArray *texts;          /* owns what they point to */
+    GPtrArray *response_files; /* the paths of those that were read */
 } wc_cc_line;
+
+static inline const char *wc_source_path(const struct wc_argument *source)
+{
+    return source->copy ? source->copy : source->word;
+}
 
 #define WC_EACH_ARGUMENT(argument, line)                                                   \
     for (struct wc_argument *argument = (void *)(line)->arguments->data; (argument)->word; \

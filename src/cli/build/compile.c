@@ -1,24 +1,25 @@
 #include "cli/build/compile.h"
 
 #include "cli/build/jobs.h"
+#include "cli/inspect/elf_file.h"
 #include "support/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-wc_status wc_check_input(const struct wc_argument *input, const char *output)
+wc_status wc_check_input(const struct wc_argument *input)
 {
     if (g_str_equal(input->word, "-"))
         return input->value ? WC_OK : wc_fail("standard input needs a language, as in '-x c -'");
-    struct stat from, to;
+    struct stat from;
     if (stat(input->word, &from))
         return wc_fail("cannot read %s: %s", input->word, g_strerror(errno));
     if (S_ISDIR(from.st_mode))
         return wc_fail("cannot read %s: %s", input->word, g_strerror(EISDIR));
-    if (output && S_ISREG(from.st_mode) && stat(output, &to) == 0 && from.st_dev == to.st_dev &&
-        from.st_ino == to.st_ino)
-        return wc_fail("the output would overwrite the input %s", input->word);
     return WC_OK;
 }
 
@@ -28,8 +29,9 @@ GPtrArray *wc_compiler_command(const struct wc_build *build, const char *action,
     GPtrArray *command = wc_command(compiler, action, "-o", output, NULL);
     g_ptr_array_add(command, g_strconcat("--targets=", build->targets, NULL));
     WC_EACH_ARGUMENT(option, build->line) {
-        if (option->role != WC_ROLE_OWN || g_str_equal(option->name, "--targets") ||
-            g_str_equal(option->name, "--on"))
+        if (option->role != WC_ROLE_OWN ||
+            g_strv_contains((const char *[]){"--targets", "--on", "--gcc-flags", NULL},
+                            option->name))
             continue;
         g_ptr_array_add(command, g_strjoin("=", option->name, option->value, NULL));
     }
@@ -68,6 +70,19 @@ static char *visible_output(const wc_cc_line *line, const struct wc_argument *so
     return wc_replace_suffix(name, ".o");
 }
 
+/* The dependency file of `source`, or NULL. The caller frees it. */
+static char *dependency_file(const wc_cc_line *line, const struct wc_argument *source)
+{
+    static const char *const flags[] = {"-MF", "-Wp,-MD,", "-Wp,-MMD,"};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (wc_cc_line_has(line, flags[i]))
+            return g_strdup(wc_cc_line_value(line, flags[i]));
+    if (!wc_cc_line_has(line, "-MD") && !wc_cc_line_has(line, "-MMD"))
+        return NULL;
+    g_autofree char *output = visible_output(line, source);
+    return wc_replace_suffix(output, ".d");
+}
+
 /* clang writes somewhere else than the user's output, so it is told what it would have derived. */
 static void add_dependency_flags(const wc_cc_line *line, const struct wc_argument *source,
                                  GPtrArray *flags)
@@ -82,7 +97,7 @@ static void add_dependency_flags(const wc_cc_line *line, const struct wc_argumen
     if (!through_wp && !wc_cc_line_has(line, "-MD") && !wc_cc_line_has(line, "-MMD"))
         return;
     g_autofree char *output = visible_output(line, source);
-    g_autofree char *file = wc_replace_suffix(output, ".d");
+    g_autofree char *file = dependency_file(line, source);
     if (!through_wp && !wc_cc_line_has(line, "-MF"))
         wc_command_add(flags, "-MF", file, NULL);
     if (!wc_cc_line_has(line, "-MT") && !wc_cc_line_has(line, "-MQ"))
@@ -103,14 +118,23 @@ static void end_options(const GPtrArray *dependency_flags, GPtrArray *command)
     wc_command_add(command, "--", NULL);
 }
 
+static bool is_preprocessed(const struct wc_argument *source)
+{
+    return source->value ? g_str_equal(source->value, "cpp-output")
+                         : g_str_has_suffix(source->word, ".i");
+}
+
 static GPtrArray *c_command(const struct wc_build *build, const struct wc_argument *source,
-                            const char *path, const GPtrArray *dependency_flags)
+                            const GPtrArray *dependency_flags)
 {
     GPtrArray *command = wc_compiler_command(build, "object", source->object);
-    wc_command_add(command, "--source", path, NULL);
+    wc_command_add(command, "--source", wc_source_path(source), NULL);
     end_options(dependency_flags, command);
-    if (source->value)
-        wc_command_add(command, "-x", source->value, NULL);
+    if (source->value || source->copy)
+        wc_command_add(command, "-x", is_preprocessed(source) ? "cpp-output" : "c", NULL);
+    /* gcc says nothing of -D and -I for a source that has been preprocessed. */
+    if (is_preprocessed(source))
+        wc_command_add(command, "-Qunused-arguments", NULL);
     if (g_str_equal(source->word, "-"))
         wc_command_add(command, "-iquote", ".", NULL);
     wc_add_clang_flags(build->line, command);
@@ -130,9 +154,11 @@ static GPtrArray *other_command(const struct wc_build *build, const struct wc_ar
     return command;
 }
 
-/* warpc-compiler reads a source more than once, so a pipe is first saved as `copy`. */
-static wc_status save_pipe(const char *path, const char *copy)
+/* Objects record a source's path, so the copy's is the same each time: that of a descriptor. */
+static wc_status save_pipe(wc_cc_line *line, struct wc_argument *source)
 {
+    enum { FIRST_DESCRIPTOR = 100 };
+    const char *path = source->word;
     g_autoptr(GBytes) contents = NULL;
     WC_TRY(wc_read_file(path, &contents));
     size_t size_bytes;
@@ -142,7 +168,20 @@ static wc_status save_pipe(const char *path, const char *copy)
     g_autoptr(GString) named = g_string_new(NULL);
     g_string_printf(named, "#line 1 \"%s\"\n", name);
     g_string_append_len(named, text + mark_bytes, (gssize)(size_bytes - mark_bytes));
-    return wc_write_file(copy, named->str, named->len);
+    int file = memfd_create("source", MFD_CLOEXEC);
+    if (file < 0 || (source->copy_fd = fcntl(file, F_DUPFD, FIRST_DESCRIPTOR)) < 0)
+        return wc_fail("cannot keep a copy of %s: %s", path, g_strerror(errno));
+    close(file);
+    source->copy = wc_cc_line_keep(line, g_strdup_printf("/dev/fd/%d", source->copy_fd));
+    return wc_write_file(source->copy, named->str, named->len);
+}
+
+wc_status wc_save_pipes(wc_cc_line *line)
+{
+    WC_EACH_ARGUMENT(source, line)
+        if (source->role == WC_ROLE_C_SOURCE && !source->copy && wc_is_pipe(source->word))
+            WC_TRY(save_pipe(line, source));
+    return WC_OK;
 }
 
 static char *object_path(const struct wc_build *build, const struct wc_argument *source,
@@ -157,7 +196,7 @@ static char *object_path(const struct wc_build *build, const struct wc_argument 
     return g_strdup_printf("%s/%u-%.200s.o", build->scratch, number, name);
 }
 
-static wc_status add_job(const struct wc_build *build, struct wc_argument *source, GPtrArray *jobs)
+static void add_job(const struct wc_build *build, struct wc_argument *source, GPtrArray *jobs)
 {
     source->object = wc_cc_line_keep(build->line, object_path(build, source, jobs->len));
     g_autoptr(GPtrArray) dependency_flags = word_list_new();
@@ -168,27 +207,52 @@ static wc_status add_job(const struct wc_build *build, struct wc_argument *sourc
         add_dependency_flags(build->line, source, dependency_flags);
     }
 
-    if (source->role == WC_ROLE_OTHER_SOURCE) {
-        g_ptr_array_add(jobs, other_command(build, source, dependency_flags));
+    g_ptr_array_add(jobs, source->role == WC_ROLE_C_SOURCE
+                              ? c_command(build, source, dependency_flags)
+                              : other_command(build, source, dependency_flags));
+}
+
+/* It also leaves the dependency file, or make would miss it. */
+static wc_status drop_copy(const wc_cc_line *line, const struct wc_argument *source)
+{
+    close(source->copy_fd);
+    g_autofree char *path = dependency_file(line, source);
+    g_autofree char *text = NULL;
+    if (!path || wc_is_pipe(path) || !g_file_get_contents(path, &text, NULL, NULL))
         return WC_OK;
-    }
-    g_autofree char *copy = NULL;
-    if (wc_is_pipe(source->word)) {
-        copy = g_strdup_printf("%s/%u.c", build->scratch, jobs->len);
-        WC_TRY(save_pipe(source->word, copy));
-    }
-    g_ptr_array_add(jobs, c_command(build, source, copy ? copy : source->word, dependency_flags));
-    return WC_OK;
+    g_autoptr(GString) rules = g_string_new(text);
+    g_string_replace(rules, source->copy, "", 1);
+    return wc_write_file(path, rules->str, rules->len);
+}
+
+/* For such a section, see WARPC_KERNEL in <warpc/kernel.h>. */
+static wc_status refuse_misplaced_kernels(const struct wc_argument *source)
+{
+    g_autofree char *place = wc_elf_section_after(source->object, ".warpc.misplaced ");
+    if (!place)
+        return WC_OK;
+    unlink(source->object);
+    return wc_fail("%s: a kernel must be defined in a C file, and %s is not compiled as C; move "
+                   "the kernel to a .c file, and keep only its declaration here",
+                   place, source->word);
 }
 
 wc_status wc_compile_sources(const struct wc_build *build)
 {
+    WC_TRY(wc_save_pipes(build->line));
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     WC_EACH_ARGUMENT(argument, build->line)
         if (argument->role & WC_ROLE_SOURCE)
-            WC_TRY(add_job(build, argument, jobs));
+            add_job(build, argument, jobs);
     bool share_stdout = wc_cc_line_has(build->line, "--emit");
-    return wc_run_jobs(jobs, share_stdout ? 1 : g_get_num_processors(), build->log);
+    wc_status status = wc_run_jobs(jobs, share_stdout ? 1 : g_get_num_processors(), build->log);
+    WC_EACH_ARGUMENT(source, build->line) {
+        if (source->role == WC_ROLE_OTHER_SOURCE)
+            status |= refuse_misplaced_kernels(source);
+        else if (source->copy)
+            status |= drop_copy(build->line, source);
+    }
+    return status;
 }
 
 wc_status wc_compile_bundle(const struct wc_build *build, const char *output)

@@ -17,8 +17,11 @@ struct wc_build {
     bool list_inputs;
 };
 
-/* Fails if the input is missing, or if `output`, which may be NULL, would overwrite it. */
-wc_status wc_check_input(const struct wc_argument *input, const char *output);
+/* Fails if the input is missing. */
+wc_status wc_check_input(const struct wc_argument *input);
+
+/* warpc-compiler reads a source more than once, so each C source that is a pipe gets a `copy`. */
+wc_status wc_save_pipes(wc_cc_line *line);
 
 /* `warpc-compiler ACTION` with the build's options. Sources and wc_add_clang_flags() follow. */
 GPtrArray *wc_compiler_command(const struct wc_build *build, const char *action,

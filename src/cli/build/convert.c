@@ -4,6 +4,7 @@
 #include "cli/build/jobs.h"
 #include "cli/cache/cache.h"
 #include "support/files.h"
+#include "support/outputs.h"
 #include "support/process.h"
 
 static wc_status compile(GPtrArray *command, const char *input, GBytes *text,
@@ -29,6 +30,7 @@ wc_status wc_convert_through_cache(GPtrArray *command, const char *input, const 
 {
     if (wc_is_pipe(input))
         return wc_fail("cannot read %s: it is not a file", input);
+    WC_TRY(wc_protect_input(input, output));
     g_autoptr(GBytes) text = NULL;
     WC_TRY(wc_read_file(input, &text));
     g_autoptr(wc_cache_entry) entry = wc_cache_entry_new("bundle");

@@ -11,27 +11,9 @@
 #include "cli/inspect/find_bundles.h"
 #include "support/process.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #define MARK_ARCHIVE "lib/warpc/liblink_mark.a"
-
-/* Reads only the section table, however large the file. */
-static bool has_link_mark(const char *path)
-{
-    int fd = wc_is_pipe(path) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
-    bool found = false;
-    GElf_Shdr header;
-    for (Elf_Scn *section = NULL; !found && (section = elf_nextscn(elf, section));)
-        found = g_strcmp0(wc_elf_section_name(elf, section, &header), WC_LINK_MARK_SECTION) == 0;
-    elf_end(elf);
-    close(fd);
-    return found;
-}
 
 struct units {
     GString *bundles; /* of those that import or export, end to end */
@@ -88,7 +70,8 @@ wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *comm
 
     g_autoptr(GString) bundles = g_string_new(NULL);
     struct units units = {bundles, false};
-    if (!status && has_link_mark(output)) {
+    g_autofree char *mark = status ? NULL : wc_elf_section_after(output, WC_LINK_MARK_SECTION);
+    if (mark && !*mark) {
         status = wc_visit_own_bundles(output, gather, &units);
         if (status || units.have_imports) /* --whole-archive leaves the mark without them */
             unlink(output);

@@ -1,5 +1,4 @@
-/* Runs the compilers and the linker. A signal that would end warpc meanwhile ends them instead,
- * and warpc dies of it once its temporary files are gone. */
+/* Runs the compilers and the linker. They end when warpc does. */
 #ifndef WC_CLI_JOBS_H
 #define WC_CLI_JOBS_H
 
@@ -18,7 +17,5 @@ void wc_pass_on_messages(const GString *messages, GString *log);
 
 /* Whether the user's terminal takes colours. A job cannot tell, as its messages are gathered. */
 bool wc_messages_have_colour(void);
-
-void wc_die_if_interrupted(void);
 
 #endif

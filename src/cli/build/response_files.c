@@ -32,7 +32,7 @@ static GStrv split_words(const char *next, const char *end)
     return g_strv_builder_end(words);
 }
 
-static wc_status expand(char *const *arguments, GPtrArray *words, unsigned *file_count)
+wc_status wc_expand_response_files(char *const *arguments, GPtrArray *words, GPtrArray *files)
 {
     for (; *arguments; arguments++) {
         const char *argument = *arguments;
@@ -40,7 +40,8 @@ static wc_status expand(char *const *arguments, GPtrArray *words, unsigned *file
             g_ptr_array_add(words, g_strdup(argument));
             continue;
         }
-        if (++*file_count > MAX_RESPONSE_FILES)
+        g_ptr_array_add(files, g_strdup(argument + 1));
+        if (files->len > MAX_RESPONSE_FILES)
             return wc_fail("more than %d response files; does %s name itself?", MAX_RESPONSE_FILES,
                            argument + 1);
         g_autoptr(GBytes) contents = NULL;
@@ -49,15 +50,9 @@ static wc_status expand(char *const *arguments, GPtrArray *words, unsigned *file
         const char *text = g_bytes_get_data(contents, &size_bytes);
         size_t mark_bytes = wc_byte_order_mark_bytes(contents);
         g_auto(GStrv) inner = split_words(text + mark_bytes, text + size_bytes);
-        WC_TRY(expand(inner, words, file_count));
+        WC_TRY(wc_expand_response_files(inner, words, files));
     }
     return WC_OK;
-}
-
-wc_status wc_expand_response_files(char *const *arguments, GPtrArray *words)
-{
-    unsigned file_count = 0;
-    return expand(arguments, words, &file_count);
 }
 
 wc_status wc_shorten_command(GPtrArray *command, const char *response_path)

@@ -1,5 +1,7 @@
 /* warpc cc: stands in for cc. Whatever makes no object file is left to clang. */
+#include "cli/build/gcc_flags.h"
 #include "cli/build/link_step.h"
+#include "cli/build/protect_inputs.h"
 #include "cli/build/targets.h"
 #include "cli/commands/commands.h"
 #include "support/process.h"
@@ -9,9 +11,11 @@
 static void print_help(void)
 {
     wc_print_usage();
-    puts("Options:\n"
-         "  --targets=LIST   " WC_TARGETS_HELP " (default " WC_DEFAULT_TARGETS ")\n"
-         "  --emit=KIND      Write the device code as ir, ptx or amdgcn, to standard output or -o");
+    puts(
+        "Options:\n"
+        "  --targets=LIST   " WC_TARGETS_HELP " (default " WC_DEFAULT_TARGETS ")\n"
+        "  --emit=KIND      Write the device code as ir, ptx or amdgcn, to standard output or -o\n"
+        "  --gcc-flags      Ignore the flags for tuning, debugging and warnings that only gcc has");
     wc_print_compile_options();
     puts("\nCC_FLAGS are clang's: -c -o -I -D -O -g -std -W... -MD -fPIC -shared -l -L @FILE ...");
 }
@@ -26,8 +30,9 @@ static bool is_for_clang_alone(const wc_cc_line *line)
 
 static wc_status become_clang(const wc_cc_line *line)
 {
+    WC_TRY(wc_protect_inputs(line, NULL));
     g_autoptr(GPtrArray) command = wc_command(WC_CLANG, NULL);
-    wc_cc_line_copy(line, ~(unsigned)WC_ROLE_OWN, command);
+    wc_cc_line_copy(line, ~(unsigned)(WC_ROLE_OWN | WC_ROLE_DROPPED), command);
     wc_add_header_flags(command);
     return wc_exec(command);
 }
@@ -45,7 +50,7 @@ static wc_status check_arguments(const wc_cc_line *line, bool links)
     WC_EACH_ARGUMENT(argument, line) {
         if (!(argument->role & WC_ROLE_INPUT))
             continue;
-        WC_TRY(wc_check_input(argument, output));
+        WC_TRY(wc_check_input(argument));
         if (wc_cc_line_has(line, "--emit") && argument->role != WC_ROLE_C_SOURCE)
             return wc_fail("--emit takes C files, and %s is not one", argument->word);
         if (argument->role == WC_ROLE_HEADER)
@@ -65,6 +70,8 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
         print_help();
         return WC_OK;
     }
+    if (wc_cc_line_has(line, "--gcc-flags"))
+        WC_TRY(wc_adapt_gcc_flags(line));
     if (is_for_clang_alone(line))
         return become_clang(line);
     bool links = !wc_cc_line_has(line, "-c") && !wc_cc_line_has(line, "--emit");
@@ -81,6 +88,6 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
         g_autofree char *prefix = g_strconcat(wc_linked_output(line), "-", NULL);
         WC_TRY(wc_cc_line_add(line, (char *[]){"-dumpdir", prefix, NULL}));
     }
-    WC_TRY(wc_compile_sources(&build));
+    WC_TRY(wc_save_pipes(line) || wc_protect_inputs(line, NULL) || wc_compile_sources(&build));
     return links ? wc_link(&build, wc_linked_output(line)) : WC_OK;
 }

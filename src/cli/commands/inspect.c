@@ -5,6 +5,7 @@
 #include "cli/inspect/find_bundles.h"
 #include "cli/inspect/json.h"
 #include "support/files.h"
+#include "support/outputs.h"
 
 #include <errno.h>
 #include <string.h>
@@ -182,7 +183,7 @@ static const char *entry_file_name(const json_t *entry, const char *prefix, GHas
     return name;
 }
 
-static wc_status extract(const struct findings *findings, const char *folder)
+static wc_status extract(const struct findings *findings, const char *input, const char *folder)
 {
     if (g_mkdir_with_parents(folder, 0777))
         return wc_fail("cannot make the folder %s: %s", folder, g_strerror(errno));
@@ -201,7 +202,7 @@ static wc_status extract(const struct findings *findings, const char *folder)
                 size_bytes = strnlen(data, size_bytes);
             const char *name = entry_file_name(entry, prefix, taken);
             g_autofree char *path = g_build_filename(folder, name, NULL);
-            WC_TRY(wc_write_file(path, data, size_bytes));
+            WC_TRY(wc_protect_input(input, path) || wc_write_file(path, data, size_bytes));
             json_object_set_new(entry, "file", json_string(name));
         }
     }
@@ -229,7 +230,7 @@ int wc_inspect_main(int argc, char **argv)
     if (!json_array_size(reports))
         return wc_fail("%s holds no kernels or other device code", argv[1]);
     if (folder)
-        WC_TRY(extract(&findings, folder));
+        WC_TRY(extract(&findings, argv[1], folder));
     if (json)
         print_json(reports);
     for (size_t i = 0; !json && i < json_array_size(reports); i++)

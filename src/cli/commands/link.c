@@ -1,6 +1,7 @@
 /* warpc link: runs another compiler's link command as `warpc cc` runs its own, for programs that
  * g++, gfortran or mpicc must link. CMake's warpc_add_kernels() uses it. */
 #include "cli/build/link_step.h"
+#include "cli/build/protect_inputs.h"
 #include "cli/commands/commands.h"
 #include "support/process.h"
 
@@ -17,6 +18,7 @@ int wc_link_main(int argc, char **argv)
     WC_TRY(wc_cc_line_add(line, words + 1));
     if (wc_cc_line_last(line, WC_ROLE_NO_LINK | WC_ROLE_NO_OBJECT))
         return wc_fail("this command links nothing; 'warpc cc' compiles");
+    WC_TRY(wc_protect_inputs(line, NULL));
 
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)

@@ -1,5 +1,5 @@
 /* The warpc program: picks a command from the table in commands.h, and gives help. */
-#include "cli/build/jobs.h"
+#include "cli/build/keeper.h"
 #include "cli/commands/commands.h"
 
 #include <errno.h>
@@ -94,8 +94,8 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    wc_clean_up_on_signals();
     int status = dispatch(argc, argv);
-    wc_die_if_interrupted();
     if (fflush(stdout) || ferror(stdout))
         return wc_fail("cannot write to standard output: %s", g_strerror(errno));
     return status;

@@ -2,8 +2,10 @@
  * it. No output is touched unless the compile succeeds. */
 #include "cli/build/compile.h"
 #include "cli/build/launcher_header.h"
+#include "cli/build/protect_inputs.h"
 #include "cli/build/targets.h"
 #include "cli/commands/commands.h"
+#include "support/outputs.h"
 
 struct options {
     GStrv targets, flags, includes;
@@ -53,7 +55,7 @@ static wc_status parse_options(struct options *options, int *argc, char ***argv)
         return wc_fail_usage("--prefix and --include need --header");
     if (g_strcmp0(options->output, options->header) == 0)
         return wc_fail("-o and --header both name %s", options->output);
-    return WC_OK;
+    return wc_check_outputs_differ(options->output, options->header);
 }
 
 static wc_status make_line(const struct options *options, char *const *files, wc_cc_line *line)
@@ -88,14 +90,19 @@ static wc_status check_inputs(const struct options *options, const wc_cc_line *l
     WC_EACH_ARGUMENT(input, line) {
         if (!(input->role & WC_ROLE_INPUT))
             continue;
-        WC_TRY(wc_check_input(input, options->output));
-        WC_TRY(wc_check_input(input, options->header));
+        WC_TRY(wc_check_input(input));
         if (input->role != WC_ROLE_C_SOURCE || wc_is_pipe(input->word))
             return wc_fail("%s is not a C file", input->word);
     }
     if (wc_cc_line_last(line, WC_ROLE_DEPENDENCY) && wc_cc_line_count(line, WC_ROLE_SOURCE) > 1)
         return wc_fail("a dependency file can describe only one source");
-    return WC_OK;
+    g_autofree char *folder = g_path_get_dirname(options->header ? options->header : ".");
+    for (char **include = options->includes; include && *include; include++) {
+        g_autofree char *neighbour = g_canonicalize_filename(folder, NULL);
+        g_autofree char *path = g_canonicalize_filename(*include, neighbour);
+        WC_TRY(wc_protect_input(path, options->header) || wc_protect_input(path, options->output));
+    }
+    return wc_protect_inputs(line, options->header);
 }
 
 static wc_status compile(const struct options *options, wc_cc_line *line, GBytes **bundle)

@@ -29,7 +29,7 @@ static wc_status check_arguments(const wc_cc_line *line)
     WC_EACH_ARGUMENT(argument, line) {
         if (argument->role & (WC_ROLE_OUTPUT | WC_ROLE_NO_LINK | WC_ROLE_NO_OBJECT |
                               WC_ROLE_DEPENDENCY | WC_ROLE_HEADER) ||
-            g_strv_contains((const char *[]){"--emit", "-shared", "-r", NULL},
+            g_strv_contains((const char *[]){"--emit", "--gcc-flags", "-shared", "-r", NULL},
                             argument->name ? argument->name : ""))
             return wc_fail("'%s' is for 'warpc cc': 'warpc run' leaves no file", argument->word);
         if (argument->role == WC_ROLE_LINK_INPUT &&
@@ -37,7 +37,7 @@ static wc_status check_arguments(const wc_cc_line *line)
             return wc_fail("there is no file '%s'; arguments for the program follow --",
                            argument->word);
         if (argument->role & WC_ROLE_INPUT)
-            WC_TRY(wc_check_input(argument, NULL));
+            WC_TRY(wc_check_input(argument));
     }
     return WC_OK;
 }
@@ -143,7 +143,6 @@ int wc_run_main(int argc, char **argv)
     bool is_in_cache = program != NULL;
     if (!is_in_cache)
         WC_TRY(build_program(line, targets, entry, &program, &is_in_cache));
-    wc_die_if_interrupted();
     if (is_in_cache) {
         /* Debuggers and sanitizers do better with a file. It may just have been evicted. */
         g_autofree char *path = wc_cache_path(entry);

@@ -3,9 +3,11 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/trace_apis.h"
 #include "support/files.h"
+#include "support/outputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
@@ -80,6 +82,21 @@ static int check_command(const char *name)
     return exists ? STATUS_NOT_EXECUTABLE : STATUS_NOT_FOUND;
 }
 
+/* What the program will open is unknown, but it may well be a file that its arguments name. */
+static wc_status protect_inputs(const struct wc_trace_options *options)
+{
+    struct stat file;
+    if (!options->output || stat(options->output, &file) || !file.st_size)
+        return WC_OK;
+    g_autofree char *program = g_find_program_in_path(options->command[0]);
+    WC_TRY(wc_protect_input(program, options->output) || wc_protect_input("-", options->output));
+    char **lists[] = {options->command + 1, options->hints, options->libraries};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **path = lists[i]; path && *path; path++)
+            WC_TRY(wc_protect_input(*path, options->output));
+    return WC_OK;
+}
+
 /* In place, not under a temporary name: it is read while it grows, and must survive a kill. */
 static wc_status open_outputs(struct wc_trace *trace)
 {
@@ -130,8 +147,8 @@ int wc_trace_main(int argc, char **argv)
     if (!status)
         status = check_command(options.command[0]);
     if (!status)
-        status = wc_load_trace_apis(&trace) || wc_make_trace_rules(&trace) ||
-                 wc_create_session(&trace) || open_outputs(&trace);
+        status = protect_inputs(&options) || wc_load_trace_apis(&trace) ||
+                 wc_make_trace_rules(&trace) || wc_create_session(&trace) || open_outputs(&trace);
     if (!status)
         status = wc_run_traced(&trace);
     release(&options, &trace);

@@ -1,8 +1,10 @@
 /* Loads the tables of the libraries to trace: the installed ones, and those of the user's headers,
  * which bindgen makes and the cache keeps. */
 #include "cli/commands/trace_apis.h"
+#include "cli/build/jobs.h"
 #include "cli/cache/cache.h"
 #include "support/files.h"
+#include "support/outputs.h"
 #include "support/process.h"
 
 /* Takes `bytes`. */
@@ -39,8 +41,15 @@ static char *find_header(const char *name)
     return g_canonicalize_filename(name, NULL);
 }
 
+static size_t tables_offset(const char *header_paths)
+{
+    return wc_padded(strlen(header_paths) + 1);
+}
+
+/* The product is the paths of the headers that were read, a line each, and NULs, then the tables.
+ */
 static wc_status generate(const struct wc_trace_options *options, const char *header,
-                          const char *hints, const wc_cache_entry *entry, GBytes **tables)
+                          const char *hints, const wc_cache_entry *entry, GBytes **product)
 {
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     WC_TRY(!scratch);
@@ -55,13 +64,18 @@ static wc_status generate(const struct wc_trace_options *options, const char *he
         wc_command_add(command, "--hints", hints, NULL);
     wc_command_add(command, "--", NULL);
     wc_command_add_all(command, options->clang_flags);
-    WC_TRY(wc_run(command));
+    WC_TRY(wc_run_job(command, NULL));
 
-    g_autoptr(GBytes) list = NULL;
-    WC_TRY(wc_read_file(inputs_path, &list) || wc_read_file(tables_path, tables));
+    g_autoptr(GBytes) list = NULL, tables = NULL;
+    WC_TRY(wc_read_file(inputs_path, &list) || wc_read_file(tables_path, &tables));
     g_autofree char *lines = g_strchomp(g_strdup(g_bytes_get_data(list, NULL)));
     g_auto(GStrv) inputs = g_strsplit(lines, "\n", -1);
-    wc_cache_store(entry, *tables, "", inputs);
+    GString *bytes = g_string_new(lines);
+    while (bytes->len < tables_offset(lines))
+        g_string_append_c(bytes, '\0');
+    g_string_append_len(bytes, g_bytes_get_data(tables, NULL), (gssize)g_bytes_get_size(tables));
+    *product = g_string_free_to_bytes(bytes);
+    wc_cache_store(entry, *product, "", inputs);
     return WC_OK;
 }
 
@@ -81,9 +95,17 @@ static wc_status add_users_api(struct wc_trace *trace, unsigned index)
     wc_cache_key_text(entry, folder);
     for (char **flag = options->clang_flags; flag && *flag; flag++)
         wc_cache_key_text(entry, *flag);
-    GBytes *tables = wc_cache_load(entry);
-    if (!tables)
-        WC_TRY(generate(options, header, hints, entry, &tables));
+    g_autoptr(GBytes) product = wc_cache_load(entry);
+    if (!product)
+        WC_TRY(generate(options, header, hints, entry, &product));
+
+    size_t size_bytes;
+    const char *header_paths = g_bytes_get_data(product, &size_bytes);
+    g_auto(GStrv) inputs = g_strsplit(header_paths, "\n", -1);
+    for (char **input = inputs; *input; input++)
+        WC_TRY(wc_protect_input(*input, options->output));
+    size_t offset = tables_offset(header_paths);
+    GBytes *tables = g_bytes_new_from_bytes(product, offset, size_bytes - offset);
     return add_api(trace, tables, header, options->libraries[index]);
 }
 

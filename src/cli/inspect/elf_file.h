@@ -23,4 +23,8 @@ static inline const char *wc_elf_section_name(Elf *elf, Elf_Scn *section, GElf_S
     return elf_strptr(elf, names, header->sh_name);
 }
 
+/* The rest of the name of the file's first section that starts with `prefix`, or NULL. It reads
+ * only the section table, however large the file. The caller frees it. */
+char *wc_elf_section_after(const char *path, const char *prefix);
+
 #endif
