@@ -27,7 +27,8 @@ static void check_global(const struct ptx_symbol *symbol)
     assert(!symbol->value || symbol->value->bytes->len <= symbol->size_bytes);
     for (guint i = 0; i < symbol->uses->len; i++) {
         const struct ptx_symbol *used = symbol->uses->pdata[i];
-        assert(used->is_defined || used->space == PTX_SPACE_SHARED || used->function->is_builtin);
+        assert(used->is_defined || used->space == PTX_SPACE_SHARED ||
+               used->function->builtin_parameters);
     }
 }
 

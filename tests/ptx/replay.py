@@ -59,11 +59,11 @@ class Gpu:
             self.call("cuMemAlloc_v2", byref(buffer), c_size_t(size))
         self.call("cuMemcpyHtoD_v2", self.buffers[0], inputs, c_size_t(len(inputs)))
 
-    def run(self, name):
+    def run(self, name, blocks=forms.THREADS // BLOCK, threads=BLOCK):
         kernel, results = c_void_p(), ctypes.create_string_buffer(OUTPUT_BYTES)
         self.call("cuModuleGetFunction", byref(kernel), self.module, name.encode())
         self.call("cuMemsetD8_v2", self.buffers[1], 0, c_size_t(OUTPUT_BYTES))
-        shape = forms.THREADS // BLOCK, 1, 1, BLOCK, 1, 1, SHARED_BYTES
+        shape = blocks, 1, 1, threads, 1, 1, SHARED_BYTES
         arguments = (c_void_p * 2)(*map(ctypes.addressof, self.buffers))
         self.call("cuLaunchKernel", kernel, *shape, None, arguments, None)
         self.call("cuMemcpyDtoH_v2", results, self.buffers[1], c_size_t(OUTPUT_BYTES))
@@ -94,9 +94,9 @@ class Cpu:
             self.call("warpc_module_load", byref(self.module), bytes(bundle))
         self.inputs = ctypes.create_string_buffer(inputs)
 
-    def run(self, name):
+    def run(self, name, blocks=forms.THREADS // BLOCK, threads=BLOCK):
         results = ctypes.create_string_buffer(OUTPUT_BYTES)
-        config = Config((forms.THREADS // BLOCK, 1, 1), (BLOCK, 1, 1), shared=SHARED_BYTES)
+        config = Config((blocks, 1, 1), (threads, 1, 1), shared=SHARED_BYTES)
         arguments = struct.pack("<QQ", ctypes.addressof(self.inputs), ctypes.addressof(results))
         launch = self.module, name.encode(), config, arguments, c_size_t(len(arguments))
         self.call("warpc_module_launch_packed", *launch)

@@ -106,6 +106,9 @@ static void place_variables(struct wc_instrumenter *in, GPtrArray *shared, GPtrA
     g_autoptr(GPtrArray) calls = wc_calls_of(in->module, wc_op_name(WC_OP_DYNAMIC_SHARED));
     WC_EACH_ITEM(LLVMValueRef, call, calls)
         wc_replace(call, as_pointer(wc_check_shared_address(0)));
+    g_autoptr(GPtrArray) starts = wc_calls_of(in->module, wc_op_name(WC_OP_SHARED_START));
+    WC_EACH_ITEM(LLVMValueRef, call, starts)
+        wc_replace(call, as_pointer(lowest & -(uint64_t)WC_CPU_SHARED_ALIGNMENT));
 }
 
 static void instrument_function(struct wc_instrumenter *in, LLVMValueRef function)

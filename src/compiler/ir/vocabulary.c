@@ -38,6 +38,13 @@ void wc_fold_op(LLVMModuleRef module, enum wc_op op, unsigned value)
         wc_replace(call, wc_int(32, value));
 }
 
+unsigned wc_dynamic_shared_alignment(LLVMModuleRef module)
+{
+    LLVMValueRef op = LLVMGetNamedFunction(module, wc_op_name(WC_OP_DYNAMIC_SHARED));
+    LLVMAttributeRef alignment = op ? wc_attribute(op, LLVMAttributeReturnIndex, "align") : NULL;
+    return MAX(alignment ? LLVMGetEnumAttributeValue(alignment) : 0, 16);
+}
+
 bool wc_is_kernel(LLVMValueRef global)
 {
     return LLVMIsAFunction(global) && wc_has_text_attribute(global, WC_KERNEL_ATTRIBUTE);

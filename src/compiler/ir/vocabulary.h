@@ -44,6 +44,7 @@ enum wc_op_trait {
     X(LANE_ID, "warpc.lane.id", WC_PURE)                                    \
     X(WARP_SIZE, "warpc.warp.size", WC_PURE)                                \
     X(DYNAMIC_SHARED, "warpc.dynamic.shared", WC_PURE)                      \
+    X(SHARED_START, "warpc.shared.start", WC_PURE)                          \
     X(SHARED_SIZE, "warpc.shared.size", WC_PURE)                            \
     X(NANOSECONDS, "warpc.nanoseconds", 0)                                  \
     X(BARRIER, "warpc.barrier", WC_COOPERATES | WC_ORDERS_MEMORY)           \
@@ -65,6 +66,9 @@ unsigned wc_op_traits(enum wc_op op);
 enum wc_op wc_op_of(LLVMValueRef value);
 /* Replaces each call of an operation that gives 32 bits by this value. */
 void wc_fold_op(LLVMModuleRef module, enum wc_op op, unsigned value);
+
+/* What the `align` on the result of warpc.dynamic.shared asks for, and at least 16. */
+unsigned wc_dynamic_shared_alignment(LLVMModuleRef module);
 
 bool wc_is_kernel(LLVMValueRef global);
 bool wc_is_shared(LLVMValueRef global);

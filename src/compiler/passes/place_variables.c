@@ -10,15 +10,24 @@ static void place_dynamic_shared(LLVMModuleRef module)
         return;
     LLVMValueRef bytes = LLVMAddGlobalInAddressSpace(module, wc_bytes_type(0),
                                                      "warpc$dynamic_shared", WC_SHARED_SPACE);
-    LLVMSetAlignment(bytes, 16);
+    LLVMSetAlignment(bytes, wc_dynamic_shared_alignment(module));
     WC_EACH_ITEM(LLVMValueRef, call, calls)
         wc_replace(call, LLVMConstAddrSpaceCast(bytes, wc_pointer_type()));
+}
+
+static void place_shared_start(LLVMModuleRef module)
+{
+    LLVMValueRef zero = LLVMConstNull(LLVMPointerTypeInContext(wc_context(), WC_SHARED_SPACE));
+    g_autoptr(GPtrArray) calls = wc_calls_of(module, wc_op_name(WC_OP_SHARED_START));
+    WC_EACH_ITEM(LLVMValueRef, call, calls)
+        wc_replace(call, LLVMConstAddrSpaceCast(zero, wc_pointer_type()));
 }
 
 void wc_place_variables(LLVMModuleRef module)
 {
     wc_place_shared(module, NULL, NULL);
     place_dynamic_shared(module);
+    place_shared_start(module);
     WC_EACH_GLOBAL(global, module) {
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)))
             continue;

@@ -18,6 +18,7 @@ size_t wc_global_id(unsigned dimension) __asm__("warpc.global.id");
 size_t wc_global_size(unsigned dimension) __asm__("warpc.global.size");
 unsigned wc_lane_id(void) __asm__("warpc.lane.id");
 unsigned wc_warp_size(void) __asm__("warpc.warp.size");
+void *wc_shared_start(void) __asm__("warpc.shared.start");
 void *wc_dynamic_shared(void) __asm__("warpc.dynamic.shared");
 /* These two are for PTX. The CPU's fast tier can reach the first only through a pointer. */
 unsigned wc_shared_size(bool with_static) __asm__("warpc.shared.size");

@@ -25,6 +25,10 @@ void *shared(size_t offset_bytes)
 {
     return (char *)self->block->shared + offset_bytes;
 }
+void *wc_shared_start(void)
+{
+    return self->block->shared;
+}
 void *wc_dynamic_shared(void)
 {
     return self->block->dynamic_shared;

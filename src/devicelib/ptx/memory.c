@@ -1,35 +1,44 @@
 /* Addresses, loads, stores, atomics and fences (9.7.9, 9.7.13). */
 #include "devicelib/ptx/rounding.h"
 
-enum { PAGE_BYTES = 4096, MARGIN_BYTES = 1 << 20 };
+#include <warpc/kernel.h>
 
-/* A shared address counts from a little before the block's memory. So it fits in 32 bits, is never
- * negative, and is aligned as its generic address is. */
-PTX_INLINE uint64_t shared_window(void)
-{
-    return ((uint64_t)wc_dynamic_shared() & -(uint64_t)PAGE_BYTES) - MARGIN_BYTES;
-}
-
+/* A shared address counts from the start of the block's memory. */
 PTX_FUNCTION(uint64_t, to_shared, "address.to_shared", uint64_t address)
 {
-    return address - shared_window();
+    return address - (uint64_t)wc_shared_start();
 }
 
 PTX_FUNCTION(uint64_t, from_shared, "address.from_shared", uint64_t address)
 {
-    return shared_window() + (int32_t)address;
+    return (uint64_t)wc_shared_start() + (int32_t)address;
 }
 
-/* An address that was cut to 32 bits gets the rest back from something that lies near it. */
+PTX_INLINE uint64_t near(uint64_t neighbour, uint64_t address)
+{
+    return neighbour + (int32_t)(address - neighbour);
+}
+
+/* The upper bits come from a neighbour, since all of a thread's locals lie within 2 GiB. Without
+ * the mask, LLVM would take the result to lie in the neighbour. */
 PTX_FUNCTION(uint64_t, from_local, "address.from_local", uint64_t address, const void *neighbour)
 {
-    return address >> 32 ? address : (uint64_t)neighbour + (int32_t)(address - (uint64_t)neighbour);
+    return near((uint64_t)neighbour & INT64_MAX, address);
+}
+
+PTX_FUNCTION(uint64_t, from_checked_local, "address.from_checked_local", uint64_t address,
+             const void *neighbour)
+{
+    return address >> 48 ? address : near((uint64_t)neighbour, address);
 }
 
 PTX_FUNCTION(uint64_t, from_const, "address.from_const", uint64_t address)
 {
     static const char neighbour;
-    return ptx_from_local(address, &neighbour);
+    /* Only there does constant memory lie apart from the module's other variables. */
+    return wc_target() == WARPC_TARGET_NVIDIA && address >> 32
+               ? address
+               : ptx_from_local(address, &neighbour);
 }
 
 /* The front end answers this, with the flag of a state space, or PTX_FLAG_COUNT if it cannot. */
@@ -38,8 +47,10 @@ enum ptx_flag known_space(uint64_t address) __asm__("warpc.ptx.space");
 /* Nothing else lies within the margin of a block's shared memory. */
 PTX_INLINE bool is_shared(uint64_t address)
 {
+    enum { MARGIN_BYTES = 1 << 20 };
     enum ptx_flag space = known_space(address);
-    return space == PTX_FLAG_COUNT ? address - shared_window() < 2UL * MARGIN_BYTES
+    uint64_t lowest = (uint64_t)wc_dynamic_shared() - MARGIN_BYTES;
+    return space == PTX_FLAG_COUNT ? address - lowest < 2UL * MARGIN_BYTES
                                    : space == PTX_FLAG_SHARED;
 }
 
@@ -101,10 +112,10 @@ PTX_INLINE void acquire_after(struct ptx_modifiers how)
 
 PTX_INSTRUCTION(ld)
 {
-#define LOAD(word)                                                          \
-    (is_ordered(how) ? __atomic_load_n((word *)in[0] + i, __ATOMIC_RELAXED) \
-     : HAS(VOLATILE) ? ((volatile word *)in[0])[i]                          \
-                     : ((word *)in[0])[i])
+#define LOAD(word)                                                                     \
+    (is_ordered(how)            ? __atomic_load_n((word *)in[0] + i, __ATOMIC_RELAXED) \
+     : HAS(VOLATILE) || HAS(CV) ? ((volatile word *)in[0])[i]                          \
+                                : ((word *)in[0])[i])
     UNROLLED for (unsigned i = 0; i < ptx_vector_length(how.flags); i++) out[i] = BY_SIZE(LOAD);
     acquire_after(how);
 }

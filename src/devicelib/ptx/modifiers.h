@@ -30,7 +30,7 @@
     X(VOLATILE, "volatile") X(RELAXED, "relaxed") X(ACQUIRE, "acquire")                 \
     X(RELEASE, "release") X(ACQ_REL, "acq_rel") X(CTA, "cta") X(SYS, "sys")             \
     X(TO, "to") X(GLOBAL, "global") X(SHARED, "shared") X(LOCAL, "local")               \
-    X(CONST, "const")
+    X(CONST, "const") X(CV, "cv")
 
 /* And at most one of these. */
 #define PTX_VARIANTS(X)                                                                 \

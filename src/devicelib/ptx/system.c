@@ -57,11 +57,10 @@ PTX_INSTRUCTION(trap)
     __builtin_trap();
 }
 
-/* These are called as a .func is: with pointers, and the result says whether the thread exits. */
+/* System calls take pointers to their arguments, as a .func does. */
 
-PTX_FUNCTION(bool, assert_fail, "__assertfail", const char **message, const char **file,
-             const unsigned *line, const char **function, const size_t *char_bytes UNUSED,
-             const void *variables UNUSED)
+PTX_FUNCTION(int64_t, assert_fail, "__assertfail", const char **message, const char **file,
+             const unsigned *line, const char **function)
 {
     wc_assert_fail(*message, *file, *line, *function);
 }
@@ -137,9 +136,7 @@ __attribute__((noinline)) int print(const char *format, const char *packed)
     return (int)v.count;
 }
 
-PTX_FUNCTION(bool, vprintf, "vprintf", int *result, const char **format, const char **packed,
-             const void *variables UNUSED)
+PTX_FUNCTION(int64_t, vprintf, "vprintf", const char **format, const char **packed)
 {
-    *result = print(*format, *packed);
-    return false;
+    return print(*format, *packed);
 }

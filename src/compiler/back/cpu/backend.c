@@ -115,9 +115,13 @@ static void lay_out_shared(struct wc_cpu_plan *plan, wc_graph *graph)
     WC_EACH_GLOBAL(global, module)
         if (wc_is_shared(global))
             g_hash_table_insert(users, global, g_array_new(false, false, sizeof(guint)));
+    LLVMValueRef dynamic = LLVMGetNamedFunction(module, wc_op_name(WC_OP_DYNAMIC_SHARED));
+    g_autoptr(GArray) dynamic_users = g_array_new(false, false, sizeof(guint));
     WC_EACH_ITEM(struct wc_kernel *, kernel, plan->compilation->program->kernels) {
         g_autoptr(wc_reach) reach =
             wc_reach_from(graph, WC_VALUES(LLVMGetNamedFunction(module, kernel->symbol)));
+        if (wc_reaches(reach, dynamic))
+            g_array_append_val(dynamic_users, kernel_index);
         WC_EACH_ITEM(LLVMValueRef, global, reach->globals)
             if (wc_is_shared(global))
                 g_array_append_val(g_hash_table_lookup(users, global), kernel_index);
@@ -125,6 +129,11 @@ static void lay_out_shared(struct wc_cpu_plan *plan, wc_graph *graph)
     WC_EACH_GLOBAL(global, module)
         if (wc_is_shared(global))
             place_variable(plan, global, g_hash_table_lookup(users, global));
+    /* The dynamic memory starts where the variables end. */
+    for (guint i = 0; i < dynamic_users->len; i++) {
+        uint64_t *end = &plan->shared_bytes[g_array_index(dynamic_users, guint, i)];
+        *end = wc_align_up(*end, wc_dynamic_shared_alignment(module));
+    }
 }
 
 static void share_between_objects(LLVMValueRef global, unsigned number)

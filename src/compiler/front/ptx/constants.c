@@ -216,6 +216,24 @@ static struct constant read_choice(struct ptx_parser *p)
     return condition.bits ? first : second;
 }
 
+uint64_t wc_ptx_untyped_constant(struct ptx_parser *p, enum ptx_type *real_type)
+{
+    struct constant constant = read_choice(p);
+    *real_type = ptx_is_float(constant.type) ? constant.type : PTX_NO_TYPE;
+    return constant.bits;
+}
+
+bool wc_ptx_convert_real(uint64_t *bits, enum ptx_type from, enum ptx_type to)
+{
+    union real real = {*bits};
+    bool to_single = to == PTX_F32 || to == PTX_B32, to_double = to == PTX_F64 || to == PTX_B64;
+    if (to_single && from == PTX_F64)
+        *bits = (union real){.f32 = (float)real.f64}.word;
+    if (to_double && from == PTX_F32)
+        *bits = (union real){.f64 = real.f32}.bits;
+    return to_single || to_double;
+}
+
 uint64_t wc_ptx_constant(struct ptx_parser *p, enum ptx_type type)
 {
     struct ptx_position position = p->position;
@@ -225,12 +243,9 @@ uint64_t wc_ptx_constant(struct ptx_parser *p, enum ptx_type type)
             wc_ptx_fail(p, position, "expected a floating-point constant, not an integer");
         return type == PTX_PRED ? constant.bits != 0 : constant.bits;
     }
-    union real real = {constant.bits};
-    if (type == PTX_F32 || type == PTX_B32)
-        return constant.type == PTX_F32 ? real.bits : (union real){.f32 = (float)real.f64}.word;
-    if (type == PTX_F64 || type == PTX_B64)
-        return constant.type == PTX_F64 ? real.bits : (union real){.f64 = real.f32}.bits;
-    wc_ptx_fail(p, position, "a floating-point constant cannot have this operand's type");
+    if (!wc_ptx_convert_real(&constant.bits, constant.type, type))
+        wc_ptx_fail(p, position, "a floating-point constant cannot have this operand's type");
+    return constant.bits;
 }
 
 uint64_t wc_ptx_count(struct ptx_parser *p, uint64_t limit, const char *what)

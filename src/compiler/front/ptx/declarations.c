@@ -119,6 +119,10 @@ static struct ptx_symbol *read_declarator(struct ptx_parser *p, const struct spe
     if (s->vector_length > 1)
         extents[(*rank)++] = s->vector_length;
     variable->is_array = *rank;
+    if (s->space == PTX_SPACE_REGISTER && s->vector_length > 1) {
+        variable->space = PTX_SPACE_VECTOR;
+        variable->vector_length = s->vector_length;
+    }
     return variable;
 }
 
@@ -157,6 +161,8 @@ static struct ptx_symbol *declare_global(struct ptx_parser *p, struct ptx_symbol
         if (symbol->function)
             symbol->function->is_address_taken = earlier->function->is_address_taken;
         *earlier = *symbol;
+    } else if (!earlier->is_defined) {
+        earlier->alignment = MAX(earlier->alignment, symbol->alignment);
     }
     return earlier;
 }
@@ -167,15 +173,13 @@ static void read_variable(struct ptx_parser *p, const struct specifiers *s, bool
     unsigned rank;
     struct ptx_symbol *variable = read_declarator(p, s, extents, &rank);
     variable->is_defined = !is_extern;
-    if (s->space == PTX_SPACE_REGISTER && s->vector_length > 1) {
-        variable->space = PTX_SPACE_VECTOR;
-        variable->vector_length = s->vector_length;
-    }
-    if (s->space == PTX_SPACE_REGISTER && wc_ptx_accept(p, "<")) {
+    bool outlives_call =
+        s->space == PTX_SPACE_GLOBAL || s->space == PTX_SPACE_CONST || s->space == PTX_SPACE_SHARED;
+    if (!outlives_call && wc_ptx_accept(p, "<")) {
         variable->range = wc_ptx_count(p, UINT32_MAX, "a range of registers");
         wc_ptx_expect(p, ">");
     }
-    if (s->space == PTX_SPACE_GLOBAL || s->space == PTX_SPACE_CONST || s->space == PTX_SPACE_SHARED)
+    if (outlives_call)
         variable = declare_global(p, variable);
     else if (p->scope_count > 1)
         wc_ptx_declare(p, variable);
@@ -214,8 +218,6 @@ static void read_parameters(struct ptx_parser *p, struct ptx_function *function)
             wc_ptx_fail(p, p->position, "a function has at most %d parameters", PTX_MAX_PARAMETERS);
         struct specifiers s =
             read_specifiers(p, is_register ? PTX_SPACE_REGISTER : PTX_SPACE_PARAM);
-        if (is_register && s.vector_length > 1)
-            wc_ptx_fail(p, p->position, "a vector of registers is not supported as a parameter");
         uint64_t extents[MAX_RANK + 1];
         unsigned rank;
         g_ptr_array_add(function->parameters, read_declarator(p, &s, extents, &rank));
@@ -241,7 +243,8 @@ static void read_tuning(struct ptx_parser *p, struct ptx_function *function)
         else if (wc_ptx_accept(p, ".minnctapersm"))
             function->min_blocks = wc_ptx_count(p, UINT32_MAX, "a number of blocks");
         else if (wc_ptx_accept(p, ".maxnreg") || wc_ptx_accept(p, ".maxnctapersm") ||
-                 wc_ptx_accept(p, ".maxclusterrank"))
+                 wc_ptx_accept(p, ".maxclusterrank") || wc_ptx_accept(p, ".abi_preserve") ||
+                 wc_ptx_accept(p, ".abi_preserve_control"))
             wc_ptx_count(p, UINT32_MAX, "this limit");
         else if (!wc_ptx_accept(p, ".noreturn") &&
                  !(wc_ptx_is(p, ".pragma") && wc_ptx_skip_directive(p)))
@@ -407,22 +410,22 @@ static void read_top_level(struct ptx_parser *p)
         wc_ptx_expected(p, "a declaration");
 }
 
-/* The system calls of the PTX interoperability guide that devicelib/ptx has. */
-static bool is_builtin(const struct ptx_symbol *symbol)
+/* The system calls of the PTX interoperability guide that devicelib/ptx has, with the sizes of the
+ * parameters that they read. Compilers disagree on the result and on any further parameter. */
+static unsigned builtin_parameters(const struct ptx_symbol *symbol)
 {
-    static const char *const signatures[] = {"vprintf 4:88", "__assertfail :88488"};
     const struct ptx_function *function = symbol->function;
-    g_autoptr(GString) signature = g_string_new(symbol->name);
-    g_string_append_c(signature, ' ');
-    for (guint i = 0; i < function->parameters->len; i++) {
-        const struct ptx_symbol *parameter = function->parameters->pdata[i];
-        g_string_append_printf(signature, "%s%c", i == function->result_count ? ":" : "",
-                               '0' + (int)MIN(parameter->size_bytes, 9));
+    const char *sizes = strcmp(symbol->name, "vprintf") == 0        ? "88"
+                        : strcmp(symbol->name, "__assertfail") == 0 ? "8848"
+                                                                    : "";
+    unsigned count = strlen(sizes), first = function->result_count;
+    bool fits = !function->is_kernel && first <= 1 && first + count <= function->parameters->len;
+    for (unsigned i = 0; fits && i < first + count; i++) {
+        uint64_t size_bytes = ((struct ptx_symbol *)function->parameters->pdata[i])->size_bytes;
+        fits = i < first ? size_bytes == 4 || size_bytes == 8
+                         : size_bytes == sizes[i - first] - (uint64_t)'0';
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++)
-        if (strcmp(signature->str, signatures[i]) == 0)
-            return !function->is_kernel && !function->is_address_taken;
-    return false;
+    return fits ? count : 0;
 }
 
 static void check_definitions(struct ptx_parser *p)
@@ -434,10 +437,10 @@ static void check_definitions(struct ptx_parser *p)
             const struct ptx_symbol *used = user->uses->pdata[j];
             if (used->is_defined || used->space == PTX_SPACE_SHARED)
                 continue;
-            if (!used->function || !is_builtin(used))
+            if (!used->function || !builtin_parameters(used))
                 wc_ptx_fail(p, used->position, "'%s' is used by '%s', but not defined", used->name,
                             user->name);
-            used->function->is_builtin = true;
+            used->function->builtin_parameters = builtin_parameters(used);
         }
     }
 }

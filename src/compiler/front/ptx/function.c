@@ -1,6 +1,7 @@
 /* One function's statements. Each register is a local variable, until LLVM promotes it. */
 #include "compiler/front/ptx/translate.h"
 #include "compiler/front/ptx/units.h"
+#include "compiler/ir/idioms.h"
 #include "compiler/ir/vocabulary.h"
 
 struct body {
@@ -37,6 +38,15 @@ static LLVMValueRef add_local(const struct body *b, LLVMTypeRef type, unsigned a
     return wc_build_alloca(b->prologue, type, alignment);
 }
 
+/* Until it is written it holds some value, the same at each read, which `undef` would not. */
+static LLVMValueRef add_register(const struct body *b, LLVMTypeRef type, unsigned alignment)
+{
+    LLVMValueRef home = add_local(b, type, alignment);
+    wc_build_store(b->prologue, LLVMBuildFreeze(b->prologue, LLVMGetPoison(type), ""), home,
+                   alignment);
+    return home;
+}
+
 static LLVMValueRef home_of(struct body *b, struct ptx_symbol *symbol)
 {
     if (symbol->space == PTX_SPACE_SHARED && !symbol->is_defined)
@@ -46,10 +56,9 @@ static LLVMValueRef home_of(struct body *b, struct ptx_symbol *symbol)
         g_hash_table_lookup(symbol->uses ? b->translator->globals : b->homes, symbol);
     if (home)
         return home;
-    home = add_local(b,
-                     symbol->space == PTX_SPACE_REGISTER ? integer_of(symbol->type)
-                                                         : wc_bytes_type(symbol->size_bytes),
-                     symbol->alignment);
+    home = symbol->space == PTX_SPACE_REGISTER
+               ? add_register(b, integer_of(symbol->type), symbol->alignment)
+               : add_local(b, wc_bytes_type(symbol->size_bytes), symbol->alignment);
     g_hash_table_insert(b->homes, symbol, home);
     if (symbol->space == PTX_SPACE_LOCAL)
         b->some_local = home;
@@ -105,29 +114,38 @@ static LLVMValueRef generic_address(struct body *b, struct ptx_symbol *symbol)
     return root;
 }
 
-static LLVMValueRef to_shared(const struct body *b, LLVMValueRef address)
+static LLVMValueRef convert(const struct body *b, const char *name, LLVMValueRef *arguments,
+                            size_t count)
 {
-    return wc_build_named_call(b->builder, PTX_CONVERSION_PREFIX "to_shared", wc_int_type(64),
-                               WC_VALUES(address));
+    LLVMValueRef call = wc_build_named_call(b->builder, name, wc_int_type(64), arguments, count);
+    if (!wc_touches_no_memory(wc_callee(call)))
+        wc_mark_pure(wc_callee(call));
+    return call;
 }
 
-/* Local and constant addresses are generic ones, which may have been cut to 32 bits. */
+static LLVMValueRef to_shared(const struct body *b, LLVMValueRef address)
+{
+    return convert(b, PTX_TO_SHARED, WC_VALUES(address));
+}
+
+/* Local and constant addresses are generic ones, of which only the lower 32 bits count. */
 static LLVMValueRef to_generic(struct body *b, LLVMValueRef address,
                                const struct ptx_modifiers *how)
 {
     address = resize(b, address, 64, false);
     if (PTX_HAS(*how, SHARED))
-        return wc_build_named_call(b->builder, PTX_CONVERSION_PREFIX "from_shared", wc_int_type(64),
-                                   WC_VALUES(address));
+        return convert(b, PTX_FROM_SHARED, WC_VALUES(address));
     if (PTX_HAS(*how, CONST))
-        return wc_build_named_call(b->builder, PTX_CONVERSION_PREFIX "from_const", wc_int_type(64),
-                                   WC_VALUES(address));
+        return convert(b, PTX_CONVERSION_PREFIX "from_const", WC_VALUES(address));
     if (!PTX_HAS(*how, LOCAL))
         return address;
     if (!b->some_local)
         b->some_local = add_local(b, wc_int_type(8), 1);
-    return wc_build_named_call(b->builder, PTX_CONVERSION_PREFIX "from_local", wc_int_type(64),
-                               WC_VALUES(address, b->some_local));
+    /* The checker keeps a variable's number in the upper bits. */
+    return convert(b,
+                   b->translator->lines ? PTX_CONVERSION_PREFIX "from_checked_local"
+                                        : PTX_CONVERSION_PREFIX "from_local",
+                   WC_VALUES(address, b->some_local));
 }
 
 /* Operands */
@@ -180,10 +198,10 @@ static LLVMValueRef read_address(struct body *b, struct ptx_operand operand,
                         : operand.symbol->space == PTX_SPACE_REGISTER
                             ? read_register(b, operand.symbol)
                             : generic_address(b, operand.symbol);
+    if (PTX_HAS(*how, SHARED) || PTX_HAS(*how, LOCAL) || PTX_HAS(*how, CONST))
+        operand.number = (int32_t)operand.number;
     bool is_generic = operand.symbol && operand.symbol->space != PTX_SPACE_REGISTER;
-    if (!is_generic && (PTX_HAS(*how, SHARED) || LLVMTypeOf(base) != wc_int_type(64)))
-        base = to_generic(b, base, how);
-    return add_offset(b, base, operand);
+    return add_offset(b, is_generic ? base : to_generic(b, base, how), operand);
 }
 
 static void write_value(struct body *b, struct ptx_operand operand, LLVMValueRef value,
@@ -272,6 +290,39 @@ static void translate_cvta(struct body *b, const struct ptx_statement *statement
                 false);
 }
 
+/* Arguments and results travel in memory. These copy a register, or a vector of them. */
+
+static bool is_in_registers(const struct ptx_symbol *symbol)
+{
+    return symbol && (symbol->space == PTX_SPACE_REGISTER || symbol->space == PTX_SPACE_VECTOR);
+}
+
+/* A vector that nothing names has no elements. */
+static struct ptx_symbol *register_at(struct ptx_symbol *symbol, unsigned index)
+{
+    if (symbol->space == PTX_SPACE_REGISTER)
+        return index ? NULL : symbol;
+    return symbol->elements && index < symbol->vector_length ? &symbol->elements[index] : NULL;
+}
+
+static void store_registers(struct body *b, struct ptx_symbol *symbol, LLVMValueRef to)
+{
+    struct ptx_symbol *each;
+    for (unsigned i = 0; (each = register_at(symbol, i)); i++)
+        wc_build_store(b->builder, read_register(b, each),
+                       wc_build_offset(b->builder, to, i * each->size_bytes), 1);
+}
+
+static void load_registers(struct body *b, struct ptx_symbol *symbol, LLVMValueRef from)
+{
+    struct ptx_symbol *each;
+    for (unsigned i = 0; (each = register_at(symbol, i)); i++) {
+        LLVMValueRef place = wc_build_offset(b->builder, from, i * each->size_bytes);
+        LLVMBuildStore(b->builder, wc_build_load(b->builder, integer_of(each->type), place, 1),
+                       home_of(b, each));
+    }
+}
+
 static void build_return(struct body *b, bool exits)
 {
     if (b->source->is_kernel) {
@@ -280,8 +331,8 @@ static void build_return(struct body *b, bool exits)
     }
     for (unsigned i = 0; i < b->source->result_count; i++) {
         struct ptx_symbol *result = b->source->parameters->pdata[i];
-        if (result->space == PTX_SPACE_REGISTER)
-            wc_build_store(b->builder, read_register(b, result), LLVMGetParam(b->function, i), 1);
+        if (is_in_registers(result))
+            store_registers(b, result, LLVMGetParam(b->function, i));
     }
     LLVMBuildRet(b->builder, wc_int(1, exits));
 }
@@ -291,9 +342,12 @@ static LLVMValueRef pass_argument(struct body *b, struct ptx_operand operand)
 {
     if (operand.symbol && operand.symbol->space == PTX_SPACE_PARAM)
         return home_of(b, operand.symbol);
-    LLVMValueRef value = operand.symbol ? read_symbol(b, operand) : wc_int(64, operand.number);
-    LLVMValueRef copy = add_local(b, LLVMTypeOf(value), sizeof(uint64_t));
-    LLVMBuildStore(b->builder, value, copy);
+    uint64_t size_bytes = operand.symbol ? operand.symbol->size_bytes : sizeof operand.number;
+    LLVMValueRef copy = add_local(b, wc_bytes_type(size_bytes), sizeof(uint64_t));
+    if (operand.symbol)
+        store_registers(b, operand.symbol, copy);
+    else
+        LLVMBuildStore(b->builder, wc_int(64, operand.number), copy);
     return copy;
 }
 
@@ -316,13 +370,9 @@ static void translate_call(struct body *b, const struct ptx_statement *statement
     move_to(b, leave);
     build_return(b, true);
     move_to(b, next);
-    for (unsigned i = 0; i < MIN(count, statement->result_count); i++) {
-        const struct ptx_symbol *result = operands[i].symbol;
-        if (result->space == PTX_SPACE_REGISTER)
-            write_value(b, operands[i],
-                        LLVMBuildLoad2(b->builder, integer_of(result->type), arguments[i], ""),
-                        false);
-    }
+    for (unsigned i = 0; i < MIN(count, statement->result_count); i++)
+        if (is_in_registers(operands[i].symbol))
+            load_registers(b, operands[i].symbol, arguments[i]);
 }
 
 static void translate_indexed_branch(struct body *b, const struct ptx_statement *statement)
@@ -388,12 +438,14 @@ static void take_parameters(struct body *b)
     WC_EACH_ITEM(struct ptx_symbol *, parameter, b->source->parameters) {
         LLVMValueRef value = LLVMGetParam(b->function, parameter_index);
         wc_rename(value, "%s", parameter->name);
-        if (parameter->space == PTX_SPACE_REGISTER)
-            value = wc_build_load(b->builder, integer_of(parameter->type), value, 1);
-        if (wc_int_bits(LLVMTypeOf(value)))
+        if (is_in_registers(parameter)) {
+            load_registers(b, parameter, value);
+        } else if (wc_int_bits(LLVMTypeOf(value))) {
             wc_build_store(b->builder, value, home_of(b, parameter), parameter->alignment);
-        else
+            wc_set_metadata(home_of(b, parameter), PTX_PARAMETER_COPY, NULL, 0);
+        } else {
             g_hash_table_insert(b->homes, parameter, value);
+        }
     }
 }
 
@@ -425,7 +477,9 @@ void wc_ptx_translate_body(struct ptx_translator *translator, struct ptx_symbol 
                      homes,      .roots = roots};
     wc_ptx_set_line(translator->lines, prologue, (struct ptx_line){.own = symbol->position.line});
     wc_ptx_set_line(translator->lines, builder, (struct ptx_line){.own = symbol->position.line});
-    b.carry = add_local(&b, wc_int_type(1), 1);
+    /* An access at address 0 is a fault to report, not a path that cannot be taken. */
+    wc_add_attribute(function, WC_FUNCTION_INDEX, "null_pointer_is_valid", 0);
+    b.carry = add_register(&b, wc_int_type(1), 1);
     b.variables = add_local(&b, wc_pointer_type(), sizeof(uint64_t));
     LLVMBuildStore(prologue,
                    b.source->is_kernel ? LLVMConstNull(wc_pointer_type())

@@ -61,7 +61,8 @@ struct ptx_function {
     unsigned result_count;
     GPtrArray *statements;
     uint32_t max_threads, min_blocks;
-    bool is_kernel, is_builtin, is_address_taken, calls_indirectly;
+    unsigned builtin_parameters; /* that devicelib/ptx reads, if it is a system call */
+    bool is_kernel, is_address_taken, calls_indirectly;
     bool asks_spaces, counts_arrivals; /* it has isspacep; a barrier with a number of threads */
 };
 
@@ -71,15 +72,16 @@ struct ptx_operand {
     uint64_t number;
     struct ptx_symbol *index; /* a register that counts the elements of an array, or NULL */
     bool is_negated;
+    enum ptx_type real_type; /* of a floating-point constant that is a call's argument */
 };
 
-/* Operands are in the text's order, with lists flattened, and those left out filled in.
- * A call has its callee and then what matches the callee's parameters. */
 /* Where a statement is in the PTX, and where the last .loc says that it came from, or 0. */
 struct ptx_line {
     unsigned own, file, source;
 };
 
+/* Operands are in the text's order, with lists flattened, and those left out filled in.
+ * A call has its callee and then what matches the callee's parameters. */
 struct ptx_statement {
     const struct ptx_opcode *opcode; /* NULL if it defines the label in operands[0] */
     struct ptx_line line;

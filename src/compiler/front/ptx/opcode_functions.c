@@ -77,6 +77,18 @@ static void align_vector(LLVMValueRef function)
         LLVMSetAlignment(first, size_bytes);
 }
 
+/* C has no unordered atomics, which is how wc_ptx_find_polls() knows these accesses. */
+static void mark_cache_operator(LLVMValueRef function)
+{
+    if (!g_regex_match_simple("^" OPCODE_PREFIX
+                              "(ld|st)(?!.*\\.(nc|volatile)\\b).*\\.(ca|cg|wb|wt)\\b",
+                              wc_name(function), 0, 0))
+        return;
+    WC_EACH_INSTRUCTION(access, function)
+        if (wc_accessed_pointer(access))
+            LLVMSetOrdering(access, LLVMAtomicOrderingUnordered);
+}
+
 wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes, bool is_checked)
 {
     WC_TRY(wc_link_device_library(opcodes, "ptx"));
@@ -86,12 +98,14 @@ wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes, boo
                 "always-inline,globaldce,function(sroa,sccp,simplifycfg,loop(loop-rotate,"
                 "loop-unroll-full),sroa," COMBINE ",simplifycfg,loop(loop-unroll-full),sroa,"
                 "early-cse," COMBINE ",simplifycfg," COMBINE ")");
-    WC_EACH_FUNCTION(function, opcodes)
-        if (g_str_has_prefix(wc_name(function), OPCODE_PREFIX))
-            wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
-    WC_EACH_FUNCTION(function, opcodes)
+    WC_EACH_FUNCTION(function, opcodes) {
+        if (!g_str_has_prefix(wc_name(function), OPCODE_PREFIX))
+            continue;
+        wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
+        mark_cache_operator(function);
         if (is_checked)
             align_vector(function);
+    }
     WC_TRY(wc_link_library(module, opcodes));
     wc_reset_attributes(module);
     wc_optimise(module, NULL,

@@ -66,6 +66,10 @@ unsigned wc_ptx_commas_in_statement(struct ptx_parser *p);
 
 /* The bits of a constant expression as a value of the type. */
 uint64_t wc_ptx_constant(struct ptx_parser *p, enum ptx_type type);
+/* Its own bits. *real_type is PTX_F32 or PTX_F64, or PTX_NO_TYPE for an integer. */
+uint64_t wc_ptx_untyped_constant(struct ptx_parser *p, enum ptx_type *real_type);
+/* Returns false if a floating-point constant cannot have that type. */
+bool wc_ptx_convert_real(uint64_t *bits, enum ptx_type from, enum ptx_type to);
 /* One integer, with no operator after it. */
 uint64_t wc_ptx_count(struct ptx_parser *p, uint64_t limit, const char *what);
 bool wc_ptx_at_name(const struct ptx_parser *p);

@@ -2,7 +2,7 @@
  * accesses show to be pointers have that type, and the accesses are offsets from them. The back
  * ends then know that they are to global memory, which they can prefetch and which aliases no
  * other. */
-#include "compiler/front/ptx/translate.h"
+#include "compiler/front/ptx/bases.h"
 
 static bool reads_parameter(LLVMValueRef instruction)
 {
@@ -58,6 +58,18 @@ static LLVMValueRef retype(LLVMValueRef old, GHashTable *roots)
     return kernel;
 }
 
+/* The roots that must be pointers, since some address has nothing else in it that could be one. */
+static GHashTable *find_pointers(LLVMValueRef kernel)
+{
+    g_autoptr(ptx_bases) bases = wc_ptx_bases_new(PTX_ROOTS_MAY_BE_POINTERS);
+    wc_ptx_find_bases(bases, kernel);
+    GHashTable *roots = g_hash_table_new(NULL, NULL);
+    WC_EACH_INSTRUCTION(cast, kernel)
+        if (LLVMIsAIntToPtrInst(cast))
+            g_hash_table_add(roots, wc_ptx_root_of_address(bases, LLVMGetOperand(cast, 0)));
+    return roots;
+}
+
 void wc_ptx_recover_pointer_parameters(LLVMValueRef kernel)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
@@ -67,7 +79,7 @@ void wc_ptx_recover_pointer_parameters(LLVMValueRef kernel)
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
         try_as_root(values, LLVMGetParam(kernel, i), wc_first_instruction(kernel));
 
-    g_autoptr(GHashTable) pointers = wc_ptx_roots_of_addresses(kernel);
+    g_autoptr(GHashTable) pointers = find_pointers(kernel);
     g_autoptr(GHashTable) parameters = g_hash_table_new(NULL, NULL);
     WC_EACH_INSTRUCTION(root, kernel) {
         LLVMValueRef value = g_hash_table_lookup(values, root);

@@ -101,6 +101,8 @@ static struct ptx_operand read_address(struct ptx_parser *p, const struct ptx_op
     struct ptx_position position = p->position;
     struct ptx_operand address = {0};
     if (has_brackets && !wc_ptx_at_name(p)) {
+        if (PTX_HAS(opcode->modifiers, LOCAL) || PTX_HAS(opcode->modifiers, CONST))
+            wc_ptx_fail(p, position, "a local or constant address must come from a variable");
         address.number = wc_ptx_constant(p, PTX_U64);
     } else {
         struct ptx_symbol *base = wc_ptx_use_symbol(p);
@@ -228,26 +230,45 @@ static unsigned read_move(struct ptx_parser *p, enum ptx_type type)
 }
 
 /* A constant argument's type is not known until the prototype, so it keeps its own bits. */
+static struct ptx_operand read_argument(struct ptx_parser *p, bool is_result)
+{
+    struct ptx_operand argument = {0};
+    if (is_result && wc_ptx_accept(p, "_"))
+        return argument;
+    if (is_result || wc_ptx_at_name(p))
+        argument.symbol = wc_ptx_use_symbol(p);
+    else
+        argument.number = wc_ptx_untyped_constant(p, &argument.real_type);
+    return argument;
+}
+
 static void read_arguments(struct ptx_parser *p, bool are_results)
 {
     if (wc_ptx_accept(p, ")"))
         return;
-    do {
-        bool is_single = g_ascii_strncasecmp(p->text->str, "0f", 2) == 0;
-        if (are_results || wc_ptx_at_name(p))
-            add_operand(p, (struct ptx_operand){.symbol = wc_ptx_use_symbol(p)});
-        else
-            add_operand(p, read_value(p, (struct ptx_slot){.type = is_single ? PTX_B32 : PTX_B64}));
-    } while (wc_ptx_accept(p, ","));
+    do
+        add_operand(p, read_argument(p, are_results));
+    while (wc_ptx_accept(p, ","));
     wc_ptx_expect(p, ")");
 }
 
-static bool fits_parameter(struct ptx_operand argument, const struct ptx_symbol *parameter)
+static bool fit_to_parameter(struct ptx_parser *p, struct ptx_operand *argument,
+                             const struct ptx_symbol *parameter, bool is_result)
 {
-    const struct ptx_symbol *symbol = argument.symbol;
+    if (is_result && !argument->symbol) { /* it is discarded, into a variable of its own */
+        argument->symbol = wc_ptx_allocate(p, sizeof *argument->symbol);
+        *argument->symbol = (struct ptx_symbol){.name = "_",
+                                                .space = PTX_SPACE_PARAM,
+                                                .alignment = parameter->alignment,
+                                                .size_bytes = parameter->size_bytes};
+    }
+    const struct ptx_symbol *symbol = argument->symbol;
+    if (argument->real_type)
+        return wc_ptx_convert_real(&argument->number, argument->real_type, parameter->type);
     if (!symbol)
-        return parameter->size_bytes <= sizeof argument.number;
-    return (symbol->space == PTX_SPACE_PARAM || symbol->space == PTX_SPACE_REGISTER) &&
+        return parameter->size_bytes <= sizeof argument->number;
+    return (symbol->space == PTX_SPACE_PARAM || symbol->space == PTX_SPACE_REGISTER ||
+            symbol->space == PTX_SPACE_VECTOR) &&
            (symbol->size_bytes == parameter->size_bytes || !parameter->size_bytes);
 }
 
@@ -268,8 +289,8 @@ static void check_arguments(struct ptx_parser *p, struct ptx_position position,
     bool fits =
         result_count == function->result_count && p->operands->len - 1 == function->parameters->len;
     for (guint i = 0; fits && i < function->parameters->len; i++)
-        fits = fits_parameter(g_array_index(p->operands, struct ptx_operand, i + 1),
-                              function->parameters->pdata[i]);
+        fits = fit_to_parameter(p, &g_array_index(p->operands, struct ptx_operand, i + 1),
+                                function->parameters->pdata[i], i < result_count);
     if (!fits)
         wc_ptx_fail(p, position, "this call does not match the declaration of '%s' at line %u",
                     callee->name, callee->position.line);

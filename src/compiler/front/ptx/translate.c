@@ -1,6 +1,7 @@
 /* A module's variables and functions, and the order of the steps. */
 #include "compiler/front/ptx/translate.h"
 
+#include "compiler/front/ptx/bases.h"
 #include "compiler/front/ptx/units.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/module.h"
@@ -53,15 +54,31 @@ static LLVMValueRef declare_kernel(LLVMModuleRef module, const struct ptx_symbol
     return kernel;
 }
 
+static void define_builtin(LLVMValueRef function, const struct ptx_symbol *symbol)
+{
+    const struct ptx_function *declared = symbol->function;
+    g_autofree LLVMValueRef *parameters = g_new(LLVMValueRef, LLVMCountParams(function));
+    LLVMGetParams(function, parameters);
+    g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
+    g_autofree char *name = g_strconcat(PTX_LIBRARY_PREFIX, symbol->name, NULL);
+    LLVMValueRef value =
+        wc_build_named_call(builder, name, wc_int_type(64), parameters + declared->result_count,
+                            declared->builtin_parameters);
+    if (declared->result_count) {
+        const struct ptx_symbol *result = declared->parameters->pdata[0];
+        value = LLVMBuildTruncOrBitCast(builder, value, wc_int_type(8 * result->size_bytes), "");
+        wc_build_store(builder, value, parameters[0], 1);
+    }
+    LLVMBuildRet(builder, wc_int(1, false));
+    wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
+}
+
 static LLVMValueRef declare_function(LLVMModuleRef module, const struct ptx_symbol *symbol)
 {
-    bool is_builtin = symbol->function->is_builtin;
-    g_autofree char *name = is_builtin ? g_strconcat(PTX_LIBRARY_PREFIX, symbol->name, NULL)
-                                       : g_strconcat(symbol->name, ".func", NULL);
+    g_autofree char *name = g_strconcat(symbol->name, ".func", NULL);
     LLVMValueRef function =
         LLVMAddFunction(module, name, wc_ptx_function_type(symbol->function->parameters->len));
-    if (!is_builtin)
-        wc_make_local(function);
+    wc_make_local(function);
     return function;
 }
 
@@ -111,6 +128,8 @@ static LLVMValueRef declare_variable(LLVMModuleRef module, const struct ptx_symb
                     (struct wc_location){path, symbol->position.line, symbol->position.column});
     if (symbol->space == PTX_SPACE_SHARED) {
         LLVMSetSection(variable, WC_SECTION_SHARED);
+        /* Before its first store it holds some value, which `undef` would not. */
+        LLVMSetExternallyInitialized(variable, true);
         wc_make_local(variable);
     } else if (wc_ptx_is_literal(symbol)) {
         LLVMSetGlobalConstant(variable, true);
@@ -122,6 +141,34 @@ static LLVMValueRef declare_variable(LLVMModuleRef module, const struct ptx_symb
         LLVMSetExternallyInitialized(variable, true);
     }
     return variable;
+}
+
+/* All of a module's .extern .shared arrays are the dynamic shared memory. */
+static void align_dynamic_shared(LLVMModuleRef module, const GPtrArray *reached)
+{
+    unsigned alignment = 1;
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, reached)
+        if (symbol->space == PTX_SPACE_SHARED && !symbol->is_defined)
+            alignment = MAX(alignment, symbol->alignment);
+    LLVMValueRef operation = LLVMGetNamedFunction(module, wc_op_name(WC_OP_DYNAMIC_SHARED));
+    if (operation)
+        wc_add_attribute(operation, LLVMAttributeReturnIndex, "align", alignment);
+}
+
+/* Local memory that was never written holds some value, where LLVM's would hold `undef`. */
+static void freeze_local_loads(LLVMValueRef function)
+{
+    WC_EACH_INSTRUCTION(load, function) {
+        LLVMValueRef object =
+            LLVMIsALoadInst(load) ? wc_base_object(LLVMGetOperand(load, 0)) : NULL;
+        if ((!LLVMIsAAllocaInst(object) && !LLVMIsAArgument(object)) ||
+            wc_ptx_is_kernel_parameter(object) || !wc_int_bits(LLVMTypeOf(load)))
+            continue;
+        g_auto(LLVMBuilderRef) builder = wc_builder_before(LLVMGetNextInstruction(load));
+        LLVMValueRef frozen = LLVMBuildFreeze(builder, load, "");
+        LLVMReplaceAllUsesWith(load, frozen);
+        LLVMSetOperand(frozen, 0, load);
+    }
 }
 
 static void translate_globals(struct ptx_translator *t, const GPtrArray *reached, const char *path)
@@ -138,9 +185,12 @@ static void translate_globals(struct ptx_translator *t, const GPtrArray *reached
     WC_EACH_ITEM(struct ptx_symbol *, symbol, reached)
         if (symbol->is_defined && symbol->function)
             wc_ptx_translate_body(t, symbol);
+        else if (symbol->function)
+            define_builtin(g_hash_table_lookup(t->globals, symbol), symbol);
         else if (symbol->is_defined)
             LLVMSetInitializer(g_hash_table_lookup(t->globals, symbol),
                                first_value(symbol, t->globals));
+    align_dynamic_shared(t->module, reached);
 }
 
 wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx_module *checked,
@@ -155,9 +205,11 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
     translate_globals(&translator, reached, path);
     wc_ptx_end_lines(translator.lines);
     WC_TRY(wc_ptx_inline_opcodes(*module, translator.opcodes, checked != NULL));
+    wc_ptx_recover_variables(*module, checked != NULL);
     WC_EACH_FUNCTION(function, *module)
-        wc_ptx_recover_pointers(function);
+        freeze_local_loads(function);
     wc_optimise(*module, NULL, "function(adce,sroa,early-cse)");
+    wc_ptx_find_polls(*module);
     WC_EACH_ITEM(struct ptx_symbol *, symbol, symbols)
         if (symbol->function)
             wc_ptx_recover_pointer_parameters(g_hash_table_lookup(globals, symbol));

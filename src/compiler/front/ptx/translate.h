@@ -1,5 +1,5 @@
 /* From a parsed module to device IR. Every register and address is an integer until
- * wc_ptx_recover_pointers(), and every instruction that computes is a call of devicelib/ptx. */
+ * wc_ptx_recover_variables(), and every instruction that computes is a call of devicelib/ptx. */
 #ifndef WC_COMPILER_PTX_TRANSLATE_H
 #define WC_COMPILER_PTX_TRANSLATE_H
 
@@ -10,6 +10,10 @@
 #define PTX_LIBRARY_PREFIX "warpc.ptx."
 /* These change how an address is written, and not what it points to. It is their first argument. */
 #define PTX_CONVERSION_PREFIX PTX_LIBRARY_PREFIX "address."
+#define PTX_TO_SHARED PTX_CONVERSION_PREFIX "to_shared"
+#define PTX_FROM_SHARED PTX_CONVERSION_PREFIX "from_shared"
+/* Metadata on the local copy of a kernel's parameter. */
+#define PTX_PARAMETER_COPY PTX_LIBRARY_PREFIX "parameter"
 
 /* Translates the kernels and variables, and what they reach. The caller owns *module. For --check,
  * `checked` is the module of the symbols; else it is NULL. */
@@ -49,12 +53,15 @@ wc_status wc_ptx_inline_opcodes(LLVMModuleRef module, LLVMModuleRef opcodes, boo
 
 /* recover_pointers.c */
 
-/* Builds the address of a variable in a way that wc_ptx_recover_pointers() knows. */
+/* Builds the address of a variable in a way that the two below know. */
 LLVMValueRef wc_ptx_build_root(LLVMBuilderRef builder, LLVMValueRef variable);
-void wc_ptx_recover_pointers(LLVMValueRef function);
-/* The roots that must be pointers, since some address has nothing else in it that could be one.
- * The caller frees the set. */
-GHashTable *wc_ptx_roots_of_addresses(LLVMValueRef function);
+/* Both remove the roots: those of all variables, and those of a kernel's pointer parameters. */
+void wc_ptx_recover_variables(LLVMModuleRef module, bool is_checked);
+void wc_ptx_recover_pointers(LLVMValueRef kernel);
+
+/* find_polls.c */
+
+void wc_ptx_find_polls(LLVMModuleRef module);
 
 /* merge_barriers.c */
 

@@ -45,6 +45,11 @@ static bool calls_reference_tier(LLVMValueRef instruction)
            (!callee || g_str_has_prefix(wc_name(callee), WC_LOCAL_PREFIX));
 }
 
+static bool is_shared_address(enum wc_op op)
+{
+    return op == WC_OP_SHARED_START || op == WC_OP_DYNAMIC_SHARED;
+}
+
 static void classify(struct wc_vector_kernel *kernel)
 {
     bool is_flat = true, knows_block = kernel->plan->shared_bytes[kernel->index];
@@ -54,7 +59,7 @@ static void classify(struct wc_vector_kernel *kernel)
         is_flat &= !is_id || LLVMIsNull(LLVMGetOperand(instruction, 0));
         kernel->uses_warps |= wc_op_traits(op) & WC_COOPERATES && op != WC_OP_BARRIER;
         knows_block |= wc_op_traits(op) & WC_COOPERATES || op == WC_OP_LANE_ID ||
-                       op == WC_OP_DYNAMIC_SHARED || is_along_x(instruction, WC_OP_THREAD_ID) ||
+                       is_shared_address(op) || is_along_x(instruction, WC_OP_THREAD_ID) ||
                        is_along_x(instruction, WC_OP_BLOCK_ID) || calls_reference_tier(instruction);
     }
     kernel->is_flat = is_flat;
@@ -66,7 +71,7 @@ static void classify(struct wc_vector_kernel *kernel)
 
 /* All are built once, on entry, and those that are not needed are dropped later. */
 struct ids {
-    LLVMValueRef block, dynamic_shared;
+    LLVMValueRef block, shared, dynamic_shared;
     LLVMValueRef by_dimension[WC_OP_COUNT][3];
     LLVMValueRef lane;
 };
@@ -125,6 +130,8 @@ static void build_ids(LLVMBuilderRef builder, const struct wc_vector_kernel *ker
                   {WC_OP_BLOCK_SIZE, offsetof(struct wc_cpu_block, size)},
                   {WC_OP_GRID_SIZE, offsetof(struct wc_cpu_block, grid_size)}};
     LLVMValueRef block = ids->block = LLVMGetParam(function, WC_REGION_BLOCK);
+    ids->shared =
+        build_field(builder, block, wc_pointer_type(), offsetof(struct wc_cpu_block, shared));
     ids->dynamic_shared = build_field(builder, block, wc_pointer_type(),
                                       offsetof(struct wc_cpu_block, dynamic_shared));
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
@@ -191,7 +198,7 @@ static void narrow_scope(LLVMValueRef instruction)
     LLVMValueRef pointer = wc_accessed_pointer(instruction);
     LLVMValueRef object = pointer ? wc_base_object(pointer) : NULL;
     if (object && LLVMIsAtomic(instruction) &&
-        (wc_is_shared(object) || wc_op_of(object) == WC_OP_DYNAMIC_SHARED))
+        (wc_is_shared(object) || is_shared_address(wc_op_of(object))))
         LLVMSetAtomicSingleThread(instruction, true);
 }
 
@@ -207,8 +214,10 @@ static void lower_instruction(LLVMValueRef instruction, const struct ids *ids)
                                     LLVMBuildICmp(builder, LLVMIntEQ, dimension, wc_int(32, d), ""),
                                     ids->by_dimension[op][d], value);
         wc_replace(instruction, value);
-    } else if (op == WC_OP_LANE_ID || op == WC_OP_DYNAMIC_SHARED) {
-        wc_replace(instruction, op == WC_OP_LANE_ID ? ids->lane : ids->dynamic_shared);
+    } else if (op == WC_OP_LANE_ID) {
+        wc_replace(instruction, ids->lane);
+    } else if (is_shared_address(op)) {
+        wc_replace(instruction, op == WC_OP_SHARED_START ? ids->shared : ids->dynamic_shared);
     } else if (op == WC_OP_FENCE) {
         g_auto(LLVMBuilderRef) builder = wc_builder_before(instruction);
         LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent,
