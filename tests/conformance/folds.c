@@ -111,7 +111,7 @@ SAME_AS_HOST(zero_minus_zero)
 SAME_AS_HOST(constant_chosen_for_a_nan)
 {
     static const float values[] = {NAN, 3.7F, 1};
-    return BITS(islessgreater(values[x % 3], 3.7F) ? (float)(x % 5) : 3.7F);
+    return BITS((islessgreater(values[x % 3], 3.7F) ? (float)(x % 5) : 3.7F) + (float)(x % 7));
 }
 
 SAME_AS_HOST(or_with_a_word_of_ones)
@@ -127,4 +127,28 @@ SAME_AS_HOST(logic_that_repeats_its_operands)
     const uint32_t mixed = (uint32_t)noise(x) ^ (uint32_t)noise(~x), shifted = mixed << 8;
     const uint32_t larger = shifted > mixed ? shifted : mixed;
     return (uint32_t)((int32_t)(larger & ~mixed) >> 31);
+}
+
+SAME_AS_HOST(masked_factor_of_a_wide_sum)
+{
+    const uint64_t factor = (uint32_t)x * 2654435761U & 0xfffffe,
+                   other = (uint32_t)x * 40503U >> 22;
+    return factor * other + 0xffff;
+}
+
+/* Only the code generator sees that the funnel shift loses the one value that differs by lane. */
+SAME_AS_HOST(result_of_a_loop_that_lanes_leave_apart)
+{
+    typedef uint32_t pair __attribute__((vector_size(8)));
+    typedef uint8_t bytes __attribute__((vector_size(8)));
+    uint32_t state = (uint32_t)noise(x);
+    for (uint32_t round = 0; round <= x % 4; round++) {
+        const uint32_t trips = state % 4;
+        for (uint32_t trip = 0; trip <= trips; trip++) {
+            const pair top =
+                __builtin_elementwise_fshr((pair){state, 0}, (pair){0, state}, (pair){2, 0});
+            state = (uint32_t)((int8_t)(((bytes)top)[0] * 85) + 70001) ^ trip;
+        }
+    }
+    return state;
 }

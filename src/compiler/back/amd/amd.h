@@ -23,6 +23,7 @@ void wc_amd_define_log(LLVMModuleRef module);
 void wc_amd_adapt_entries(const struct wc_compilation *compilation);
 void wc_amd_place_locals(LLVMModuleRef module);
 /* Last before the code generator. */
+void wc_amd_pin_loop_results(LLVMValueRef function);
 void wc_amd_avoid_wrong_folds(LLVMModuleRef module, LLVMTargetMachineRef machine);
 
 #endif

@@ -20,8 +20,10 @@ static void guard_division(LLVMValueRef division)
 {
     unsigned bits = element_bits(division);
     LLVMValueRef dividend = LLVMGetOperand(division, 0), divisor = LLVMGetOperand(division, 1);
-    if (bits > 16 && bits <= 64 && !(bits <= 32 && LLVMIsAConstant(divisor)) &&
-        !(is_small_unsigned(dividend) && is_small_unsigned(divisor)))
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(division);
+    bool is_exact = (opcode == LLVMUDiv || opcode == LLVMURem) &&
+                    (bits <= 16 || (is_small_unsigned(dividend) && is_small_unsigned(divisor)));
+    if (!is_exact && bits <= 64 && !(bits <= 32 && LLVMIsAConstant(divisor)))
         wc_hide_operand(division, 0);
 }
 

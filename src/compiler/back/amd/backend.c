@@ -79,12 +79,15 @@ static LLVMTargetMachineRef machine_for(const struct wc_target *target)
 
 static void set_llvm_options(const struct wc_options *options)
 {
+    /* That pass drops the mask of a 24-bit factor, which a 64-bit multiply-add then misses. */
+    const char *keep_masks = "-amdgpu-codegenprepare-mul24=false";
     /* Adding up a wave's operands before one atomic sum rounds as no order of the threads would. */
     const char *atomics = options->math == WC_MATH_PORTABLE
                               ? "-amdgpu-atomic-optimizer-strategy=None"
                               : "-amdgpu-atomic-optimizer-strategy=Iterative";
     /* That pass would take libclc's functions for those of ROCm's library. */
-    wc_set_llvm_options(WC_LIST(const char *, "-amdgpu-simplify-libcall=false", atomics));
+    wc_set_llvm_options(
+        WC_LIST(const char *, "-amdgpu-simplify-libcall=false", atomics, keep_masks));
 }
 
 static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileType type,
@@ -124,7 +127,7 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     wc_amd_define_log(module);
     WC_EACH_FUNCTION(function, module)
         if (!LLVMIsDeclaration(function))
-            wc_make_reducible(function);
+            wc_amd_pin_loop_results(function);
     wc_amd_avoid_wrong_folds(module, machine);
     wc_dump_stage(module, "amd-optimised");
     return wc_generate_code(module, machine, type, path);
