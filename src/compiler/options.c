@@ -68,8 +68,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
         return wc_fail("warpc-compiler is run by the warpc command");
 
     unsigned math_choice, emit_choice;
-    if (choose("--math", math, (const char *[]){"default", "fast", "portable", NULL},
-               &math_choice) ||
+    if (choose("--math", math, wc_math_names, &math_choice) ||
         choose("--emit", emit, (const char *[]){"code", "ir", "ptx", "amdgcn", NULL},
                &emit_choice) ||
         wc_parse_targets(targets ? targets : "cpu,sm_75", &options->targets))

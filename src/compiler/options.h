@@ -2,12 +2,12 @@
 #ifndef WC_COMPILER_OPTIONS_H
 #define WC_COMPILER_OPTIONS_H
 
+#include "compiler/ir/meaning.h"
 #include "support/status.h"
 
 #include <glib.h>
 #include <stdbool.h>
 
-enum wc_math { WC_MATH_DEFAULT, WC_MATH_FAST, WC_MATH_PORTABLE };
 enum wc_emit { WC_EMIT_CODE, WC_EMIT_IR, WC_EMIT_PTX, WC_EMIT_AMDGCN };
 
 struct wc_options {

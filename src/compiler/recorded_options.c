@@ -2,11 +2,6 @@
 
 #include "compiler/target.h"
 
-#include <string.h>
-
-/* Linked IR has a record from each of its units, and then its own: the last counts. */
-#define RECORDS "warpc.options"
-
 char *wc_options_text(const struct wc_options *options)
 {
     GString *text = g_string_new("--targets=");
@@ -26,28 +21,13 @@ char *wc_options_text(const struct wc_options *options)
 void wc_record_options(LLVMModuleRef module, const struct wc_options *options)
 {
     g_autofree char *text = wc_options_text(options);
-    LLVMMetadataRef string = LLVMMDStringInContext2(wc_context(), text, strlen(text));
-    LLVMAddNamedMetadataOperand(
-        module, RECORDS,
-        LLVMMetadataAsValue(wc_context(), LLVMMDNodeInContext2(wc_context(), &string, 1)));
-}
-
-static char *last_record(LLVMModuleRef module)
-{
-    unsigned count = LLVMGetNamedMetadataNumOperands(module, RECORDS), length;
-    g_autofree LLVMValueRef *records = g_new(LLVMValueRef, count);
-    LLVMGetNamedMetadataOperands(module, RECORDS, records);
-    if (!count || LLVMGetMDNodeNumOperands(records[count - 1]) != 1)
-        return NULL;
-    LLVMValueRef string = LLVMIsAMDString(LLVMGetOperand(records[count - 1], 0));
-    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
-    return text ? g_strndup(text, length) : NULL;
+    wc_add_record(module, WC_OPTIONS_RECORD, text);
 }
 
 wc_status wc_recorded_options(LLVMModuleRef module, struct wc_options *options)
 {
     *options = (struct wc_options){0};
-    g_autofree char *record = last_record(module);
+    const char *record = wc_last_record(module, WC_OPTIONS_RECORD);
     if (!record)
         return wc_fail("the device IR does not say how it is to be compiled");
     g_autofree char *line = g_strconcat("warpc-compiler action ", record, NULL);

@@ -156,7 +156,10 @@ static wc_status link_group(const struct wc_options *given, const GPtrArray *mem
     WC_EACH_ITEM(struct unit *, unit, members)
         g_ptr_array_add(parts, g_steal_pointer(&unit->program));
     WC_TRY(wc_link_programs(parts));
-    g_autoptr(wc_build) build = wc_build_new(&options, parts->pdata[0]);
+    wc_program *program = parts->pdata[0];
+    wc_record_meaning(program->module, (struct wc_meaning){.math = options.math,
+                                                           .no_libdevice = options.no_libdevice});
+    g_autoptr(wc_build) build = wc_build_new(&options, program);
     WC_TRY(wc_check_build(build));
     wc_start_build(build);
     WC_TRY(wc_finish_build(build));

@@ -1,5 +1,4 @@
 /* A PTX module, or one unit of it, as a bundle. */
-#include "compiler/back/amd/amd.h"
 #include "compiler/driver/actions.h"
 #include "compiler/driver/build.h"
 #include "compiler/front/ptx/translate.h"
@@ -8,15 +7,6 @@
 #include "support/files.h"
 
 #include <string.h>
-
-static wc_status check_targets(const struct wc_options *options)
-{
-    WC_EACH_ITEM(const struct wc_target *, target, options->targets)
-        if (target->backend == &wc_amd_backend && wc_amd_warp_size(target) != 32)
-            return wc_fail("PTX needs warps of 32 lanes, and those of %s have %u", target->name,
-                           wc_amd_warp_size(target));
-    return WC_OK;
-}
 
 static bool holds(const GPtrArray *unit, const char *name)
 {
@@ -38,7 +28,7 @@ wc_status wc_make_from_ptx(const struct wc_options *options)
 {
     const char *path = g_intern_string(options->sources[0]);
     g_autoptr(GBytes) text = NULL;
-    WC_TRY(check_targets(options) || wc_read_file(path, &text));
+    WC_TRY(wc_read_file(path, &text));
     struct ptx_error error;
     g_autoptr(ptx_module) module =
         wc_ptx_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), &error);

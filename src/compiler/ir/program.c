@@ -2,6 +2,7 @@
 
 #include "bundle/bundle.h"
 #include "bundle/manifest.h"
+#include "compiler/ir/meaning.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/vocabulary.h"
 
@@ -235,6 +236,10 @@ wc_status wc_read_program(GBytes *bytes, const char *name, wc_program **program)
     WC_TRY(wc_parse_module(ir, name, &read->module));
     if (!has_all_symbols(read))
         return wc_fail("cannot read %s: its manifest does not match its device IR", name);
+    if (!wc_upgrade_meaning(read->module,
+                            read->units->len ? wc_manifest_unit_at(&manifest, 0).id : 0))
+        return wc_fail("cannot read %s: its device IR is from a newer warpc", name);
+    read->is_from_ptx = wc_meaning_of(read->module).is_from_ptx;
     *program = g_steal_pointer(&read);
     return WC_OK;
 }

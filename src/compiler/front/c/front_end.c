@@ -49,6 +49,9 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
     WC_TRY(status || wc_extract_device_code(source));
     wc_unwrap_accesses(source->host);
     WC_TRY(wc_check_host_uses(source));
+    wc_record_meaning(
+        source->program->module,
+        (struct wc_meaning){.math = options->math, .no_libdevice = options->no_libdevice});
     add_unit(source);
     return WC_OK;
 }

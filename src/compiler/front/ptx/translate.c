@@ -200,6 +200,7 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
     g_autoptr(GPtrArray) reached = wc_ptx_reach((struct ptx_symbol **)symbols->pdata, symbols->len);
     struct ptx_translator translator = {NULL, *module = new_module(path), new_module(path), globals,
                                         false};
+    wc_record_meaning(*module, (struct wc_meaning){.is_from_ptx = true, .lanes = 32});
     if (checked)
         translator.lines = wc_ptx_begin_lines(*module, checked, path);
     translate_globals(&translator, reached, path);

@@ -1,0 +1,35 @@
+/* What a module of device IR means beyond its instructions. A front end records it in the module,
+ * and every later step reads it from there, so it survives bundles, links and `warpc retarget`. */
+#ifndef WC_COMPILER_IR_MEANING_H
+#define WC_COMPILER_IR_MEANING_H
+
+#include "compiler/ir/llvm.h"
+
+enum wc_math { WC_MATH_DEFAULT, WC_MATH_FAST, WC_MATH_PORTABLE };
+/* The words of --math, in that order and then NULL. */
+extern const char *const wc_math_names[];
+
+struct wc_meaning {
+    /* Addresses are plain numbers, and lanes may meet from different instructions. */
+    bool is_from_ptx;
+    unsigned lanes; /* that a warp must have, or 0 for any number */
+    enum wc_math math;
+    bool no_libdevice;
+};
+
+/* It replaces the records that the module, or any that were linked into it, had before. */
+void wc_record_meaning(LLVMModuleRef module, struct wc_meaning meaning);
+/* A module with no record is C with the default maths. */
+struct wc_meaning wc_meaning_of(LLVMModuleRef module);
+/* For IR from a bundle: gives that of warpc 0.1.0 its record. Returns false if the record has a
+ * word that this warpc does not know. */
+bool wc_upgrade_meaning(LLVMModuleRef module, uint64_t first_unit_id);
+
+/* A record is a line of words, in named metadata. Linking appends, so the last one counts. */
+void wc_add_record(LLVMModuleRef module, const char *name, const char *text);
+/* Interned, or NULL. */
+const char *wc_last_record(LLVMModuleRef module, const char *name);
+
+#define WC_OPTIONS_RECORD "warpc.options"
+
+#endif
