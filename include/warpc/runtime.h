@@ -95,7 +95,7 @@ warpc_status warpc_event_elapsed(warpc_event start, warpc_event stop,
 void *warpc_alloc(size_t bytes) WARPC_MUST_USE_;
 /* Host memory that kernels can reach and that asynchronous copies need. */
 void *warpc_alloc_pinned(size_t bytes) WARPC_MUST_USE_;
-/* Memory that moves to whichever side uses it. */
+/* Memory for both the host and kernels. If the GPU can, it moves to whichever side uses it. */
 void *warpc_alloc_managed(size_t bytes) WARPC_MUST_USE_;
 /* Device memory whose rows are aligned, and start *pitch_bytes apart. */
 void *warpc_alloc_pitched(size_t row_bytes, size_t rows, size_t *pitch_bytes) WARPC_MUST_USE_;

@@ -9,7 +9,8 @@
  *  2. writes the record;
  *  3. stores its `seal` last, with release order at system scope.
  * A failed assertion first adds 1 to `failures`, and afterwards ends its wave. It does not trap, as
- * HIP would abort the process. */
+ * HIP would abort the process. A wave that is out of stack writes no record, which would take more
+ * stack: it adds WC_AMD_OUT_OF_STACK to `failures` instead. */
 #ifndef WC_ABI_AMD_LOG_H
 #define WC_ABI_AMD_LOG_H
 
@@ -20,6 +21,7 @@
 #define WC_AMD_LOG_SYMBOL "warpc_amd_log_v1"
 
 enum { WC_AMD_LOG_BYTES = 8 << 20 };
+#define WC_AMD_OUT_OF_STACK (UINT64_C(1) << 32)
 
 struct wc_amd_log {
     uint64_t reserved;

@@ -9,5 +9,5 @@ target_compile_options(amd_interpreter PRIVATE -ftree-vectorize -ffp-contract=of
 target_link_libraries(amd_interpreter PRIVATE
                       PkgConfig::GLIB m ${WARPC_LIBLLVM} ${WARPC_SHARED_MSGPACK})
 set_target_properties(amd_interpreter PROPERTIES OUTPUT_NAME amdhip64 C_VISIBILITY_PRESET hidden
-                      LIBRARY_OUTPUT_DIRECTORY lib)
+                      SOVERSION 7 LIBRARY_OUTPUT_DIRECTORY lib)
 configure_file(run run COPYONLY)

@@ -11,7 +11,8 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMTargetMachineRef, LLVMDisposeTargetMachine, 
 
 /* Makes LLVM's errors ours. A job that LLVM cannot finish exits with a message. */
 void wc_start_llvm(void);
-/* Sets LLVM's command-line options, for the rest of the process: call it in a job, and once. */
+/* Sets LLVM's command-line options, for the rest of the process: call it in a job, once for each.
+ */
 void wc_set_llvm_options(const char *const *options, size_t count);
 
 /* Reads bitcode or text. `name` is for messages. The caller owns *module. */

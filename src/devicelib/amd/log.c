@@ -229,3 +229,18 @@ INLINE void wc_amd_trap(void)
 {
     wc_assert_fail("it reached a trap", NULL, 0, NULL);
 }
+
+/* The back end adds calls of this after the optimiser, so it uses nothing of the vocabulary. */
+void wc_amd_check_stack(unsigned wanted_bytes) __asm__("warpc.amd.check.stack");
+INLINE void wc_amd_check_stack(unsigned wanted_bytes)
+{
+    enum { PRIVATE_SEGMENT_SIZE_WORD = 6 };
+    typedef const __attribute__((address_space(4))) uint32_t packet_word;
+    unsigned limit = ((packet_word *)__builtin_amdgcn_dispatch_ptr())[PRIVATE_SEGMENT_SIZE_WORD];
+    if (__builtin_expect(wanted_bytes <= limit, true))
+        return;
+    if (wc_log)
+        __atomic_fetch_add((__attribute__((address_space(1))) uint64_t *)&wc_log->failures,
+                           WC_AMD_OUT_OF_STACK, __ATOMIC_RELAXED);
+    __asm__ volatile("s_endpgm" ::: "memory");
+}

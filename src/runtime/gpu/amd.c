@@ -203,7 +203,17 @@ static warpc_status launch(struct wc_context *context, const struct wc_launch *s
             return wc_error(WARPC_ERROR_LIMIT,
                             "%u blocks of %u threads along %c are over the limit of %u threads",
                             shape->grid[axis], shape->block[axis], "xyz"[axis], UINT32_MAX);
-    return wc_gpu_launch(context, shape);
+    /* HIP 6.0 takes hidden_dynamic_lds_size, which our code never reads, for a parameter. It copies
+     * that from past the end of the arguments, and refuses a launch that has none. */
+    enum { HIDDEN_BYTES = 256 };
+    const size_t bytes = shape->function->argument_bytes;
+    char arguments[bytes + HIDDEN_BYTES];
+    memset(arguments + bytes, 0, HIDDEN_BYTES);
+    if (bytes)
+        memcpy(arguments, shape->arguments, bytes);
+    struct wc_launch padded = *shape;
+    padded.arguments = arguments;
+    return wc_gpu_launch(context, &padded);
 }
 
 /* Memory */
@@ -249,8 +259,11 @@ static const struct wc_gpu_symbol symbols[] = {WC_COMMON_CALLS(COMMON_SYMBOL)
 
 static struct wc_gpu amd = {
     .backend = &wc_amd_backend,
-    .libraries = (const char *const[]){"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6",
-                                       "/opt/rocm/lib/libamdhip64.so", NULL},
+    /* The name without a version may be that of a HIP that is too old. */
+    .libraries =
+        (const char *const[]){"libamdhip64.so.7", "libamdhip64.so.6",
+                              "/opt/rocm/lib/libamdhip64.so.7", "/opt/rocm/lib/libamdhip64.so.6",
+                              "libamdhip64.so", "/opt/rocm/lib/libamdhip64.so", NULL},
     .oldest_version = "ROCm 6.0",
     .device_node = "/dev/kfd",
     .symbols = symbols,

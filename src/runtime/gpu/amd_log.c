@@ -177,7 +177,10 @@ warpc_status wc_amd_log_drain(struct wc_amd_log_reader *reader, FILE *output)
     reader->dropped = header.dropped;
     if (header.failures == reader->failures)
         return WARPC_SUCCESS;
+    const bool is_out_of_stack = header.failures - reader->failures >= WC_AMD_OUT_OF_STACK;
     reader->failures = header.failures;
+    if (is_out_of_stack && !*failure)
+        return wc_error(WARPC_ERROR_KERNEL, "a kernel failed: its calls overflowed the stack");
     return wc_error_because(WARPC_ERROR_KERNEL, WC_CAUSE_ASSERTION, "%s",
                             *failure ? failure : "a kernel failed an assertion");
 }

@@ -170,9 +170,9 @@ warpc_status wc_gpu_launch(struct wc_context *context, const struct wc_launch *l
     size_t argument_bytes = launch->function->argument_bytes;
     void *buffer[] = {(void *)WC_GPU_ARGUMENT_BUFFER, launch->arguments,
                       (void *)WC_GPU_ARGUMENT_SIZE, &argument_bytes, (void *)gpu->end_of_arguments};
+    const bool has_buffer = argument_bytes || gpu->entry_kind == WC_ENTRY_KIND_AMD;
     WC_TRY(wc_gpu_check_handle(launch->stream));
-    return wc_gpu_check(gpu,
-                        gpu->calls.launch(launch->function->handle, grid[0], grid[1], grid[2],
-                                          block[0], block[1], block[2], launch->shared_bytes,
-                                          launch->stream, NULL, argument_bytes ? buffer : NULL));
+    return wc_gpu_check(gpu, gpu->calls.launch(launch->function->handle, grid[0], grid[1], grid[2],
+                                               block[0], block[1], block[2], launch->shared_bytes,
+                                               launch->stream, NULL, has_buffer ? buffer : NULL));
 }

@@ -119,10 +119,14 @@ static void fill_packet(const struct dispatch *dispatch)
     }
 }
 
+/* As HIP 6 has it. */
 static uint32_t scratch_bytes_of(const struct kernel *kernel)
 {
+    enum { USES_DYNAMIC_STACK = 1 << 11, MOST_DYNAMIC_BYTES = 16 << 10 };
     const uint32_t fixed_bytes = kernel->descriptor->scratch_bytes;
-    return kernel->has_dynamic_stack ? MAX(fixed_bytes, stack_limit_bytes) : fixed_bytes;
+    if (!(kernel->descriptor->properties & USES_DYNAMIC_STACK))
+        return fixed_bytes;
+    return MIN(MAX(fixed_bytes, stack_limit_bytes), MOST_DYNAMIC_BYTES);
 }
 
 static hipError_t run(struct dispatch *dispatch, void *const *pointers, void *const *extra)

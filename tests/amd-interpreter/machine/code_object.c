@@ -83,7 +83,6 @@ static void add_kernel(struct code_object *code, msgpack_object metadata)
         .descriptor = (const struct kernel_descriptor *)(code->image + descriptor->st_value),
         .arguments = g_array_new(false, false, sizeof(struct kernel_argument)),
         .max_threads = member(metadata, ".max_flat_workgroup_size").u64,
-        .has_dynamic_stack = member(metadata, ".uses_dynamic_stack").boolean,
     };
     const msgpack_object_array arguments = member(metadata, ".args").array;
     for (uint32_t i = 0; i < arguments.size; i++) {

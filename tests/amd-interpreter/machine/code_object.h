@@ -25,7 +25,6 @@ struct kernel {
     const struct kernel_descriptor *descriptor;
     GArray *arguments; /* of struct kernel_argument, hidden ones included */
     unsigned max_threads;
-    bool has_dynamic_stack;
 };
 
 struct code_object {

@@ -26,4 +26,9 @@ void wc_amd_place_locals(LLVMModuleRef module);
 void wc_amd_pin_loop_results(LLVMValueRef function);
 void wc_amd_avoid_wrong_folds(LLVMModuleRef module, LLVMTargetMachineRef machine);
 
+/* stack.c. The first runs on optimised code, before wc_amd_define_log(). The second consumes its
+ * argument, and the caller owns its result. */
+wc_status wc_amd_guard_stack(LLVMModuleRef module, const struct wc_target *target);
+GBytes *wc_amd_keep_large_stacks(GBytes *code_object);
+
 #endif

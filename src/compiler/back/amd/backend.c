@@ -86,8 +86,10 @@ static void set_llvm_options(const struct wc_options *options)
                               ? "-amdgpu-atomic-optimizer-strategy=None"
                               : "-amdgpu-atomic-optimizer-strategy=Iterative";
     /* That pass would take libclc's functions for those of ROCm's library. */
-    wc_set_llvm_options(
-        WC_LIST(const char *, "-amdgpu-simplify-libcall=false", atomics, keep_masks));
+    const char *keep_calls = "-amdgpu-simplify-libcall=false";
+    /* LLVM would fill shared memory with private arrays, leaving none for the launch to ask for. */
+    const char *keep_private = "-disable-promote-alloca-to-lds";
+    wc_set_llvm_options(WC_LIST(const char *, atomics, keep_calls, keep_masks, keep_private));
 }
 
 static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileType type,
@@ -124,6 +126,7 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     wc_expand_wide_conversions(module);
     wc_keep_index_wraps(module);
     wc_keep_zero_signs(module);
+    WC_TRY(wc_amd_guard_stack(module, compilation->target));
     wc_amd_define_log(module);
     WC_EACH_FUNCTION(function, module)
         if (!LLVMIsDeclaration(function))
@@ -166,7 +169,8 @@ static wc_status collect(const struct wc_compilation *compilation, wc_outputs *o
     g_autofree char *path = path_of(compilation, "hsaco");
     GBytes *code_object = NULL;
     WC_TRY(wc_read_file(path, &code_object));
-    wc_add_entry(outputs, code_object, WC_ENTRY_AMD, compilation->target->name);
+    wc_add_entry(outputs, wc_amd_keep_large_stacks(code_object), WC_ENTRY_AMD,
+                 compilation->target->name);
     return WC_OK;
 }
 
