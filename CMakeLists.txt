@@ -19,6 +19,10 @@ add_compile_definitions(_GNU_SOURCE WC_VERSION="${PROJECT_VERSION}"
                         WC_LLVM_BIN="${WARPC_LLVM_ROOT}/bin")
 include_directories(include src)
 
+# The architecture whose files are built: see src/abi/host.h.
+set(WARPC_HOST x86_64)
+set(WARPC_NO_WIDE_VECTORS -mno-avx)
+
 # The build tree has the layout of an installation: bin/, include/, lib/ and lib/warpc/.
 set(WARPC_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(WARPC_LIB_DIR ${PROJECT_BINARY_DIR}/lib)

@@ -3,15 +3,14 @@
 #ifndef WC_ABI_CPU_H
 #define WC_ABI_CPU_H
 
+#include "abi/host.h"
+
 #include <stdint.h>
 
 enum { WC_CPU_VERSION = 1, WC_CPU_WARP_LANES = 32 };
 
 /* Exported by the shared library that is a bundle's host entry. */
 #define WC_CPU_CODE_SYMBOL "warpc_cpu_code"
-
-/* The instruction sets that the fast tier is compiled for, oldest first. */
-enum wc_cpu_variant { WC_CPU_X86_64, WC_CPU_X86_64_V3, WC_CPU_X86_64_V4, WC_CPU_VARIANT_COUNT };
 
 struct wc_cpu_thread;
 

@@ -6,10 +6,12 @@
 #ifndef WC_ABI_MANIFEST_H
 #define WC_ABI_MANIFEST_H
 
+#include "abi/host.h"
+
 #include <stdint.h>
 
 /* Always present. Empty in an object file, whose CPU code is native; else a shared library. */
-#define WC_ENTRY_HOST "host-x86_64-unknown-linux-gnu-"
+#define WC_ENTRY_HOST "host-" WC_HOST_TRIPLE "-"
 #define WC_ENTRY_MANIFEST "warpc-unknown-unknown-unknown--manifest"
 /* Device IR as LLVM bitcode, before any target is chosen. */
 #define WC_ENTRY_IR "warpc-unknown-unknown-unknown--ir"

@@ -7,7 +7,7 @@ file(GLOB formatter_files ../format/*.[ch])
 set_source_files_properties(formatter_source.S PROPERTIES OBJECT_DEPENDS "${formatter_files}")
 
 add_executable(warpc-bindgen
-    calling.c
+    ${WARPC_HOST}_calling.c
     exports.c
     formatter_source.S
     guess.c

@@ -1,4 +1,4 @@
-/* Where a call's arguments and result travel, by section 3.2.3 of the x86-64 System V ABI. */
+/* Where a call's arguments and result travel, by the host's ABI. */
 #ifndef WC_BINDGEN_CALLING_H
 #define WC_BINDGEN_CALLING_H
 

@@ -60,7 +60,7 @@ static void add_code(LLVMModuleRef module, const wc_build *build, enum wc_code_l
 
 static wc_status generate(LLVMModuleRef module, const char *path)
 {
-    g_auto(LLVMTargetMachineRef) machine = wc_cpu_machine(WC_CPU_X86_64, LLVMCodeGenLevelNone);
+    g_auto(LLVMTargetMachineRef) machine = wc_cpu_machine(WC_CPU_BASELINE, LLVMCodeGenLevelNone);
     wc_set_target(module, machine);
     return wc_generate_code(module, machine, LLVMObjectFile, path);
 }

@@ -31,7 +31,7 @@ function(device_library name)
 endfunction()
 
 set(libraries)
-set(target_flags --target=x86_64-linux-gnu)
+set(target_flags --target=${WARPC_HOST}-linux-gnu)
 device_library(language common/kernel_api.c common/libc.c)
 device_library(nvidia nvidia/operations.c nvidia/printf.c)
 device_library(nvidia-80 nvidia/sm_80.c)

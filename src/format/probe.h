@@ -8,14 +8,14 @@
 #include <stdint.h>
 #include <sys/syscall.h>
 
-enum { WC_PAGE_BYTES = 4096 };
+enum { WC_PROBED_BYTES = 4096 }; /* no host has smaller pages */
 
 /* The kernel copies a signal mask in before it finds that `how` is invalid, so this changes nothing
  * and is cheaper than any call that is meant for the job. It leaves errno alone. */
 static inline bool wc_page_is_readable(uint64_t address)
 {
     long result = SYS_rt_sigprocmask;
-    uint64_t page = address & ~(uint64_t)(WC_PAGE_BYTES - 1);
+    uint64_t page = address & ~(uint64_t)(WC_PROBED_BYTES - 1);
     register long mask_bytes __asm__("r10") = 8;
     __asm__ volatile("syscall"
                      : "+a"(result)
@@ -36,13 +36,13 @@ static inline size_t wc_readable_bytes(struct wc_readable *known, uint64_t addre
 {
     size_t done = 0;
     while (done < size_bytes) {
-        uint64_t at = address + done, page = at / WC_PAGE_BYTES + 1;
+        uint64_t at = address + done, page = at / WC_PROBED_BYTES + 1;
         if ((at < known->start || at >= known->end) && page != known->last_page) {
             if (!wc_page_is_readable(at))
                 return done;
             known->last_page = page;
         }
-        size_t end = done + WC_PAGE_BYTES - at % WC_PAGE_BYTES;
+        size_t end = done + WC_PROBED_BYTES - at % WC_PROBED_BYTES;
         end = end < size_bytes ? end : size_bytes;
         for (; is_string && done < end; done++)
             if (!*(const char *)(uintptr_t)(address + done))

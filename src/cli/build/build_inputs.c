@@ -1,5 +1,6 @@
 #include "cli/build/build_inputs.h"
 
+#include "abi/host.h"
 #include "support/process.h"
 
 #include <string.h>
@@ -204,7 +205,7 @@ static void add_folders(const char *list, const char *separators, text_set *pref
 
 static void add_library_folders(const wc_cc_line *line, text_set *prefixes)
 {
-    add_folders("/usr/local/lib:/usr/local/lib/x86_64-linux-gnu", ":", prefixes);
+    add_folders("/usr/local/lib:/usr/local/lib/" WC_HOST_MULTIARCH, ":", prefixes);
     add_folders(g_getenv("LIBRARY_PATH"), ":", prefixes);
     WC_EACH_ARGUMENT(flag, line) {
         if (flag->role != WC_ROLE_LINK_FLAG || !flag->value)

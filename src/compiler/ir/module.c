@@ -1,5 +1,6 @@
 #include "compiler/ir/module.h"
 
+#include "abi/host.h"
 #include "compiler/ir/assembly.h"
 #include "compiler/ir/vocabulary.h"
 #include "support/files.h"
@@ -179,26 +180,21 @@ wc_status wc_link_device_library(LLVMModuleRef module, const char *name)
     return wc_link_library(module, library);
 }
 
-#define START_TARGET(name)                  \
-    do {                                    \
-        LLVMInitialize##name##TargetInfo(); \
-        LLVMInitialize##name##Target();     \
-        LLVMInitialize##name##TargetMC();   \
-        LLVMInitialize##name##AsmPrinter(); \
-    } while (0)
+#define START_PART(name, part) LLVMInitialize##name##part()
+#define START_TARGET(name)                                                               \
+    (START_PART(name, TargetInfo), START_PART(name, Target), START_PART(name, TargetMC), \
+     START_PART(name, AsmPrinter))
+#define START_WITH_PARSER(name) (START_TARGET(name), START_PART(name, AsmParser))
 
 LLVMTargetMachineRef wc_target_machine(const char *triple, const char *processor,
                                        const char *features, LLVMCodeGenOptLevel level)
 {
-    if (g_str_has_prefix(triple, "nvptx")) {
+    if (g_str_has_prefix(triple, "nvptx"))
         START_TARGET(NVPTX);
-    } else if (g_str_has_prefix(triple, "amdgcn")) {
-        START_TARGET(AMDGPU);
-        LLVMInitializeAMDGPUAsmParser();
-    } else {
-        START_TARGET(X86);
-        LLVMInitializeX86AsmParser();
-    }
+    else if (g_str_has_prefix(triple, "amdgcn"))
+        START_WITH_PARSER(AMDGPU);
+    else
+        START_WITH_PARSER(WC_HOST_LLVM_TARGET);
     LLVMTargetRef target;
     char *message;
     if (LLVMGetTargetFromTriple(triple, &target, &message))

@@ -1,68 +1,8 @@
-/* In: variadic functions whose va_arg is inline code for the x86-64 ABI. Out: no variadic function
+/* In: variadic functions whose va_arg is inline code for the host's ABI. Out: no variadic function
  * but warpc.printf. A caller fills in the va_list that the ABI would have given the callee. */
+#include "compiler/ir/va_list.h"
 #include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
-
-/* System V AMD64 ABI, 3.5.7. */
-enum { INTEGER_AREA_BYTES = 48, REGISTER_AREA_BYTES = 176, VA_LIST_BYTES = 24 };
-
-struct areas {
-    unsigned integer, floating; /* the next offsets among the saved registers */
-    uint64_t stack;             /* likewise, of what overflows them */
-    unsigned alignment;
-};
-
-/* The offset of argument `i` in a buffer with the overflow area at `stack_start`. */
-static uint64_t assign(struct areas *areas, LLVMValueRef call, unsigned i, uint64_t stack_start)
-{
-    LLVMModuleRef module = LLVMGetGlobalParent(wc_function_of(call));
-    LLVMTypeRef in_memory = wc_byval_type(call, i);
-    LLVMTypeRef type = in_memory ? in_memory : LLVMTypeOf(LLVMGetOperand(call, i));
-    uint64_t size_bytes = wc_align_up(wc_size_bytes(module, type), 8);
-    bool is_integer = wc_int_bits(type) || wc_is_kind(type, LLVMPointerTypeKind);
-    if (!in_memory && is_integer && areas->integer + size_bytes <= INTEGER_AREA_BYTES)
-        return (areas->integer += size_bytes) - size_bytes;
-    if (!in_memory && !is_integer && areas->floating < REGISTER_AREA_BYTES)
-        return (areas->floating += 16) - 16;
-
-    LLVMAttributeRef stated = in_memory ? wc_attribute(call, i + 1, "align") : NULL;
-    unsigned alignment = stated ? LLVMGetEnumAttributeValue(stated) : MIN(size_bytes, 16);
-    areas->alignment = MAX(areas->alignment, alignment);
-    areas->stack = wc_align_up(areas->stack, MAX(alignment, 8)) + size_bytes;
-    return stack_start + areas->stack - size_bytes;
-}
-
-static LLVMValueRef build_va_list(LLVMBuilderRef builder, LLVMValueRef call, unsigned fixed)
-{
-    const struct areas empty = {.floating = INTEGER_AREA_BYTES, .alignment = 16};
-    unsigned count = LLVMGetNumArgOperands(call);
-    struct areas total = empty, areas = empty;
-    for (unsigned i = 0; i < count; i++)
-        assign(&total, call, i, 0);
-    uint64_t stack_start = wc_align_up(REGISTER_AREA_BYTES, total.alignment);
-    LLVMValueRef buffer =
-        wc_build_alloca(builder, wc_bytes_type(stack_start + total.stack), total.alignment);
-    for (unsigned i = 0; i < fixed; i++)
-        assign(&areas, call, i, stack_start);
-
-    LLVMValueRef list = wc_build_alloca(builder, wc_bytes_type(VA_LIST_BYTES), 16);
-    wc_build_store(builder, wc_int(32, areas.integer), list, 4);
-    wc_build_store(builder, wc_int(32, areas.floating), wc_build_offset(builder, list, 4), 4);
-    wc_build_store(builder, wc_build_offset(builder, buffer, stack_start + areas.stack),
-                   wc_build_offset(builder, list, 8), 8);
-    wc_build_store(builder, buffer, wc_build_offset(builder, list, 16), 8);
-
-    for (unsigned i = fixed; i < count; i++) {
-        LLVMValueRef slot = wc_build_offset(builder, buffer, assign(&areas, call, i, stack_start));
-        LLVMTypeRef in_memory = wc_byval_type(call, i);
-        if (in_memory)
-            LLVMBuildMemCpy(builder, slot, 8, LLVMGetOperand(call, i), 1,
-                            wc_int(64, wc_size_bytes(wc_builder_module(builder), in_memory)));
-        else
-            wc_build_store(builder, LLVMGetOperand(call, i), slot, 8);
-    }
-    return list;
-}
 
 static LLVMTypeRef lowered_type(LLVMTypeRef type)
 {
@@ -86,7 +26,7 @@ static void lower_call(LLVMValueRef call)
 
     bool needs_list = !callee || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee));
     if (needs_list)
-        arguments[fixed] = build_va_list(builder, call, fixed);
+        arguments[fixed] = wc_build_va_list(builder, call, fixed);
     LLVMValueRef lowered =
         LLVMBuildCall2(builder, needs_list ? lowered_type(type) : LLVMGlobalGetValueType(callee),
                        LLVMGetCalledValue(call), arguments, fixed + needs_list, "");
@@ -111,7 +51,7 @@ static void lower_list_operation(LLVMValueRef call)
         g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
         LLVMBuildMemCpy(builder, LLVMGetOperand(call, 0), 8,
                         starts ? LLVMGetLastParam(wc_function_of(call)) : LLVMGetOperand(call, 1),
-                        8, wc_int(64, VA_LIST_BYTES));
+                        8, wc_int(64, WC_HOST_VA_LIST_BYTES));
     }
     LLVMInstructionEraseFromParent(call);
 }

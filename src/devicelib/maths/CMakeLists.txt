@@ -5,7 +5,7 @@ set(llvm ${WARPC_LLVM_ROOT}/bin)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 
 # Nothing is inlined yet, so that a later layer's function serves the earlier layers too.
-set(flags --target=x86_64-linux-gnu -std=gnu17 -O2 -Xclang -disable-llvm-passes -ffreestanding
+set(flags --target=${WARPC_HOST}-linux-gnu -std=gnu17 -O2 -Xclang -disable-llvm-passes -ffreestanding
     -fno-math-errno -ffp-contract=off -fno-stack-protector -fno-pic -Wall -Wextra
     $<$<BOOL:${WARPC_WERROR}>:-Werror>)
 

@@ -2,7 +2,7 @@
 #include "arithmetic.h"
 
 __attribute__((const)) bool cpu_has_fma(void) __asm__("warpc.cpu.has.fma");
-__attribute__((const)) bool cpu_has_avx512(void) __asm__("warpc.cpu.has.avx512");
+__attribute__((const)) bool cpu_has_fine_estimates(void) __asm__("warpc.cpu.has.fine.estimates");
 __attribute__((const)) float cpu_rsqrt_estimate(float x) __asm__("warpc.cpu.rsqrt.estimate");
 
 bool wc_has_fma(void)
@@ -12,7 +12,7 @@ bool wc_has_fma(void)
 
 bool wc_has_fine_estimate(void)
 {
-    return cpu_has_avx512();
+    return cpu_has_fine_estimates();
 }
 
 float wc_rsqrt_estimate(float x)

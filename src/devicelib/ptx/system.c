@@ -1,4 +1,5 @@
 /* Special registers (10), traps, and the system calls of the PTX interoperability guide. */
+#include "abi/host.h"
 #include "devicelib/ptx/rounding.h"
 
 #include <warpc/kernel.h>
@@ -65,9 +66,13 @@ PTX_FUNCTION(int64_t, assert_fail, "__assertfail", const char **message, const c
     wc_assert_fail(*message, *file, *line, *function);
 }
 
-/* printf is given its values in one call, so that the lines of threads do not mix. On x86-64 the
+/* printf is given its values in one call, so that the lines of threads do not mix. On the host the
  * first few of each kind go in registers, and the rest in order on the stack. */
-enum { MAX_VALUES = 32, INTEGER_REGISTERS = 5, FLOAT_REGISTERS = 8 };
+enum {
+    MAX_VALUES = 32,
+    INTEGER_REGISTERS = WC_HOST_INTEGER_ARGUMENTS - 1,
+    FLOAT_REGISTERS = WC_HOST_FLOAT_ARGUMENTS
+};
 
 struct values {
     const char *packed; /* each aligned to its size */
@@ -115,6 +120,7 @@ static const char *take_conversion(struct values *v, const char *text)
     return *text ? text : text - 1;
 }
 
+_Static_assert(INTEGER_REGISTERS == 5 && FLOAT_REGISTERS == 8, "print() names each register");
 #define FOUR(array, i) (array)[i], (array)[(i) + 1], (array)[(i) + 2], (array)[(i) + 3]
 #define EIGHT(array, i) FOUR(array, i), FOUR(array, (i) + 4)
 #define ALL(array) EIGHT(array, 0), EIGHT(array, 8), EIGHT(array, 16), EIGHT(array, 24)

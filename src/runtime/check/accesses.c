@@ -331,15 +331,15 @@ static void use(void *address, uint32_t site, uint64_t place, uint64_t site_and_
     }
 }
 
-/* PTX's printf() passes the values of x86-64's registers, integers first, and then the rest. */
+/* PTX's printf() passes the values of the host's registers, integers first, and then the rest. */
 static bool is_text_in_ptx(const char *format, uint32_t index)
 {
-    enum { INTEGER_REGISTERS = 5, FLOAT_REGISTERS = 8, MAX_VALUES = 32 };
+    enum { INTEGER_REGISTERS = WC_HOST_INTEGER_ARGUMENTS - 1, MAX_VALUES = 32 };
     int types[MAX_VALUES];
     const size_t count = parse_printf_format(format, MAX_VALUES, types);
-    uint32_t integers = 0, floats = 0, others = INTEGER_REGISTERS + FLOAT_REGISTERS;
+    uint32_t integers = 0, floats = 0, others = INTEGER_REGISTERS + WC_HOST_FLOAT_ARGUMENTS;
     for (size_t i = 0; i < count && i < MAX_VALUES; i++) {
-        if (types[i] == PA_DOUBLE && floats++ < FLOAT_REGISTERS)
+        if (types[i] == PA_DOUBLE && floats++ < WC_HOST_FLOAT_ARGUMENTS)
             continue;
         const bool has_register = types[i] != PA_DOUBLE && integers < INTEGER_REGISTERS;
         if ((has_register ? ++integers : ++others) == index)

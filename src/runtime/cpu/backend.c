@@ -23,7 +23,7 @@ static bool choose_variant(void)
     const char *wanted = getenv("WARPC_CPU");
     const enum wc_cpu_variant best = wc_cpu_best_variant();
     for (int variant = WC_CPU_VARIANT_COUNT - 1; variant >= -1; variant--) {
-        const char *name = variant < 0 ? "reference" : wc_cpu_variant_names[variant];
+        const char *name = variant < 0 ? "reference" : wc_cpu_traits(variant)->name;
         if (variant <= (int)best && (!wanted || !*wanted || strcmp(wanted, name) == 0)) {
             wc_cpu_variant = variant;
             snprintf(cpu.arch, sizeof cpu.arch, "%s", name);
@@ -33,7 +33,7 @@ static bool choose_variant(void)
     wc_device_set_problem(&cpu,
                           "WARPC_CPU is '%.64s', but this processor runs 'reference' and the "
                           "variants from '%s' to '%s'",
-                          wanted, wc_cpu_variant_names[0], wc_cpu_variant_names[best]);
+                          wanted, wc_cpu_traits(0)->name, wc_cpu_traits(best)->name);
     return false;
 }
 

@@ -1,4 +1,4 @@
-/* All that the CPU back end knows of the instruction set. The x86_64* files define it. */
+/* How the CPU back end uses the processor. The files named after the architecture define it. */
 #ifndef WC_RUNTIME_CPU_MACHINE_H
 #define WC_RUNTIME_CPU_MACHINE_H
 
@@ -6,9 +6,6 @@
 
 #include <stddef.h>
 
-enum { WC_CACHE_LINE_BYTES = 64, WC_PAGE_BYTES = 4096, WC_HUGE_PAGE_BYTES = 2 << 20 };
-
-extern const char *const wc_cpu_variant_names[WC_CPU_VARIANT_COUNT];
 /* The newest that this processor and kernel can run. */
 enum wc_cpu_variant wc_cpu_best_variant(void);
 void wc_cpu_model_name(char *name, size_t size_bytes);

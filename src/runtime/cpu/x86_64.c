@@ -11,9 +11,6 @@
 
 enum { DEFAULT_MXCSR = 0x1f80, MXCSR_FLAGS = 0x3f, DEFAULT_X87_CONTROL = 0x37f };
 
-const char *const wc_cpu_variant_names[WC_CPU_VARIANT_COUNT] = {
-    [WC_CPU_X86_64] = "x86-64", [WC_CPU_X86_64_V3] = "x86-64-v3", [WC_CPU_X86_64_V4] = "x86-64-v4"};
-
 /* glibc has asked already, and a virtual machine makes each cpuid cost tens of microseconds. */
 enum wc_cpu_variant wc_cpu_best_variant(void)
 {

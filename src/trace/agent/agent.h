@@ -8,8 +8,8 @@
 
 #include "format/probe.h"
 #include "format/values.h"
-#include "trace/agent/frame.h"
 #include "trace/agent/thread.h"
+#include "trace/agent/x86_64_frame.h"
 
 #include <link.h>
 

@@ -2,6 +2,7 @@
 #ifndef WC_TRACE_THREAD_H
 #define WC_TRACE_THREAD_H
 
+#include "abi/host.h"
 #include "trace/protocol/session.h"
 
 #include <sys/types.h>
@@ -33,11 +34,11 @@ extern _Atomic pid_t *wc_known_pid __attribute__((visibility("hidden")));
 /* Shows the collector the event at `head`. */
 static inline void wc_publish(const struct wc_lane *lane, unsigned head, unsigned size_bytes)
 {
-    enum { CACHE_LINE_BYTES = 64, AHEAD_BYTES = 2048 };
+    enum { AHEAD_BYTES = 2048 };
     atomic_store_explicit(&lane->channel->head, head + size_bytes, memory_order_release);
     /* The lines ahead are in the collector's cache, and take long to win back. */
     for (unsigned at = head + AHEAD_BYTES; at - head < AHEAD_BYTES + size_bytes;
-         at += CACHE_LINE_BYTES)
+         at += WC_CACHE_LINE_BYTES)
         __asm__("prefetchw %0" : : "m"(lane->ring->bytes[at % WC_RING_BYTES]));
 }
 

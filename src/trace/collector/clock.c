@@ -23,7 +23,7 @@ void wc_start_clock(struct wc_trace_clock *clock)
     g_autofree char *source = NULL;
     g_file_get_contents("/sys/devices/system/clocksource/clocksource0/current_clocksource", &source,
                         NULL, NULL);
-    clock->uses_tsc = !g_strcmp0(source, "tsc\n");
+    clock->uses_tsc = !g_strcmp0(source, WC_HOST_TICKS_SOURCE "\n");
     clock->origin = read_both(clock->uses_tsc);
 }
 

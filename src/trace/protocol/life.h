@@ -2,6 +2,8 @@
 #ifndef WC_TRACE_LIFE_H
 #define WC_TRACE_LIFE_H
 
+#include "abi/host.h"
+
 #include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -53,7 +55,7 @@ static inline uint64_t wc_now_ns(void)
 /* The time-stamp counter costs a third of what the clock does, and the collector converts it. */
 static inline uint64_t wc_ticks(bool uses_tsc)
 {
-    return uses_tsc ? __builtin_ia32_rdtsc() : wc_now_ns();
+    return uses_tsc ? WC_HOST_TICKS() : wc_now_ns();
 }
 
 #endif

@@ -92,12 +92,11 @@ LLVMValueRef wc_build_entry_call(LLVMBuilderRef builder, LLVMValueRef entry, LLV
 /* A variable has one offset in all kernels that reach it, since they may share its functions. */
 static void place_variable(struct wc_cpu_plan *plan, LLVMValueRef variable, const GArray *kernels)
 {
-    enum { LINE_BYTES = 64 };
     uint64_t size_bytes =
         wc_size_bytes(plan->compilation->module, LLVMGlobalGetValueType(variable));
     uint64_t offset = 0;
-    if (size_bytes >= LINE_BYTES)
-        LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), LINE_BYTES));
+    if (size_bytes >= WC_CACHE_LINE_BYTES)
+        LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), WC_CACHE_LINE_BYTES));
     for (guint i = 0; i < kernels->len; i++)
         offset = MAX(offset, plan->shared_bytes[g_array_index(kernels, guint, i)]);
     offset = wc_align_up(offset, LLVMGetAlignment(variable));
@@ -143,7 +142,7 @@ static void share_between_objects(LLVMValueRef global, unsigned number)
     LLVMSetVisibility(global, LLVMHiddenVisibility);
 }
 
-/* x86's streaming stores are slow one at a time, and not ordered with other stores. */
+/* A CPU's streaming stores are slow one at a time, and not ordered with other stores. */
 static void drop_streaming_hints(LLVMModuleRef module)
 {
     unsigned streaming = wc_metadata_kind("nontemporal");

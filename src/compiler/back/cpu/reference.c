@@ -134,14 +134,14 @@ wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *
     LLVMValueRef self = wc_declare_cpu_self(module);
     LLVMSetInitializer(self, LLVMConstNull(wc_pointer_type()));
     WC_TRY(wc_link_cpu_maths(plan) || wc_link_device_library(module, "cpu"));
-    wc_answer_machine_questions(module, WC_CPU_X86_64);
+    wc_answer_machine_questions(module, WC_CPU_BASELINE);
     wc_bind_printf(module);
     wc_reset_attributes(module);
-    wc_lower_estimates(module, WC_CPU_X86_64);
+    wc_lower_estimates(module, WC_CPU_BASELINE);
 
     g_auto(LLVMTargetMachineRef) machine =
-        wc_cpu_machine(WC_CPU_X86_64, is_debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess);
-    wc_use_cpu_machine(module, WC_CPU_X86_64, machine);
+        wc_cpu_machine(WC_CPU_BASELINE, is_debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess);
+    wc_use_cpu_machine(module, WC_CPU_BASELINE, machine);
     /* Without one, gdb's `step` stops before a function has stored its arguments. */
     WC_EACH_FUNCTION(function, module)
         if (is_debug && !LLVMIsDeclaration(function))

@@ -58,8 +58,8 @@ static void classify_function(const wc_source *source, LLVMValueRef function, LL
     if (LLVMGetIntrinsicID(function) || g_str_has_prefix(wc_name(function), WC_HOST_PREFIX))
         return;
     bool is_marked = wc_mark_of(source, function) == WC_MARK_DEVICE;
-    /* <immintrin.h> has some of its functions as plain vector code, and most as x86's own. */
-    bool is_host_intrinsic = g_str_has_prefix(wc_name(function), "_mm") &&
+    /* The host's intrinsics are partly plain vector code, and mostly its own instructions. */
+    bool is_host_intrinsic = g_str_has_prefix(wc_name(function), WC_HOST_INTRINSIC_PREFIX) &&
                              wc_attribute(function, WC_FUNCTION_INDEX, "alwaysinline");
     if (is_marked && !wc_is_local(function) &&
         LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage)

@@ -45,7 +45,7 @@ static LLVMValueRef home_of(LLVMValueRef argument, unsigned *offset_bytes)
     if (!store || LLVMGetOperand(store, 0) != argument)
         return argument;
     LLVMValueRef address = LLVMGetOperand(store, 1);
-    /* A piece starts at one of the two eightbytes. */
+    /* A piece starts at the first or the second of two registers. */
     if (LLVMIsAGetElementPtrInst(address) &&
         !LLVMIsNull(LLVMGetOperand(address, LLVMGetNumOperands(address) - 1)))
         *offset_bytes = 8;

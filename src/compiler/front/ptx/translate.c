@@ -10,18 +10,13 @@
 
 #include <string.h>
 
-/* The host's, as in device IR from C. */
-#define TRIPLE "x86_64-unknown-linux-gnu"
-#define DATA_LAYOUT \
-    "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
-
 enum { POINTER_BYTES = 8 };
 
 static LLVMModuleRef new_module(const char *path)
 {
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(path, wc_context());
-    LLVMSetTarget(module, TRIPLE);
-    LLVMSetDataLayout(module, DATA_LAYOUT);
+    LLVMSetTarget(module, WC_HOST_TRIPLE);
+    LLVMSetDataLayout(module, WC_HOST_DATA_LAYOUT);
     return module;
 }
 

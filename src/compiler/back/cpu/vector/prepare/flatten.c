@@ -151,8 +151,7 @@ void wc_flatten_kernels(const struct wc_cpu_plan *plan, GPtrArray *kernels)
     state_ranges(module);
 
     /* The machine decides which types are legal and how far to unroll. */
-    g_auto(LLVMTargetMachineRef) machine =
-        wc_cpu_machine(WC_CPU_X86_64_V3, LLVMCodeGenLevelDefault);
+    g_auto(LLVMTargetMachineRef) machine = wc_cpu_machine(WC_CPU_TYPICAL, LLVMCodeGenLevelDefault);
     wc_optimise(module, machine, "globaldce,always-inline");
     WC_EACH_ITEM(struct wc_vector_kernel *, kernel, kernels)
         if (kernel->function)

@@ -260,12 +260,12 @@ static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef acces
 
 void wc_widen_prefetch(const struct wc_widener *w, LLVMValueRef call)
 {
-    enum { LINE_BYTES = 64, MAX_LINES = 8 };
+    enum { MAX_LINES = 8 };
     LLVMValueRef pointer = LLVMGetOperand(call, 0);
     int64_t span_bytes = wc_shape_of(w->shapes, pointer).stride * w->lanes;
-    if (!w->shapes->options.is_full || span_bytes > (int64_t)MAX_LINES * LINE_BYTES)
+    if (!w->shapes->options.is_full || span_bytes > (int64_t)MAX_LINES * WC_CACHE_LINE_BYTES)
         return;
-    for (int64_t offset = 0; offset < span_bytes; offset += LINE_BYTES) {
+    for (int64_t offset = 0; offset < span_bytes; offset += WC_CACHE_LINE_BYTES) {
         LLVMValueRef operands[] = {wc_build_offset(w->builder, wc_scalar_of(w, pointer), offset),
                                    LLVMGetOperand(call, 1), LLVMGetOperand(call, 2),
                                    LLVMGetOperand(call, 3), wc_callee(call)};

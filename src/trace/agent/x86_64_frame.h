@@ -1,4 +1,4 @@
-/* What trampoline.S and the C code that it calls agree on. */
+/* What x86_64_trampoline.S and the C code that it calls agree on. */
 #ifndef WC_TRACE_FRAME_H
 #define WC_TRACE_FRAME_H
 

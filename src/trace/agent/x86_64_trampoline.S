@@ -3,7 +3,7 @@
  * It calls the real function from an ordinary frame, with the registers as they came and a copy of
  * the stack's arguments. So exceptions, longjmp() and debuggers pass through it. Only SSE touches
  * the vector registers on the way, which leaves the upper halves of wider ones as they are. */
-#include "trace/agent/frame.h"
+#include "trace/agent/x86_64_frame.h"
 
 #define AT(field, index) (WC_AT_##field + 8 * (index) - WC_AT_END)(%rbp)
 

@@ -1,48 +1,16 @@
+/* machine.h for x86-64. */
 #include "compiler/back/cpu/machine.h"
 
 #include "compiler/ir/vectors.h"
 
-static const struct {
-    struct wc_cpu_traits traits;
-    const char *features;
-    const char *rsqrt; /* the intrinsic for a whole register */
-} variants[WC_CPU_VARIANT_COUNT] = {
-    [WC_CPU_X86_64] = {{.name = "x86-64",
-                        .register_bits = 128,
-                        .register_count = 16,
-                        .least_masked_bytes = UINT_MAX},
-                       "",
-                       "llvm.x86.sse.rsqrt.ps"},
-    [WC_CPU_X86_64_V3] = {{.name = "x86-64-v3",
-                           .register_bits = 256,
-                           .register_count = 16,
-                           .least_masked_bytes = 4,
-                           .has_fma = true,
-                           .gathers = true},
-                          "+fast-gather",
-                          "llvm.x86.avx.rsqrt.ps.256"},
-    [WC_CPU_X86_64_V4] =
-        {{.name = "x86-64-v4",
-          .register_bits = 512,
-          .register_count = 32,
-          .least_masked_bytes = 1,
-          .converts_longs = true,
-          .has_fma = true,
-          .gathers = true},
-         /* Scatter instructions are no faster than stores on any x86, and far slower on AMD's. */
-         "-prefer-256-bit,+prefer-no-scatter",
-         "llvm.x86.avx512.rsqrt14.ps.512"},
-};
-
-const struct wc_cpu_traits *wc_cpu_traits(enum wc_cpu_variant variant)
-{
-    return &variants[variant].traits;
-}
+/* The intrinsics for a whole register. */
+static const char *const rsqrt_estimates[WC_CPU_VARIANT_COUNT] = {
+    "llvm.x86.sse.rsqrt.ps", "llvm.x86.avx.rsqrt.ps.256", "llvm.x86.avx512.rsqrt14.ps.512"};
 
 LLVMTargetMachineRef wc_cpu_machine(enum wc_cpu_variant variant, LLVMCodeGenOptLevel level)
 {
-    return wc_target_machine("x86_64-pc-linux-gnu", variants[variant].traits.name,
-                             variants[variant].features, level);
+    return wc_target_machine(WC_HOST_TRIPLE, wc_cpu_traits(variant)->name,
+                             wc_cpu_traits(variant)->features, level);
 }
 
 void wc_use_cpu_machine(LLVMModuleRef module, enum wc_cpu_variant variant,
@@ -50,7 +18,7 @@ void wc_use_cpu_machine(LLVMModuleRef module, enum wc_cpu_variant variant,
 {
     enum { ASYNCHRONOUS = 2 };
     wc_set_target(module, machine);
-    g_autofree char *bits = g_strdup_printf("%u", variants[variant].traits.register_bits);
+    g_autofree char *bits = g_strdup_printf("%u", wc_cpu_traits(variant)->register_bits);
     WC_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function))
             continue;
@@ -70,14 +38,14 @@ static void answer(LLVMModuleRef module, const char *question, bool value)
 
 void wc_answer_machine_questions(LLVMModuleRef module, enum wc_cpu_variant variant)
 {
-    answer(module, "warpc.cpu.has.fma", variants[variant].traits.has_fma);
-    answer(module, "warpc.cpu.has.avx512", variant == WC_CPU_X86_64_V4);
+    answer(module, "warpc.cpu.has.fma", wc_cpu_traits(variant)->has_fma);
+    answer(module, "warpc.cpu.has.fine.estimates", wc_cpu_traits(variant)->has_fine_estimates);
 }
 
 static LLVMValueRef build_estimate(LLVMBuilderRef builder, enum wc_cpu_variant variant,
                                    LLVMValueRef x)
 {
-    unsigned lanes = wc_lane_count(x), native = variants[variant].traits.register_bits / 32;
+    unsigned lanes = wc_lane_count(x), native = wc_cpu_traits(variant)->register_bits / 32;
     if (lanes > native) {
         LLVMValueRef low =
             build_estimate(builder, variant, wc_build_slice(builder, x, 0, lanes / 2));
@@ -87,8 +55,8 @@ static LLVMValueRef build_estimate(LLVMBuilderRef builder, enum wc_cpu_variant v
     }
     x = wc_build_slice(builder, x, 0, native);
     LLVMValueRef arguments[] = {x, LLVMConstNull(LLVMTypeOf(x)), wc_int(16, ~0U)};
-    LLVMValueRef estimate = wc_build_intrinsic(builder, variants[variant].rsqrt, NULL, 0, arguments,
-                                               variant == WC_CPU_X86_64_V4 ? 3 : 1);
+    LLVMValueRef estimate = wc_build_intrinsic(builder, rsqrt_estimates[variant], NULL, 0,
+                                               arguments, variant == WC_CPU_X86_64_V4 ? 3 : 1);
     return wc_build_slice(builder, estimate, 0, lanes);
 }
 
@@ -116,7 +84,7 @@ LLVMValueRef wc_build_warp_permutation(LLVMBuilderRef builder, const struct wc_c
 {
     enum { HALF = WC_CPU_WARP_LANES / 2 };
     LLVMTypeRef type = LLVMTypeOf(words);
-    if (traits == &variants[WC_CPU_X86_64_V4].traits) {
+    if (traits->register_bits == 32 * HALF) {
         LLVMValueRef low = wc_build_slice(builder, words, 0, HALF),
                      high = wc_build_slice(builder, words, HALF, HALF), halves[2];
         for (unsigned i = 0; i < 2; i++)

@@ -1,3 +1,4 @@
+/* calling.h for x86-64, by section 3.2.3 of the System V ABI. */
 #include "bindgen/calling.h"
 
 /* Of two classes in one eightbyte, the later here wins, but for the x87's. */
