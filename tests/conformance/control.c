@@ -237,3 +237,30 @@ TEST(an_idle_thread_follows_no_pointer)
     const int *got = FETCH(out, 70);
     CHECK_EACH(i, 70, got[i], i % 3 ? 0 : 7);
 }
+
+/* Two paths lead to the default case, whose value needs no instruction. */
+NOINLINE static uint32_t pick(uint32_t *out, uint64_t x, uint64_t y, unsigned choice)
+{
+    uint32_t value;
+    switch (choice) {
+    case 1:
+        value = (uint32_t)y;
+        out[0] = (uint32_t)(x >> 40);
+        break;
+    case 3:
+        value = 3;
+        out[1] *= 3;
+        break;
+    default:
+        value = (uint32_t)x;
+        out[2] = (uint32_t)(y >> 33);
+    }
+    return value;
+}
+
+SAME_AS_HOST(a_truncation_in_a_default_case)
+{
+    uint32_t out[3] = {1, 2, 3};
+    const uint32_t value = pick(out, fold(x, 1), fold(x, 2), x % 6);
+    return FOLD(value, out[0], out[1], out[2]);
+}

@@ -110,7 +110,43 @@ static uint64_t widened(_Float16 half)
 SAME_AS_HOST(integers_with_few_digits_overflow_a_half)
 {
     return FOLD(widened((_Float16)((uint32_t)x << 27)), widened((_Float16)(int64_t)(x << 58)),
-                widened((_Float16)(x & 0x1f000)), widened((_Float16)((int)(x % 256) * -1024)));
+                widened((_Float16)(x & 0x1f000)), widened((_Float16)((int)(x % 256) * -1024)),
+                widened((_Float16)(float)(x & 0x3e000)), widened((_Float16)(double)(x & 0x7c000)));
+}
+
+/* The bits of the nearest __bf16, ties to even, by integer arithmetic alone. */
+static uint16_t nearest_bfloat(uint64_t size, bool is_negative)
+{
+    if (!size)
+        return 0;
+    const int zeros = __builtin_clzll(size);
+    const uint64_t digits = size << zeros >> 56, rest = size << zeros << 8, half = 1ULL << 63;
+    const bool rounds_up = rest > half || (rest == half && digits % 2);
+    return (uint16_t)(is_negative << 15 | (((189U - zeros) << 7) + digits + rounds_up));
+}
+
+/* Each number lies on or beside a tie, where rounding to a float first would decide wrongly. */
+static uint64_t wrong_bfloats(uint64_t x)
+{
+    const uint32_t narrow = (uint32_t)((x % 128 * 2 + 257) << (16 + x % 7)) + x % 3 - 1;
+    const uint64_t wide = ((x % 128 * 2 + 257) << (16 + x % 39)) + x % 3 - 1;
+    return (BITS((__bf16)narrow) != nearest_bfloat(narrow, false)) |
+           (BITS((__bf16)-(int32_t)narrow) != nearest_bfloat(narrow, true)) << 1 |
+           (BITS((__bf16)(double)narrow) != nearest_bfloat(narrow, false)) << 2 |
+           (BITS((__bf16)wide) != nearest_bfloat(wide, false)) << 3 |
+           (BITS((__bf16)-(int64_t)wide) != nearest_bfloat(wide, true)) << 4 |
+           (BITS((__bf16)(__int128)wide) != nearest_bfloat(wide, false)) << 5 |
+           (BITS((__bf16)x) != nearest_bfloat(x, false)) << 6;
+}
+
+SAME_AS_HOST(integers_round_once_to_a_bfloat)
+{
+    return wrong_bfloats(x);
+}
+
+TEST(the_host_rounds_them_once_too)
+{
+    CHECK_EACH(i, SAMPLE_COUNT, wrong_bfloats(sample(i)), 0);
 }
 
 SAME_AS_HOST(to_integers)

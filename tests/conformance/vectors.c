@@ -95,3 +95,37 @@ TEST(vectors_in_global_and_shared_memory)
     const float *got = FETCH(out, 200);
     CHECK_EACH(i, 200, got[i], i / 4 % 5 ? 199 - i : 0);
 }
+
+/* The CPU compiles a function that it cannot inline for its oldest instruction set. */
+#pragma clang diagnostic ignored "-Wpsabi"
+typedef float wide_floats __attribute__((vector_size(32)));
+
+static wide_floats grow(unsigned depth, float step)
+{
+    if (!depth)
+        return (wide_floats){1, 2, 3, 4, 5, 6, 7, step};
+    return grow(depth - 1, step) + grow(depth / 2, step + 1);
+}
+
+NOINLINE static wide_floats count_down(unsigned depth, float step)
+{
+    return (wide_floats){8, 7, 6, 5, 4, 3, step, (float)depth};
+}
+
+SAME_AS_HOST(wide_results_of_calls)
+{
+    const wide_floats v = (x % 3 ? grow : count_down)(x % 4, (float)(x % 9)) + grow(x % 3, 1);
+    return FOLD(BITS(v[0]), BITS(v[3]), BITS(v[4]), BITS(v[6]), BITS(v[7]));
+}
+
+typedef bool bits20 __attribute__((ext_vector_type(20)));
+WARPC_DEVICE static const struct {
+    char before;
+    bits20 bits;
+    char after;
+} packed_bits = {1, {1, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, 2};
+
+SAME_AS_HOST(a_variable_of_bits)
+{
+    return FOLD(packed_bits.before, packed_bits.bits[x % 20], packed_bits.after);
+}

@@ -156,6 +156,10 @@ static wc_status check_lanes(struct wc_meaning meaning, const struct wc_target *
 wc_status wc_check_build(wc_build *build)
 {
     LLVMModuleRef neutral = build->program->module, previous = NULL;
+    /* Here, and not in a front end, so that these also mend the IR in stored bundles. */
+    wc_reset_attributes(neutral);
+    wc_narrow_element_stores(neutral);
+    wc_guard_half_conversions(neutral);
     bool depends_on_target = wc_depends_on_target(neutral);
     wc_status status = WC_OK;
     WC_EACH_ITEM(const struct wc_target *, target, build->options->targets) {

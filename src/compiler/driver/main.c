@@ -40,6 +40,26 @@ static wc_status serve(void *data)
     return status | wc_wait_for_jobs();
 }
 
+/* clang's checks of control flow need the whole program as IR, and objects are machine code. Part
+ * of a program checked alone would refuse the rest's functions. */
+static void drop_control_flow_checks(struct wc_options *options)
+{
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    bool is_asked = false;
+    for (char **flag = options->clang_flags; flag && *flag; flag++) {
+        if (g_regex_match_simple("^-f(no-)?sanitize=(.*,)?cfi", *flag, 0, 0))
+            is_asked = !g_str_has_prefix(*flag, "-fno-");
+        g_strv_builder_add(flags, *flag);
+    }
+    if (!is_asked)
+        return;
+    wc_warn("-fsanitize=cfi has no effect on this file, since it needs link-time optimisation; "
+            "-fsanitize=kcfi and -fcf-protection do work");
+    g_strv_builder_add_many(flags, "-fno-sanitize=cfi", "-Qunused-arguments", NULL);
+    static GStrv kept;
+    options->clang_flags = kept = g_strv_builder_end(flags);
+}
+
 int main(int argc, char **argv)
 {
     static struct request request;
@@ -52,6 +72,7 @@ int main(int argc, char **argv)
     if (request.action->needs_files && (!request.options.sources || !request.options.output))
         return wc_fail("warpc-compiler %s needs --source and -o", argv[1]);
 
+    drop_control_flow_checks(&request.options);
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)
         return WC_FAILED;

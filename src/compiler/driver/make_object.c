@@ -29,7 +29,7 @@ wc_status wc_make_object(const struct wc_options *options)
     g_autoptr(wc_source) source = NULL;
     WC_TRY(wc_parse_source(options, options->sources[0], &source));
     if (!wc_has_device_code(source) && options->emit == WC_EMIT_CODE)
-        return wc_compile_ordinary(source, options->output);
+        return wc_compile_host(source, options->output);
 
     g_autoptr(wc_build) build = wc_build_new(options, source->program);
     WC_TRY(wc_check_build(build));

@@ -33,7 +33,11 @@ static const struct {
     const char *name;
     void (*run)(LLVMModuleRef module);
 } passes[] = {
-    {"clamp_half_conversions", wc_clamp_half_conversions},
+    {"expose_ordering", wc_expose_ordering},
+    {"guard_half_conversions", wc_guard_half_conversions},
+    {"narrow_element_stores", wc_narrow_element_stores},
+    {"pass_vectors_by_address", wc_pass_vectors_by_address},
+    {"pin_phi_operands", wc_pin_phi_operands},
     {"copy_arguments", wc_copy_arguments},
     {"expand_copies", wc_expand_copies},
     {"expand_wide_conversions", wc_expand_wide_conversions},

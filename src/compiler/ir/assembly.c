@@ -228,11 +228,21 @@ void wc_lower_assembly(LLVMModuleRef module, warpc_target_kind target)
         lower(call, target);
 }
 
+/* libdevice has assembly too, but none that is new. */
+static bool is_users_assembly(LLVMValueRef instruction)
+{
+    LLVMValueRef assembly =
+        LLVMIsACallInst(instruction) ? LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) : NULL;
+    size_t length = 0;
+    const char *text = assembly ? LLVMGetInlineAsmAsmString(assembly, &length) : "";
+    return g_strstr_len(text, (gssize)length, LABEL);
+}
+
 bool wc_has_assembly(LLVMModuleRef module)
 {
     WC_EACH_FUNCTION(function, module)
         WC_EACH_INSTRUCTION(instruction, function)
-            if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+            if (is_users_assembly(instruction))
                 return true;
     return false;
 }

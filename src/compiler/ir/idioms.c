@@ -26,6 +26,14 @@ bool wc_may_poll(LLVMValueRef instruction)
            (LLVMIsAtomic(instruction) || LLVMGetVolatile(instruction));
 }
 
+bool wc_orders_memory(LLVMValueRef instruction)
+{
+    if (LLVMIsAAtomicCmpXchgInst(instruction))
+        return MAX(LLVMGetCmpXchgSuccessOrdering(instruction),
+                   LLVMGetCmpXchgFailureOrdering(instruction)) > LLVMAtomicOrderingMonotonic;
+    return LLVMIsAtomic(instruction) && LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
+}
+
 LLVMValueRef wc_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from)
 {
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)

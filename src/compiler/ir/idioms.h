@@ -12,6 +12,8 @@ bool wc_is_disjoint_or(LLVMValueRef value);
 LLVMTypeRef wc_accessed_type(LLVMValueRef access);
 /* Whether the instruction reads memory in a way that can see another thread's write at once. */
 bool wc_may_poll(LLVMValueRef instruction);
+/* Whether it is a fence, or an atomic access that is more than relaxed. */
+bool wc_orders_memory(LLVMValueRef instruction);
 /* NULL if the phi has no edge from there. */
 LLVMValueRef wc_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
 

@@ -83,6 +83,8 @@ LLVMValueRef wc_add_array(LLVMModuleRef module, const char *name, LLVMTypeRef el
 /* Puts a new variable with this value and address space in the place of `global`. */
 LLVMValueRef wc_replace_global(LLVMValueRef global, LLVMTypeRef type, LLVMValueRef value,
                                unsigned address_space);
+/* Gives `new` the name, properties and uses of `global`, which it deletes. Returns `new`. */
+LLVMValueRef wc_succeed_global(LLVMValueRef new, LLVMValueRef global);
 /* The C string at a constant address, interned; else NULL. */
 const char *wc_constant_text(LLVMValueRef pointer);
 /* The object that a pointer is an offset from, as far as its own operands show. */

@@ -104,6 +104,25 @@ void wc_change_module_flag(LLVMModuleRef module, const char *key, unsigned value
             LLVMReplaceMDNodeOperandWith(flags[i], VALUE, LLVMValueAsMetadata(wc_int(32, value)));
 }
 
+LLVMValueRef wc_place_if_large(LLVMValueRef variable)
+{
+    enum { LARGE_BYTES = 16 << 20 };
+    LLVMModuleRef module = LLVMGetGlobalParent(variable), holder;
+    LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+    LLVMValueRef value = LLVMGetInitializer(variable);
+    if (!value || !LLVMIsNull(value) || wc_size_bytes(module, type) < LARGE_BYTES)
+        return variable;
+    /* LLVM-C cannot set a variable's code model. */
+    g_autofree char *text = g_strdup_printf("@warpc.large = global [%" G_GUINT64_FORMAT
+                                            " x i8] zeroinitializer, code_model \"large\"",
+                                            wc_size_bytes(module, type));
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    if (wc_parse_module(bytes, "", &holder) || LLVMLinkModules2(module, holder))
+        on_fatal_error("cannot place a large variable");
+    LLVMSetGlobalConstant(variable, false); /* or the file would hold its zeros */
+    return wc_succeed_global(LLVMGetNamedGlobal(module, "warpc.large"), variable);
+}
+
 wc_status wc_open_library(const char *path, LLVMModuleRef *library)
 {
     LLVMMemoryBufferRef buffer;

@@ -24,6 +24,10 @@ wc_status wc_write_module_text(LLVMModuleRef module, const char *path);
 /* Does nothing if the module lacks the flag. */
 void wc_change_module_flag(LLVMModuleRef module, const char *key, unsigned value);
 
+/* x86-64 code reaches only 2 GiB of data. This replaces a large variable of zeros by one that lies
+ * after all others and has a 64-bit address. Returns the variable, replaced or not. */
+LLVMValueRef wc_place_if_large(LLVMValueRef variable);
+
 /* Opens a bitcode library without reading its functions. The caller owns *library. */
 wc_status wc_open_library(const char *path, LLVMModuleRef *library);
 /* Adds, as local definitions, what `module` needs of the library, which is consumed. */

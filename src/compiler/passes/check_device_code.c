@@ -129,6 +129,11 @@ static const struct {
 static wc_status check_host_use(const wc_reach *reach, LLVMValueRef user, LLVMValueRef global)
 {
     const char *name = wc_source_name(global);
+    if (LLVMGetLinkage(global) == LLVMExternalWeakLinkage)
+        return wc_error_reached(reach, user,
+                                "device code cannot use the weak definition of '%s', which another "
+                                "file may override for the host alone",
+                                name);
     if (!LLVMIsAFunction(global) && LLVMIsThreadLocal(global))
         return wc_error_reached(reach, user,
                                 "device code cannot use the thread-local variable '%s'", name);

@@ -116,6 +116,17 @@ static LLVMValueRef bytes_of(const struct freezer *f, LLVMValueRef value)
     return join(bytes);
 }
 
+/* A vector of _Bool has a bit for each element, from the lowest bit of its first byte on. */
+static LLVMValueRef bytes_of_bits(const struct freezer *f, LLVMValueRef vector)
+{
+    LLVMTypeRef type = LLVMTypeOf(vector);
+    size_t size_bytes = LLVMABISizeOfType(f->layout, type);
+    g_autofree guchar *bytes = g_malloc0(size_bytes);
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
+        bytes[i / 8] |= (LLVMGetAggregateElement(vector, i) == wc_int(1, true)) << i % 8;
+    return LLVMConstStringInContext2(wc_context(), (char *)bytes, size_bytes, true);
+}
+
 static LLVMValueRef freeze_value(struct freezer *f, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -125,6 +136,8 @@ static LLVMValueRef freeze_value(struct freezer *f, LLVMValueRef value)
         return LLVMConstNull(frozen_type(f, type));
     if (LLVMIsAConstantDataArray(value))
         return value;
+    if (wc_is_kind(type, LLVMVectorTypeKind) && wc_int_bits(LLVMGetElementType(type)) == 1)
+        return bytes_of_bits(f, value);
 
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     uint64_t count = kind == LLVMStructTypeKind   ? LLVMCountStructElementTypes(type)

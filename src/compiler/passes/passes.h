@@ -10,10 +10,25 @@
 /* Replaces what depends on the data layout by byte offsets and sized storage. */
 void wc_freeze_layout(LLVMModuleRef module);
 
-/* Keeps LLVM from losing the overflow of an integer that is converted to half precision. */
-void wc_clamp_half_conversions(LLVMModuleRef module);
+/* Keeps LLVM from losing the overflow or the rounding of an integer that becomes a 16-bit float. It
+ * serves the host's code too. */
+void wc_guard_half_conversions(LLVMModuleRef module);
+bool wc_needs_half_guards(LLVMModuleRef module);
 
-/* Takes off the host's attributes, and marks what may wait for other threads as convergent. */
+/* Makes an assignment to an element of a vector store that element alone. */
+void wc_narrow_element_stores(LLVMModuleRef module);
+
+/* For GPUs: keeps LLVM from moving accesses across a call of a function that orders memory. */
+void wc_expose_ordering(LLVMModuleRef module);
+
+/* For the CPU: gives vectors a calling convention that all its instruction sets share. */
+void wc_pass_vectors_by_address(LLVMModuleRef module);
+
+/* For AMD, last before the code generator, which would lose a phi's value on some paths. */
+void wc_pin_phi_operands(LLVMModuleRef module);
+
+/* Takes off the host's attributes and those that forbid a value to be unset, and marks what may
+ * wait for other threads as convergent. */
 void wc_reset_attributes(LLVMModuleRef module);
 
 /* Gives each variadic function of the user's a last parameter that points to a va_list. */

@@ -43,13 +43,24 @@ static void set_convergent(LLVMValueRef holder, bool convergent)
         wc_remove_attribute(holder, WC_FUNCTION_INDEX, "convergent");
 }
 
+/* A lane may pass a variable that it has not set, as long as no lane uses that value: the usual
+ * operand of a shuffle. With `noundef`, LLVM would delete the path on which it is unset. */
+static void allow_unset_values(LLVMValueRef holder, unsigned parameter_count)
+{
+    for (unsigned index = LLVMAttributeReturnIndex; index <= parameter_count; index++)
+        wc_remove_attribute(holder, index, "noundef");
+}
+
 void wc_reset_attributes(LLVMModuleRef module)
 {
+    unsigned noundef = wc_metadata_kind("noundef");
     WC_EACH_FUNCTION(function, module) {
         if (LLVMGetIntrinsicID(function))
             continue;
         remove_host_attributes(function);
         wc_add_attribute(function, WC_FUNCTION_INDEX, "nounwind", 0);
+        if (!wc_is_kernel(function))
+            allow_unset_values(function, LLVMCountParams(function));
         if (is_pure(function))
             wc_mark_pure(function);
         set_convergent(function, !LLVMIsDeclaration(function) || wc_is_import(function) ||
@@ -58,6 +69,9 @@ void wc_reset_attributes(LLVMModuleRef module)
             if (LLVMIsACallInst(instruction)) {
                 LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
                 set_convergent(instruction, !wc_callee(instruction));
+                allow_unset_values(instruction, LLVMGetNumArgOperands(instruction));
+            } else if (LLVMIsALoadInst(instruction)) {
+                LLVMSetMetadata(instruction, noundef, NULL);
             }
     }
 }

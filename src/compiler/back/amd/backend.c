@@ -104,6 +104,7 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     else
         LLVMStripModuleDebugInfo(module);
     wc_copy_arguments(module);
+    wc_expose_ordering(module);
     wc_place_variables(module);
     translate_scopes(module);
 
@@ -132,6 +133,7 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
         if (!LLVMIsDeclaration(function))
             wc_amd_pin_loop_results(function);
     wc_amd_avoid_wrong_folds(module, machine);
+    wc_pin_phi_operands(module);
     wc_dump_stage(module, "amd-optimised");
     return wc_generate_code(module, machine, type, path);
 }

@@ -157,13 +157,14 @@ static void prepare_module(struct wc_cpu_plan *plan)
     LLVMModuleRef module = plan->compilation->module;
     wc_keep_only_entries(module);
     drop_streaming_hints(module);
+    wc_pass_vectors_by_address(module);
     wc_place_shared(module, NULL, NULL);
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     lay_out_shared(plan, graph);
 
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     WC_EACH_ITEM(struct wc_variable *, variable, plan->compilation->program->variables)
-        g_ptr_array_add(variables, LLVMGetNamedGlobal(module, variable->symbol));
+        g_ptr_array_add(variables, wc_place_if_large(LLVMGetNamedGlobal(module, variable->symbol)));
     LLVMValueRef table = wc_add_array(module, WC_CPU_VARIABLES, wc_pointer_type(), variables);
 
     unsigned number = 0;

@@ -207,6 +207,7 @@ wc_status wc_generate_ptx(struct wc_compilation *compilation, GString *ptx)
     g_auto(LLVMTargetMachineRef) machine = machine_for(compilation);
     wc_set_target(module, machine);
     wc_copy_arguments(module);
+    wc_expose_ordering(module);
     wc_make_parameters_global(module, 0);
     describe_to_llvm(compilation);
     wc_place_variables(module);

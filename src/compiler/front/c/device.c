@@ -80,6 +80,8 @@ static bool is_sanitizer_data(LLVMValueRef global)
 
 static void classify_variable(wc_source *source, LLVMValueRef global)
 {
+    if (g_str_has_prefix(wc_name(global), WC_HOST_PREFIX))
+        return;
     enum wc_mark_kind mark = wc_mark_of(source, global);
     LLVMSetSection(global, mark == WC_MARK_SHARED     ? WC_SECTION_SHARED
                            : mark == WC_MARK_CONSTANT ? WC_SECTION_CONSTANT
@@ -101,12 +103,13 @@ static void classify_variable(wc_source *source, LLVMValueRef global)
     }
 }
 
-/* PTX's own words, what the driver defines, and the names that LLVM makes up inside a function. */
+/* PTX's own words, what ptxas and the driver define, and the names that LLVM makes up inside a
+ * function. */
 static bool is_reserved(const char *name)
 {
     static GRegex *reserved;
     if (!reserved)
-        reserved = g_regex_new("^(_|WARP_SZ|function_name|inlined_at|vprintf|__assertfail|"
+        reserved = g_regex_new("^(_|A7|WARP_SZ|function_name|inlined_at|vprintf|__assertfail|"
                                "((func_)?retval|param|.*_param_|__local_depot|prototype_)\\d+)$",
                                G_REGEX_RAW, 0, NULL);
     return g_regex_match(reserved, name, 0, NULL);
@@ -221,7 +224,6 @@ wc_status wc_extract_device_code(wc_source *source)
 
     wc_freeze_layout(module);
     wc_lower_variadics(module);
-    wc_clamp_half_conversions(module);
     wc_reset_attributes(module);
     return wc_verify(module, "device");
 }

@@ -1,6 +1,7 @@
 /* Runs the front end's steps on a file. */
 #include "compiler/front/c/steps.h"
 #include "compiler/ir/module.h"
+#include "compiler/passes/passes.h"
 #include "compiler/recorded_options.h"
 
 #include <string.h>
@@ -34,7 +35,7 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
                           .marks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_mark),
                           .kernels = g_ptr_array_new(),
                           .variables = g_ptr_array_new()};
-    WC_TRY(wc_read_host_ir(source) || wc_read_marks(source));
+    WC_TRY(wc_read_host_ir(source, WC_FOR_DEVICE) || wc_read_marks(source));
     if (g_hash_table_size(source->marks) || wc_may_have_unseen_marks(source))
         WC_TRY(wc_read_declarations(source));
     if (!g_hash_table_size(source->marks)) {
@@ -54,6 +55,27 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
         (struct wc_meaning){.math = options->math, .no_libdevice = options->no_libdevice});
     add_unit(source);
     return WC_OK;
+}
+
+/* Device code fuses products and rounds 16-bit floats in its own way, and clang builds both into
+ * the IR. So the host's code comes from a second parse, and a kernel in a file does not change it.
+ */
+wc_status wc_compile_host(wc_source *source, const char *output)
+{
+    bool has_device_code = wc_has_device_code(source);
+    if (!has_device_code && !wc_needs_half_guards(source->host))
+        return wc_compile_source(source, output);
+    LLVMDisposeModule(g_steal_pointer(&source->host));
+    WC_TRY(wc_read_host_ir(source, WC_FOR_HOST));
+    if (has_device_code) {
+        wc_remove_annotations(source);
+        wc_unwrap_accesses(source->host);
+        WC_TRY(wc_check_host_uses(source));
+        wc_make_stubs(source);
+    }
+    wc_guard_half_conversions(source->host);
+    WC_TRY(wc_verify(source->host, "host"));
+    return wc_compile_host_ir(source, output);
 }
 
 void wc_source_free(wc_source *source)

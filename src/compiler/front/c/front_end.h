@@ -1,4 +1,4 @@
-/* The C front end. clang parses a file once, for the host. What its kernels reach becomes a program
+/* The C front end. clang parses a file for the host's ABI. What its kernels reach becomes a program
  * in device IR, and the rest an object in which each kernel's body is a launch stub. */
 #ifndef WC_COMPILER_C_FRONT_END_H
 #define WC_COMPILER_C_FRONT_END_H
@@ -24,9 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_source, wc_source_free)
 
 bool wc_has_device_code(const wc_source *source);
 
-/* Changes source->host. */
+/* Writes the host's object, with or without device code. Changes source->host. */
 wc_status wc_compile_host(wc_source *source, const char *output);
-/* For a source with no device code: compiles it just as clang alone would. */
-wc_status wc_compile_ordinary(const wc_source *source, const char *output);
 
 #endif

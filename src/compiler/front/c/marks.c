@@ -95,8 +95,6 @@ static wc_status read_annotation(wc_source *source, LLVMValueRef annotation)
     /* The host's linker would merge such definitions, and each file's kernels keep their own. */
     if (LLVMGetLinkage(subject) == LLVMWeakAnyLinkage && kind != WC_MARK_KERNEL)
         return wc_error_at(location, "'%s' cannot be both weak and %s", name, kinds[kind].macro);
-    if (LLVMGetLinkage(subject) == LLVMCommonLinkage)
-        LLVMSetLinkage(subject, LLVMExternalLinkage);
     struct wc_mark *mark = wc_mark_named(source, wc_name(subject));
     if (mark->kind && mark->kind != kind)
         return wc_error_at(location, "'%s' cannot be both %s and %s", name, kinds[mark->kind].macro,
@@ -151,9 +149,18 @@ wc_status wc_read_marks(wc_source *source)
     LLVMValueRef annotations = LLVMGetInitializer(table);
     for (int i = 0; i < LLVMGetNumOperands(annotations); i++)
         status |= read_annotation(source, LLVMGetOperand(annotations, i));
-    LLVMDeleteGlobal(table);
+    wc_remove_annotations(source);
     list_definitions(source);
     return status;
+}
+
+void wc_remove_annotations(const wc_source *source)
+{
+    WC_EACH_GLOBAL(global, source->host)
+        if (strcmp(wc_name(global), "llvm.global.annotations") == 0)
+            LLVMDeleteGlobal(global);
+        else if (wc_mark_of(source, global) && LLVMGetLinkage(global) == LLVMCommonLinkage)
+            LLVMSetLinkage(global, LLVMExternalLinkage);
 }
 
 bool wc_may_have_unseen_marks(const wc_source *source)

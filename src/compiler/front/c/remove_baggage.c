@@ -6,14 +6,37 @@
 
 #include <string.h>
 
+/* Only the host's linker knows whether another file overrides a weak definition. So its uses go to
+ * a weak declaration that only the host has, and a kernel that reaches one is refused. */
+static void divert_if_weak(LLVMValueRef global)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    if ((linkage != LLVMWeakAnyLinkage && linkage != LLVMWeakODRLinkage) ||
+        !LLVMGetFirstUse(global))
+        return;
+    LLVMModuleRef module = LLVMGetGlobalParent(global);
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    g_autofree char *name = g_strconcat(WC_HOST_PREFIX, wc_name(global), NULL);
+    LLVMValueRef stand_in = wc_is_kind(type, LLVMFunctionTypeKind)
+                                ? LLVMAddFunction(module, name, type)
+                                : LLVMAddGlobal(module, type, name);
+    LLVMSetLinkage(stand_in, LLVMExternalWeakLinkage);
+    LLVMReplaceAllUsesWith(global, stand_in);
+}
+
 static void remove_host_structure(LLVMModuleRef module)
 {
     LLVMSetModuleInlineAsm2(module, "", 0);
     WC_EACH_GLOBAL(global, module)
         if (LLVMGetLinkage(global) == LLVMAppendingLinkage)
             LLVMDeleteGlobal(global);
+        else if (LLVMIsGlobalConstant(global))
+            divert_if_weak(global);
+    WC_EACH_FUNCTION(function, module)
+        divert_if_weak(function);
     WC_EACH_(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias)
     {
+        divert_if_weak(alias);
         LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
         LLVMSetLinkage(alias, LLVMInternalLinkage);
     }

@@ -35,10 +35,15 @@ struct wc_mark *wc_mark_named(wc_source *source, const char *ir_name);
 /* Of the host's or the device's copy, while they have the same name. */
 enum wc_mark_kind wc_mark_of(const wc_source *source, LLVMValueRef global);
 
-/* run_clang.c: sets source->host. */
-wc_status wc_read_host_ir(wc_source *source);
+/* run_clang.c: sets source->host, with the arithmetic that device code has or with the host's. */
+enum wc_side { WC_FOR_DEVICE, WC_FOR_HOST };
+wc_status wc_read_host_ir(wc_source *source, enum wc_side side);
+/* Compiles source->host; or the source itself, just as clang alone would. */
+wc_status wc_compile_host_ir(const wc_source *source, const char *output);
+wc_status wc_compile_source(const wc_source *source, const char *output);
 /* marks.c: reads and removes the IR's annotations, and lists the kernels and variables. */
 wc_status wc_read_marks(wc_source *source);
+void wc_remove_annotations(const wc_source *source);
 /* Whether the file includes <warpc/kernel.h> and uses a variable that it only declares. */
 bool wc_may_have_unseen_marks(const wc_source *source);
 /* declarations.c: adds what the IR has lost: declared parameters, and marks on `extern` variables.

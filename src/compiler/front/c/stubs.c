@@ -62,7 +62,7 @@ static LLVMValueRef pad(LLVMValueRef shadow)
     if (!LLVMGetAlignment(shadow))
         LLVMSetAlignment(shadow, LLVMPreferredAlignmentOfGlobal(
                                      LLVMGetModuleDataLayout(LLVMGetGlobalParent(shadow)), shadow));
-    return wc_replace_global(shadow, LLVMTypeOf(value), value, 0);
+    return wc_place_if_large(wc_replace_global(shadow, LLVMTypeOf(value), value, 0));
 }
 
 static LLVMValueRef describe_unit(const wc_source *source)

@@ -80,11 +80,17 @@ LLVMValueRef wc_add_array(LLVMModuleRef module, const char *name, LLVMTypeRef el
 LLVMValueRef wc_replace_global(LLVMValueRef global, LLVMTypeRef type, LLVMValueRef value,
                                unsigned address_space)
 {
-    LLVMModuleRef module = LLVMGetGlobalParent(global);
+    LLVMValueRef new =
+        LLVMAddGlobalInAddressSpace(LLVMGetGlobalParent(global), type, "", address_space);
+    LLVMSetInitializer(new, value);
+    return wc_succeed_global(new, global);
+}
+
+LLVMValueRef wc_succeed_global(LLVMValueRef new, LLVMValueRef global)
+{
     g_autofree char *name = g_strdup(wc_name(global));
     LLVMSetValueName2(global, "", 0);
-    LLVMValueRef new = LLVMAddGlobalInAddressSpace(module, type, name, address_space);
-    LLVMSetInitializer(new, value);
+    wc_rename(new, "%s", name);
     LLVMSetLinkage(new, LLVMGetLinkage(global));
     LLVMSetVisibility(new, LLVMGetVisibility(global));
     LLVMSetGlobalConstant(new, LLVMIsGlobalConstant(global));
