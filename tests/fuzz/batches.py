@@ -11,19 +11,20 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from devices import Device
 
 HARNESS = Path(__file__).resolve().parent / "harness"
 COMMON_FLAGS = ["-w", "-ffp-contract=off", f"-I{HARNESS}"]
-NO_VERDICT = 77  # as in harness/machine.h
+REFUSED, NO_VERDICT = 3, 77  # as in harness/machine.h
 JUDGE = "the judge"
 JUDGE_SECONDS = 5
 COMPILE_SECONDS = 30  # of processor time, and one more for each kernel
 STALLED_SECONDS = 1800
-ENDINGS = {-signal.SIGPROF: "hangs", -signal.SIGALRM: "hangs", NO_VERDICT: "no verdict"}
+ENDINGS = {-signal.SIGPROF: "hangs", -signal.SIGALRM: "hangs", REFUSED: "does not load"}
 
 
 @dataclass
@@ -118,7 +119,7 @@ class Tools:
     """`folder` holds the runner and the runtime that it needs, so it may go to another machine."""
 
     folder: Path
-    warpc: Path = Path()
+    warpc: Path | None = None
     host_cc: str = ""
     interpreter: Path = Path()  # the folder of its libamdhip64.so
 
@@ -163,6 +164,10 @@ class Tools:
         return result
 
 
+def halves(cases: list[Case]) -> list[list[Case]]:
+    return [cases[: len(cases) // 2], cases[len(cases) // 2 :]]
+
+
 def compile_cases(
     cases: list[Case], compiler: Callable, scratch: Path, refused: Callable
 ) -> Iterator[tuple[Path, list[Case]]]:
@@ -177,7 +182,7 @@ def compile_cases(
     elif len(cases) == 1:
         refused(cases[0], errors.replace(f"{scratch}/", "") or ending(status))
     else:
-        for half in (cases[: len(cases) // 2], cases[len(cases) // 2 :]):
+        for half in halves(cases):
             yield from compile_cases(half, compiler, scratch, refused)
 
 
@@ -222,18 +227,18 @@ def ask_judge(
     return judged
 
 
-def build_batch(batch: Batch, cases: list[Case], tools: Tools, form: str = "digests") -> None:
-    def compiler(*arguments) -> tuple:
-        return tools.compile_for(batch, *arguments)
-
+def add_bundles(batch: Batch, cases: list[Case], tools: Tools, scratch: Path) -> None:
     def refused(case: Case, errors: str) -> None:
         symptom = "breaks the compiler" if "internal error" in errors else "does not compile"
         batch.fail(case, batch.device.name, symptom, errors)
 
+    for bundle, some in compile_cases(cases, partial(tools.compile_for, batch), scratch, refused):
+        batch.bundles.append((bundle.read_bytes(), some))
+
+
+def build_batch(batch: Batch, cases: list[Case], tools: Tools, form: str = "digests") -> None:
     with tempfile.TemporaryDirectory() as folder:
-        judged = ask_judge(batch, cases, tools, Path(folder), form)
-        for bundle, some in compile_cases(judged, compiler, Path(folder), refused):
-            batch.bundles.append((bundle.read_bytes(), some))
+        add_bundles(batch, ask_judge(batch, cases, tools, Path(folder), form), tools, Path(folder))
 
 
 def differences(case: Case, lines: list[str]) -> str:
@@ -247,30 +252,39 @@ def differences(case: Case, lines: list[str]) -> str:
     return ""
 
 
+def run_bundle(batch: Batch, path: Path, cases: list[Case], tools: Tools, form: str) -> str:
+    """Says why, if the whole bundle does not load. What fails on one tier skips the next."""
+    first = cases[0]
+    for tier in batch.device.tiers():
+        command = [tools.folder / "runner", str(tier.lanes), str(tier.launch_seconds), form, path]
+        passed = []
+        for case, lines, status, errors in run_cases(command, tools.environment(tier), cases):
+            if status == REFUSED and case is first and not lines:
+                return errors
+            if status:
+                batch.fail(case, tier.name, ending(status), errors)
+            elif lines != case.expected:
+                batch.fail(case, tier.name, "gives a wrong answer", differences(case, lines))
+            else:
+                passed.append(case)
+        cases = passed
+    return ""
+
+
 def run_batch(batch: Batch, tools: Tools, form: str = "digests") -> None:
-    """A kernel that fails on the reference tier is not tried on the fast one."""
+    """A bundle that does not load is built again in halves, if there is a compiler."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "kernels.hipfb")
-        for bundle, cases in batch.bundles:
+        path, done = Path(folder, "kernels.hipfb"), []
+        while batch.bundles:
+            bundle, cases = batch.bundles.pop()
             path.write_bytes(bundle)
-            for tier in batch.device.tiers():
-                command = [
-                    tools.folder / "runner",
-                    str(tier.lanes),
-                    str(tier.launch_seconds),
-                    form,
-                    path,
-                ]
-                passed = []
-                for case, lines, status, errors in run_cases(
-                    command, tools.environment(tier), cases
-                ):
-                    if status:
-                        batch.fail(case, tier.name, ending(status), errors)
-                    elif lines != case.expected:
-                        batch.fail(
-                            case, tier.name, "gives a wrong answer", differences(case, lines)
-                        )
-                    else:
-                        passed.append(case)
-                cases = passed
+            errors = run_bundle(batch, path, cases, tools, form)
+            if not errors:
+                done.append((bundle, cases))
+            elif len(cases) > 1 and tools.warpc:
+                for half in halves(cases):
+                    add_bundles(batch, half, tools, Path(folder))
+            else:
+                together = replace(cases[0], text="\n".join(case.text for case in cases))
+                batch.fail(together, batch.device.name, ending(REFUSED), errors)
+        batch.bundles = done

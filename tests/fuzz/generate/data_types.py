@@ -37,7 +37,7 @@ class Aggregate:
 
 def make_vector(random: Random, name: str, element: str, count: int = 0) -> Aggregate:
     size = bits(element) // 8
-    count = count or random.choice([n for n in (2, 2, 4, 4, 4, 8, 16) if n * size <= 64])
+    count = count or random.choice([n for n in (2, 4, 4, 4, 8, 8, 16) if n * size <= 64])
     definition = f"typedef {element} {name} __attribute__((vector_size({count * size})));"
     members = [Member("{}[{}]", element, count)]
     return Aggregate("vector", name, definition, members, members)

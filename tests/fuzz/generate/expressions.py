@@ -58,6 +58,9 @@ class Expressions(Indices):
             return array.at(f"MIN((u32)t - warpc_lane_id() + {lane}, (u32)count - 1)")
         return array.at(self.below(array.size, self.pick(level, level, BLOCK)))
 
+    def element_type(self, vector: str) -> str:
+        return self.plan.aggregates[vector].members[0].type
+
     def member(self, whole: Variable, level: int) -> Variable:
         member = self.pick(*self.plan.aggregates[whole.type].members)
         index = self.random.randrange(member.count)
@@ -87,7 +90,8 @@ class Expressions(Indices):
         if target in self.plan.aggregates:
             return self.composed(self.plan.aggregates[target], Variable(text, source), level)
         if source in FLOATS and target not in FLOATS:
-            text = self.pick(f"to_i32({text})", scalar_digest(text, source))
+            whole = self.pick("i32", "i32", "u32", "i64", "u64")
+            text = self.pick(f"to_{whole}({text})", scalar_digest(text, source))
         elif source == "u128" and target in FLOATS:
             text = f"({text} >> 1)"  # the largest would round to beyond float's range
         return f"({target}){text}"
@@ -139,6 +143,12 @@ class Expressions(Indices):
         elif kind == "index":
             index = self.index(level, 1)
             source = Variable(index.text, index.type)
+        elif type_.startswith("vector") and (element := self.element_type(type_)) not in (
+            "f16",
+            "f64",
+        ):
+            table = "floats" if element == "f32" else "noise"
+            return f"((const {type_} *){table})[{self.below(1024, level)}]"
         else:
             source = Variable(self.load(scalar, level), scalar)
         return self.converted(source.text, source.type, type_, level)

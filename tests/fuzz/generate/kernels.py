@@ -90,8 +90,11 @@ def make_tile(random: Random, plan: Plan, largest_block: int) -> Tile:
         stored, layout = vector.name, VECTOR_LAYOUT.format(count)
     elif "volatile" in plan.features and is_scalar:
         stored = f"volatile {type_}"
+    variable = f"tiles_{plan.seed}"
+    plan.definitions[variable] = f"static WARPC_DEVICE {stored} {variable}[16][{largest_block}];"
     declaration = random.choice(
         [
+            *[f"{stored} *tile = {variable}[block];"] * (is_scalar and random.random() < 0.3),
             f"WARPC_SHARED {stored} tile[{largest_block}];",
             f"{stored} *tile = ({stored} *)board + block * {largest_block};",
             *[f"{stored} *tile = warpc_dynamic_shared();"] * is_scalar,
@@ -115,7 +118,8 @@ def make_plan(random: Random, seed: int, dimensions: int, is_flat: bool) -> Plan
         uses_old_values=random.random() < 0.5,
         definitions={name: aggregate.definition for name, aggregate in aggregates.items()},
     )
-    plan.signature = random.choices(plan.types, k=random.randint(2, 3))
+    plan.signature = [*aggregates, *random.choices(plan.types, k=2)][:3]
+    random.shuffle(plan.signature)
     if "table" in features:
         plan.tables.append(make_table(random, plan))
     return plan
@@ -174,6 +178,8 @@ def make_kernel(seed: int, size: int) -> Kernel:
     entry = Function(name, f"WARPC_KERNEL {bounds}void {name}(PARAMETERS({restrict}))", finish)
     writer = (Cooperation if kind == "together" else ControlFlow)(random, plan, entry, size - count)
     writer.declare_locals([*plan.aggregates, *random.choices(plan.scalars, k=random.randint(1, 2))])
+    if "global locals" in features:
+        writer.declare_global_local()
     if isinstance(writer, Cooperation):
         writer.declare_shared()
     place = Place(BLOCK, jumps=((f"{{ {finish} return; }}", THREAD),) * ("return" in features))

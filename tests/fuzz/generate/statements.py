@@ -57,6 +57,7 @@ class Statements(Expressions):
                 self.fence: 2,
                 self.short_circuit: 3,
                 self.through_pointer: 3,
+                self.pointer_arithmetic: 4,
                 self.private_bytes: 3,
                 self.variadic: 3,
                 self.call: 8,
@@ -93,6 +94,13 @@ class Statements(Expressions):
             self.indices.append(replace(i, text=name, level=THREAD))
         if self.has("array") and self.chance(0.8):
             self.declare_array()
+
+    def declare_global_local(self) -> None:
+        """A variable of the thread's that lies in global memory, above the blocks' tiles."""
+        name, type_ = self.name("g"), self.any_type()
+        pointer = f"{type_} *{name} = ({type_} *)((char *)board + BOARD_BYTES / 2) + me;"
+        self.declare(name, f"{pointer} *{name} = {self.value(type_, THREAD, 0)};")
+        self.variables.append(Variable(f"(*{name})", type_))
 
     def declare_array(self) -> None:
         name, type_ = self.name("a"), self.any_type()
@@ -215,6 +223,24 @@ class Statements(Expressions):
 
     def through_pointer(self, _place: Place) -> Statement:
         return Statement(f"{{ u32 *p = {self.any_own_word()}; h += *p * 2; *p ^= h >> 1; }}")
+
+    def pointer_arithmetic(self, _place: Place) -> Statement:
+        """PTX has only integers, so its front end must work out which of them are pointers."""
+        bases = [("TABLE(u32)", "1024"), ("page", "PAGE_WORDS")]
+        bases += [(a.name, a.size) for a in self.private_arrays() if a.type == "u32"] * 2
+        (base, size), (other, other_size) = self.pick(*bases), self.pick(*bases)
+        p, q = (f"{base} + {self.below(size, self.pick(THREAD, BLOCK))}" for _ in range(2))
+        use = self.pick(
+            "h += (u32)(p - q) + *p;",
+            f"h += {other}[(u64)(p - {base}) % {other_size}];",
+            f"h += {base}[p < q ? q - p : p - q];",
+            "h += *(p < q ? p : q);",
+            "for (u32 i = 0; p < q && i < 5; i++) h = h * 3 + *p++;",
+            f"for (u32 i = 0; p != {base} && i < 5; i++) h = h * 3 + *--p;",
+            "h += *(const u32 *)((uintptr_t)q + ((uintptr_t)p - (uintptr_t)q));",
+            "h += *(const u32 *)(((uintptr_t)p + 3) & ~(uintptr_t)3);",
+        )
+        return Statement(f"{{ const u32 *p = {p}, *q = {q}; {use} }}")
 
     def private_bytes(self, _place: Place) -> Statement | None:
         integers = set(self.plan.scalars).difference(FLOATS)

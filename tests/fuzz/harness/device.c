@@ -29,7 +29,7 @@ bool machine_open(unsigned lanes)
 
 void machine_load(const char *path)
 {
-    exit_if(warpc_module_load(&module, path), EXIT_FAILURE);
+    exit_if(warpc_module_load(&module, path), REFUSED);
 }
 
 void *machine_allocate(size_t bytes)
@@ -52,5 +52,5 @@ void machine_launch(const struct launch *launch)
     memcpy(config.block, block, sizeof config.block);
     exit_if(warpc_module_launch_packed(module, launch->kernel, config, &launch->arguments,
                                        sizeof launch->arguments),
-            EXIT_FAILURE);
+            REFUSED);
 }

@@ -75,6 +75,21 @@ static inline i32 to_i32(f64 x)
     return fabs(x) < 2e9 ? (i32)x : -1;
 }
 
+static inline u32 to_u32(f64 x)
+{
+    return x > -1 && x < 4e9 ? (u32)x : 1;
+}
+
+static inline i64 to_i64(f64 x)
+{
+    return fabs(x) < 9e18 ? (i64)x : -1;
+}
+
+static inline u64 to_u64(f64 x)
+{
+    return x > -1 && x < 18e18 ? (u64)x : 1;
+}
+
 static inline u32 scramble(u32 x)
 {
     return (x ^ x >> 3) * x;

@@ -8,8 +8,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The exit status if the device is absent, or if the judge gives up on a kernel. */
-enum { NO_VERDICT = 77 };
+/* Exit statuses */
+enum {
+    REFUSED = 3,     /* the code does not load, or the launch does not start */
+    NO_VERDICT = 77, /* the device is absent, or the judge gives up on a kernel */
+};
 
 struct launch {
     char kernel[64];
