@@ -7,7 +7,8 @@
 
 #include <stdint.h>
 
-enum { WC_CPU_VERSION = 1, WC_CPU_WARP_LANES = 32 };
+/* Version 1 lacks `converge` and `position`, which come last. */
+enum { WC_CPU_VERSION = 2, WC_CPU_WARP_LANES = 32 };
 
 /* Exported by the shared library that is a bundle's host entry. */
 #define WC_CPU_CODE_SYMBOL "warpc_cpu_code"
@@ -28,6 +29,9 @@ struct wc_cpu_services {
     void (*yield)(struct wc_cpu_thread *self);
     /* Ends the launch. The next wait reports `message`, with the kernel, block and thread. */
     void (*fail)(const struct wc_cpu_thread *self, const char *message) __attribute__((noreturn));
+    /* Waits until no lane of the warp runs or waits here at an earlier position, and returns the
+     * lanes that go on together. Lanes that end many trips of a loop in a row let the others by. */
+    uint32_t (*converge)(struct wc_cpu_thread *self, uint64_t position, uint32_t ends_trip);
 };
 
 /* The block that a worker is running. */
@@ -51,6 +55,7 @@ struct wc_cpu_thread {
     const struct wc_cpu_block *block;
     uint32_t id[3];
     uint32_t lane;
+    uint64_t position; /* where the running function's positions start; at first 0 */
 };
 
 enum wc_cpu_kernel_flag {

@@ -9,7 +9,7 @@ WARPC_KERNEL void swap(int *low, int *high)
     unsigned lane = warpc_lane_id();
     if (lane < 16) {
         cells[lane] = low[lane];
-        // CHECK: remark: kernel 'swap' is not vectorised{{.*}}another side of a branch
+        // CHECK: remark: a warp's lanes may come to this operation at different times
         warpc_warp_barrier();
         low[lane] = cells[lane + 16];
     } else {

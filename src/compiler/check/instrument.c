@@ -8,22 +8,6 @@
 #include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
 
-/* A barrier in a helper is another barrier at each call, as it is on a GPU. */
-static void inline_what_waits(LLVMModuleRef module)
-{
-    g_autoptr(wc_graph) graph = wc_graph_new(module);
-    WC_EACH_FUNCTION(function, module) {
-        if (LLVMIsDeclaration(function) || wc_is_kernel(function) || wc_wait_of(function) ||
-            wc_closes_cycle(graph, function))
-            continue;
-        g_autoptr(wc_reach) reach = wc_reach_from(graph, &function, 1);
-        if (wc_reached_traits(reach) & WC_COOPERATES) {
-            wc_remove_attribute(function, WC_FUNCTION_INDEX, "noinline");
-            wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);
-        }
-    }
-}
-
 /* Unlike sroa, mem2reg leaves the copy of a struct whole: its padding alone is never read. */
 static void simplify(LLVMModuleRef module, bool is_from_ptx)
 {
@@ -38,7 +22,8 @@ static void simplify(LLVMModuleRef module, bool is_from_ptx)
         if (!is_from_ptx && !LLVMIsDeclaration(function))
             wc_expose_elements(function);
     wc_optimise(module, NULL, "function(mem2reg),ipsccp<no-func-spec>,globaldce");
-    inline_what_waits(module);
+    /* A barrier in a helper is another barrier at each call, as it is on a GPU. */
+    wc_inline_cooperation(module);
     wc_optimise(module, NULL,
                 "always-inline,function(mem2reg,lower-constant-intrinsics,sccp,"
                 "unreachableblockelim,dce),globaldce");

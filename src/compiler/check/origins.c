@@ -136,9 +136,14 @@ static LLVMValueRef build_computed_origin(const struct pass *pass, LLVMValueRef 
     return LLVMBuildSelect(b, LLVMBuildIsNull(b, size, ""), origin, defined(), "");
 }
 
+static bool is_shuffle(LLVMValueRef value)
+{
+    return wc_op_of(value) == WC_OP_SHUFFLE || wc_op_of(value) == WC_OP_SHUFFLE_AMONG;
+}
+
 static LLVMValueRef build_origin(const struct pass *pass, LLVMValueRef value)
 {
-    if (wc_wait_of(value) == WC_OP_SHUFFLE)
+    if (is_shuffle(value))
         return build_shuffle_origin(pass, value);
     if (LLVMIsALoadInst(value))
         return build_piece_origin(pass, value);
@@ -209,7 +214,7 @@ void wc_follow_undefined_values(struct wc_instrumenter *in, LLVMValueRef functio
     const struct pass pass = {in, values, origins};
     int64_t offset;
     WC_EACH_INSTRUCTION(instruction, function)
-        if (wc_wait_of(instruction) == WC_OP_SHUFFLE || copy_of(instruction, &offset))
+        if (is_shuffle(instruction) || copy_of(instruction, &offset))
             add_value(&pass, instruction);
     WC_EACH_ITEM(LLVMValueRef, value, values)
         WC_EACH_USE(use, value)

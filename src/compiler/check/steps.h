@@ -73,9 +73,6 @@ struct wc_followers {
     uint32_t first_operation;
     GHashTable *operations; /* by block */
 };
-/* As wc_op_of(), but PTX's operations among some lanes count as the shuffle or ballot that they
- * are. The back end replaces their functions. */
-enum wc_op wc_wait_of(LLVMValueRef value);
 /* The caller frees the table. */
 struct wc_followers wc_instrument_waits(struct wc_instrumenter *in, LLVMValueRef function);
 

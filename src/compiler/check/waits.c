@@ -6,17 +6,6 @@
 
 enum { MAX_FOLLOWED_OPERATIONS = 64 };
 
-enum wc_op wc_wait_of(LLVMValueRef value)
-{
-    const char *name = LLVMIsAFunction(value) ? wc_name(value) : wc_callee_name(value);
-    if (g_str_has_prefix(name, WC_DEFAULT_PREFIX "shuffle_among"))
-        return WC_OP_SHUFFLE;
-    if (g_str_has_prefix(name, WC_DEFAULT_PREFIX "ballot_among") ||
-        g_str_has_prefix(name, WC_DEFAULT_PREFIX "active_lanes"))
-        return WC_OP_BALLOT;
-    return wc_op_of(value);
-}
-
 static uint32_t add_callers(struct wc_instrumenter *in, LLVMMetadataRef location)
 {
     LLVMMetadataRef call = location ? LLVMDILocationGetInlinedAt(location) : NULL;
@@ -102,9 +91,8 @@ struct wc_followers wc_instrument_waits(struct wc_instrumenter *in, LLVMValueRef
     g_autoptr(GHashTable) ahead = g_hash_table_new(NULL, NULL);
     const uint32_t first = in->operation_count;
     WC_EACH_INSTRUCTION(instruction, function) {
-        enum wc_op op = wc_wait_of(instruction);
         announce_fence(in, instruction);
-        if (!(wc_op_traits(op) & WC_COOPERATES))
+        if (!wc_is_meeting(instruction))
             continue;
         uint64_t bit = 0;
         /* PTX's compiler may have merged the code of an early return with the code that follows. */

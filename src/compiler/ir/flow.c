@@ -1,15 +1,10 @@
 #include "compiler/ir/flow.h"
 
-#include "compiler/ir/vocabulary.h"
-
-enum { MEETS_OTHERS = 1, MEETS_WARP_BARRIER = 2 };
-
 /* What only the ordering needs. Until that is done, a node's index is its reverse postorder's. */
 struct dominance {
     struct wc_node *dominator;
     GSList *inside; /* the nodes that it dominates immediately */
     GSList *after;  /* for a header: those that its loop does, as if it were one node */
-    unsigned ahead; /* what lanes may yet meet from here */
 };
 
 static void free_node(void *data)
@@ -97,32 +92,11 @@ static void find_loop(struct wc_node *node)
         }
 }
 
-static void spread_back(struct dominance *tree, const struct wc_node *node, unsigned ahead)
+/* Such as a failed assertion. */
+static bool is_dead_end(const struct wc_node *node)
 {
-    if (!(ahead & ~tree[node->index].ahead))
-        return;
-    tree[node->index].ahead |= ahead;
-    WC_EACH_ITEM(struct wc_node *, predecessor, node->predecessors)
-        spread_back(tree, predecessor, ahead);
-}
-
-static void find_meetings(struct dominance *tree, const struct wc_node *node)
-{
-    WC_EACH_IN_BLOCK(instruction, node->block)
-        if (wc_op_traits(wc_op_of(instruction)) & WC_COOPERATES)
-            spread_back(tree, node,
-                        MEETS_OTHERS |
-                            (wc_op_of(instruction) == WC_OP_WARP_BARRIER ? MEETS_WARP_BARRIER : 0));
-}
-
-/* A failed assertion, or a way out that a warp barrier must wait for. */
-static bool is_dead_end(const struct dominance *tree, const struct wc_node *node)
-{
-    const struct wc_node *before =
-        node->predecessors->len == 1 ? node->predecessors->pdata[0] : NULL;
-    return before && (LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(node->block)) ||
-                      (before->successors[1] && tree[before->index].ahead & MEETS_WARP_BARRIER &&
-                       !tree[node->index].ahead));
+    return node->predecessors->len == 1 &&
+           LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(node->block));
 }
 
 static void adopt(struct dominance *tree, struct wc_node *node)
@@ -139,7 +113,7 @@ static void place(GPtrArray *order, struct dominance *tree, struct wc_node *node
     g_ptr_array_add(order, node);
     /* A dead end comes at once, so that no lanes are left waiting for it. */
     for (size_t i = 0; i < 2; i++)
-        if (node->successors[i] && is_dead_end(tree, node->successors[i]))
+        if (node->successors[i] && is_dead_end(node->successors[i]))
             place(order, tree, node->successors[i]);
     g_autoptr(GSList) children = g_slist_concat(tree[node->index].inside, tree[node->index].after);
     for (const GSList *child = children; child; child = child->next)
@@ -156,14 +130,12 @@ wc_flow *wc_flow_new(LLVMValueRef function)
     unsigned index = 0;
     for (const GList *link = order->head; link; link = link->next)
         ((struct wc_node *)link->data)->index = index++;
-    for (const GList *link = order->head; link; link = link->next) {
+    for (const GList *link = order->head; link; link = link->next)
         find_dominator(tree, link->data);
-        find_meetings(tree, link->data);
-    }
     for (const GList *link = order->tail; link; link = link->prev)
         find_loop(link->data);
     for (const GList *link = order->tail; link != order->head; link = link->prev)
-        if (!is_dead_end(tree, link->data))
+        if (!is_dead_end(link->data))
             adopt(tree, link->data);
     place(flow->nodes, tree, entry);
 

@@ -1,6 +1,6 @@
 /* A function's blocks in the order in which a warp runs them: every edge but a loop's back edge
  * leads forward, and each loop, and each block with those that it dominates, is one unbroken run,
- * but for the ways out that come early. */
+ * but for dead ends, which come early. */
 #ifndef WC_COMPILER_IR_FLOW_H
 #define WC_COMPILER_IR_FLOW_H
 

@@ -34,6 +34,24 @@ bool wc_orders_memory(LLVMValueRef instruction)
     return LLVMIsAtomic(instruction) && LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
 }
 
+void wc_mark_invariant(LLVMValueRef load)
+{
+    LLVMSetMetadata(load, wc_metadata_kind("invariant.load"),
+                    LLVMMetadataAsValue(wc_context(), LLVMMDNodeInContext2(wc_context(), NULL, 0)));
+}
+
+bool wc_is_invariant(LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) &&
+           LLVMGetMetadata(instruction, wc_metadata_kind("invariant.load"));
+}
+
+LLVMTypeRef wc_stored_type(LLVMTypeRef type)
+{
+    unsigned bits = wc_int_bits(type);
+    return bits ? wc_int_type(MAX(8, 1U << g_bit_storage(bits - 1))) : type;
+}
+
 LLVMValueRef wc_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from)
 {
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)

@@ -14,6 +14,11 @@ LLVMTypeRef wc_accessed_type(LLVMValueRef access);
 bool wc_may_poll(LLVMValueRef instruction);
 /* Whether it is a fence, or an atomic access that is more than relaxed. */
 bool wc_orders_memory(LLVMValueRef instruction);
+/* An invariant load reads what never changes while a kernel runs. */
+void wc_mark_invariant(LLVMValueRef load);
+bool wc_is_invariant(LLVMValueRef instruction);
+/* The type that holds such a value in memory, which has no i1 and packs vectors of odd integers. */
+LLVMTypeRef wc_stored_type(LLVMTypeRef type);
 /* NULL if the phi has no edge from there. */
 LLVMValueRef wc_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
 

@@ -234,6 +234,7 @@ wc_status wc_read_program(GBytes *bytes, const char *name, wc_program **program)
     g_autoptr(GBytes) ir = g_bytes_new_static(ir_entry.bytes, ir_entry.size_bytes);
     read_manifest(read, &manifest);
     WC_TRY(wc_parse_module(ir, name, &read->module));
+    wc_upgrade_operations(read->module);
     if (!has_all_symbols(read))
         return wc_fail("cannot read %s: its manifest does not match its device IR", name);
     if (!wc_upgrade_meaning(read->module,

@@ -52,6 +52,9 @@ enum wc_op_trait {
     X(FENCE, "warpc.fence", WC_ORDERS_MEMORY)                               \
     X(SHUFFLE, "warpc.shuffle", WC_COOPERATES)                              \
     X(BALLOT, "warpc.ballot", WC_COOPERATES)                                \
+    X(SHUFFLE_AMONG, "warpc.shuffle.among", WC_COOPERATES)                  \
+    X(BALLOT_AMONG, "warpc.ballot.among", WC_COOPERATES)                    \
+    X(ACTIVE_LANES, "warpc.active.lanes", WC_COOPERATES)                    \
     X(ASSEMBLY, "warpc.asm", WC_COOPERATES | WC_ORDERS_MEMORY)              \
     X(PRINTF, "warpc.printf", 0)                                            \
     X(ASSERT_FAIL, "warpc.assert.fail", 0)
@@ -69,6 +72,15 @@ void wc_fold_op(LLVMModuleRef module, enum wc_op op, unsigned value);
 
 /* What the `align` on the result of warpc.dynamic.shared asks for, and at least 16. */
 unsigned wc_dynamic_shared_alignment(LLVMModuleRef module);
+
+/* For stored IR, in which the operations on lane masks may be functions with portable bodies. */
+void wc_upgrade_operations(LLVMModuleRef module);
+
+/* A barrier or warp operation that waits for certain threads. */
+bool wc_is_meeting(LLVMValueRef instruction);
+/* An instruction whose result depends on a warp's lanes running in step, though it waits for none:
+ * code without warp barriers passes values through volatile memory, or orders them by a fence. */
+bool wc_needs_lockstep(LLVMValueRef instruction);
 
 bool wc_is_kernel(LLVMValueRef global);
 bool wc_is_shared(LLVMValueRef global);

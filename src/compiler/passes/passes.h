@@ -48,6 +48,9 @@ bool wc_depends_on_target(LLVMModuleRef module);
 /* Reports all that the kind of target cannot do. */
 wc_status wc_check_device_code(LLVMModuleRef module, unsigned target);
 
+/* Marks the functions that wait for other threads as always-inline. Returns whether any do. */
+bool wc_inline_cooperation(LLVMModuleRef module);
+
 /* Makes WARPC_DEVICE functions local, as each back end does first. */
 void wc_keep_only_entries(LLVMModuleRef module);
 

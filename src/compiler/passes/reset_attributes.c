@@ -61,6 +61,9 @@ void wc_reset_attributes(LLVMModuleRef module)
         wc_add_attribute(function, WC_FUNCTION_INDEX, "nounwind", 0);
         if (!wc_is_kernel(function))
             allow_unset_values(function, LLVMCountParams(function));
+        /* Each call has its own answer, even where two sides of a branch start alike. */
+        if (wc_op_of(function) == WC_OP_ACTIVE_LANES)
+            wc_add_attribute(function, WC_FUNCTION_INDEX, "nomerge", 0);
         if (is_pure(function))
             wc_mark_pure(function);
         set_convergent(function, !LLVMIsDeclaration(function) || wc_is_import(function) ||

@@ -37,6 +37,13 @@ uint32_t wc_shuffle(uint32_t value, int from, unsigned source,
 /* Bit 0 is the first lane of the caller's group. */
 uint64_t wc_ballot(bool predicate, unsigned width) __asm__("warpc.ballot");
 
+/* For warps of 32, in which any lanes may act together. Each of `members` that has not returned
+ * makes such a call. The active lanes are those that have come to the same call together. */
+uint32_t wc_shuffle_among(uint32_t value, unsigned lane,
+                          uint32_t members) __asm__("warpc.shuffle.among");
+uint32_t wc_ballot_among(bool predicate, uint32_t members) __asm__("warpc.ballot.among");
+uint32_t wc_active_lanes(void) __asm__("warpc.active.lanes");
+
 /* Device IR carries a portable body for each of these, as warpc.default.NAME. A back end's library
  * takes its place by defining warpc.native.NAME. */
 #define WC_REPLACEABLE(result, name, ...)                                  \
@@ -48,11 +55,6 @@ WC_REPLACEABLE(uint32_t, byte_permute, uint32_t low, uint32_t high, uint32_t sel
 /* Over the whole warp's lanes that have not returned. `operation` is WARPC_ADD_ or its kin. */
 WC_REPLACEABLE(int, reduce_int, int v, int operation);
 WC_REPLACEABLE(unsigned, reduce_uint, unsigned v, int operation);
-/* For PTX, where any lanes of a warp of 32 may act together. Each of `members` that has not
- * returned makes the same call. The active lanes are some that are at the same call. */
-WC_REPLACEABLE(uint32_t, shuffle_among, uint32_t value, unsigned lane, uint32_t members);
-WC_REPLACEABLE(uint32_t, ballot_among, bool predicate, uint32_t members);
-WC_REPLACEABLE(uint32_t, active_lanes, void);
 
 int wc_printf(const char *format, ...) __asm__("warpc.printf");
 

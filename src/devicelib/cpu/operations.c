@@ -9,6 +9,8 @@ extern _Thread_local struct wc_cpu_thread *self __asm__("warpc.local.self");
 const void *enter(struct wc_cpu_thread *thread) __asm__("warpc.cpu.enter");
 void *shared(size_t offset_bytes) __asm__("warpc.cpu.shared");
 void yield(void) __asm__("warpc.cpu.yield");
+uint32_t converge(uint64_t position, uint32_t ends_trip) __asm__("warpc.cpu.converge");
+void move(uint64_t distance) __asm__("warpc.cpu.move");
 _Noreturn void fail_assertion(const struct wc_cpu_thread *thread, const char *message,
                               const char *file, unsigned line,
                               const char *function) __asm__("warpc.cpu.fail.assertion");
@@ -104,6 +106,20 @@ void yield(void)
     wait_in(self->block->services->yield);
 }
 
+uint32_t converge(uint64_t position, uint32_t ends_trip)
+{
+    struct wc_cpu_thread *thread = self;
+    uint32_t lanes =
+        thread->block->services->converge(thread, thread->position + position, ends_trip);
+    self = thread;
+    return lanes;
+}
+
+void move(uint64_t distance)
+{
+    self->position += distance;
+}
+
 void wc_fence(enum wc_scope scope)
 {
     if (scope == WC_SCOPE_BLOCK)
@@ -117,28 +133,37 @@ static uint32_t group_members(unsigned start, unsigned width)
     return UINT32_MAX >> (WC_CPU_WARP_LANES - width) << start;
 }
 
-uint32_t wc_shuffle(uint32_t value, int from, unsigned source, unsigned width)
+uint32_t wc_shuffle_among(uint32_t value, unsigned lane, uint32_t members)
 {
     struct wc_cpu_thread *thread = self;
-    unsigned start = thread->lane & -width, own = thread->lane - start;
-    unsigned other = from == WARPC_FROM_LANE_    ? source
-                     : from == WARPC_FROM_ABOVE_ ? own + source
-                     : from == WARPC_FROM_BELOW_ ? own - source
-                                                 : own ^ source;
-    value = thread->block->services->shuffle(thread, value, start + (other < width ? other : own),
-                                             group_members(start, width));
+    value = thread->block->services->shuffle(thread, value, lane, members);
     self = thread;
     return value;
 }
 
-uint64_t wc_ballot(bool predicate, unsigned width)
+uint32_t wc_ballot_among(bool predicate, uint32_t members)
 {
     struct wc_cpu_thread *thread = self;
-    unsigned start = thread->lane & -width;
-    uint32_t members = group_members(start, width);
     uint32_t votes = thread->block->services->ballot(thread, predicate, members);
     self = thread;
-    return (votes & members) >> start;
+    return votes & members;
+}
+
+uint32_t wc_shuffle(uint32_t value, int from, unsigned source, unsigned width)
+{
+    unsigned start = self->lane & -width, own = self->lane - start;
+    unsigned other = from == WARPC_FROM_LANE_    ? source
+                     : from == WARPC_FROM_ABOVE_ ? own + source
+                     : from == WARPC_FROM_BELOW_ ? own - source
+                                                 : own ^ source;
+    return wc_shuffle_among(value, start + (other < width ? other : own),
+                            group_members(start, width));
+}
+
+uint64_t wc_ballot(bool predicate, unsigned width)
+{
+    unsigned start = self->lane & -width;
+    return wc_ballot_among(predicate, group_members(start, width)) >> start;
 }
 
 __attribute__((noinline, cold)) void fail_assertion(const struct wc_cpu_thread *thread,

@@ -18,6 +18,8 @@ uint64_t in_parts(const struct wc_cpu_block *block, uint32_t x, uint32_t y, uint
 void become(struct wc_cpu_thread *thread, const struct wc_cpu_block *block, uint32_t x, uint32_t y,
             uint32_t z) __asm__("warpc.cpu.become");
 
+void deadlock(const struct wc_cpu_block *block) __asm__("warpc.cpu.deadlock");
+
 static INLINE uint32_t first_lanes(uint32_t count)
 {
     return count >= 32 ? UINT32_MAX : (1U << count) - 1;
@@ -168,6 +170,12 @@ INLINE void become(struct wc_cpu_thread *thread, const struct wc_cpu_block *bloc
                    uint32_t y, uint32_t z)
 {
     uint32_t linear = (((z * block->size[1]) + y) * block->size[0]) + x;
-    *thread = (struct wc_cpu_thread){block, {x, y, z}, linear % WC_CPU_WARP_LANES};
+    *thread = (struct wc_cpu_thread){block, {x, y, z}, linear % WC_CPU_WARP_LANES, 0};
     self = thread;
+}
+
+void deadlock(const struct wc_cpu_block *block)
+{
+    block->services->fail(NULL, "deadlock: lanes of a warp wait for each other in different "
+                                "operations; --check names them");
 }

@@ -28,6 +28,7 @@ void bar_warp_sync(uint32_t members) NVVM("bar.warp.sync");
 void membar_cta(void) NVVM("membar.cta");
 void membar_gl(void) NVVM("membar.gl");
 void membar_sys(void) NVVM("membar.sys");
+uint32_t activemask(void) NVVM("activemask");
 uint32_t vote_ballot(uint32_t members, bool predicate) NVVM("vote.ballot.sync");
 uint32_t shfl_idx(uint32_t members, uint32_t a, uint32_t b, uint32_t c) NVVM("shfl.sync.idx.i32");
 uint32_t shfl_down(uint32_t members, uint32_t a, uint32_t b, uint32_t c) NVVM("shfl.sync.down.i32");
@@ -119,6 +120,21 @@ INLINE uint64_t wc_ballot(bool predicate, unsigned width)
 {
     uint32_t members = group_members(width);
     return (vote_ballot(members, predicate) & members) >> group_start(width);
+}
+
+INLINE uint32_t wc_shuffle_among(uint32_t value, unsigned lane, uint32_t members)
+{
+    return shfl_idx(members, value, lane, LANES - 1);
+}
+
+INLINE uint32_t wc_ballot_among(bool predicate, uint32_t members)
+{
+    return vote_ballot(members, predicate) & members;
+}
+
+INLINE uint32_t wc_active_lanes(void)
+{
+    __attribute__((nomerge)) return activemask();
 }
 
 INLINE int32_t wc_native_dot4(uint32_t a, uint32_t b, int32_t sum)

@@ -5,33 +5,15 @@
 
 enum { LANES = 32 };
 
-/* Where a warp runs in step, its members are the lanes that run, or some of them. */
-
-__attribute__((noinline)) uint32_t wc_default_shuffle_among(uint32_t value, unsigned lane,
-                                                            uint32_t members UNUSED)
-{
-    return wc_shuffle(value, WARPC_FROM_LANE_, lane, LANES);
-}
-
-__attribute__((noinline)) uint32_t wc_default_ballot_among(bool predicate, uint32_t members)
-{
-    return wc_ballot(predicate, LANES) & members;
-}
-
-__attribute__((noinline)) uint32_t wc_default_active_lanes(void)
-{
-    return wc_ballot(true, LANES);
-}
-
 PTX_INSTRUCTION(activemask)
 {
-    out[0] = wc_default_active_lanes();
+    out[0] = wc_active_lanes();
 }
 
 /* The lowest of the members. */
 PTX_INSTRUCTION(elect)
 {
-    out[0] = __builtin_ctzg(wc_default_ballot_among(true, in[0]), 0);
+    out[0] = __builtin_ctzg(wc_ballot_among(true, in[0]), 0);
     out[1] = out[0] == wc_lane_id();
 }
 
@@ -42,7 +24,7 @@ PTX_INSTRUCTION(bar_warp)
         return;
     }
     wc_fence(WC_SCOPE_BLOCK);
-    wc_default_ballot_among(true, in[0]);
+    wc_ballot_among(true, in[0]);
     wc_fence(WC_SCOPE_BLOCK);
 }
 
@@ -55,24 +37,24 @@ PTX_INSTRUCTION(shfl)
                  : IS(BFLY) ? (int)(lane ^ step)
                             : first | (int)(step & ~segment);
     out[1] = IS(UP) ? source >= bound : source <= bound;
-    out[0] = wc_default_shuffle_among(in[0], out[1] ? (unsigned)source : lane, in[3]);
+    out[0] = wc_shuffle_among(in[0], out[1] ? (unsigned)source : lane, in[3]);
 }
 
 PTX_INSTRUCTION(vote)
 {
-    uint32_t yes = IS(ALL) ? 0 : wc_default_ballot_among(in[0], in[1]);
-    uint32_t no = IS(ALL) || IS(UNI) ? wc_default_ballot_among(!in[0], in[1]) : 0;
+    uint32_t yes = IS(ALL) ? 0 : wc_ballot_among(in[0], in[1]);
+    uint32_t no = IS(ALL) || IS(UNI) ? wc_ballot_among(!in[0], in[1]) : 0;
     out[0] = IS(ALL) ? !no : IS(ANY) ? yes != 0 : IS(UNI) ? !yes || !no : yes;
 }
 
 /* One ballot for each bit narrows down the lanes that agree. */
 PTX_INSTRUCTION(match)
 {
-    uint32_t present = wc_default_ballot_among(true, in[1]), alike = present;
+    uint32_t present = wc_ballot_among(true, in[1]), alike = present;
     _Pragma("nounroll") for (unsigned i = 0; i < BITS; i++)
     {
         bool bit = in[0] >> i & 1;
-        alike &= wc_default_ballot_among(bit, in[1]) ^ (bit ? 0 : UINT32_MAX);
+        alike &= wc_ballot_among(bit, in[1]) ^ (bit ? 0 : UINT32_MAX);
     }
     out[1] = alike == present;
     out[0] = IS(ANY) || out[1] ? alike : 0;
@@ -82,12 +64,12 @@ PTX_INSTRUCTION(match)
  * from any member of it. */
 PTX_INSTRUCTION(redux)
 {
-    uint32_t present = wc_default_ballot_among(true, in[1]), total = in[0];
+    uint32_t present = wc_ballot_among(true, in[1]), total = in[0];
     UNROLLED for (unsigned size = 1; size < LANES; size *= 2)
     {
         unsigned start = (wc_lane_id() ^ size) & -size;
         uint32_t others = present >> start & low_ones(size);
-        uint32_t other = wc_default_shuffle_among(total, start + __builtin_ctzg(others, 0), in[1]);
+        uint32_t other = wc_shuffle_among(total, start + __builtin_ctzg(others, 0), in[1]);
         bool is_less = extend(TYPE, other) < extend(TYPE, total);
         if (others)
             total = IS(ADD)              ? total + other

@@ -223,9 +223,18 @@ static void yield(struct wc_cpu_thread *self)
     wc_checker.thread = thread;
 }
 
+static uint32_t converge(struct wc_cpu_thread *self, uint64_t position, uint32_t ends_trip)
+{
+    struct wc_checked_thread *thread = wc_checker.thread;
+    const uint32_t lanes = wc_cpu_services.converge(self, position, ends_trip);
+    wc_checker.thread = thread;
+    return lanes;
+}
+
 const struct wc_cpu_services wc_checked_waits = {.barrier = barrier,
                                                  .warp_barrier = warp_barrier,
                                                  .shuffle = shuffle,
                                                  .ballot = ballot,
                                                  .yield = yield,
+                                                 .converge = converge,
                                                  .fail = wc_cpu_fail_in_kernel};

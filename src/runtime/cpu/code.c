@@ -75,7 +75,8 @@ static warpc_status find_code(const struct wc_image *image, struct loaded *loade
     else
         return wc_program_lacks(image, "cpu", "");
 
-    if (loaded->code->version != WC_CPU_VERSION && loaded->code->version != WC_CPU_CHECKED_VERSION)
+    if ((!loaded->code->version || loaded->code->version > WC_CPU_VERSION) &&
+        loaded->code->version != WC_CPU_CHECKED_VERSION)
         return wc_error(WARPC_ERROR_BAD_BUNDLE, "the CPU code has format %zu, and this is %d",
                         (size_t)loaded->code->version, WC_CPU_VERSION);
     return WARPC_SUCCESS;

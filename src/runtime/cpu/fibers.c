@@ -21,9 +21,13 @@ enum {
     MAX_GUARDED_STACKS = WC_CPU_MAX_FIBERS * 3 / 2,
     WARP_COUNT = WC_MAX_BLOCK_THREADS / WC_CPU_WARP_LANES,
     YIELDS_A_SYSTEM_CALL = 4096,
+    /* How many trips of a loop some lanes make while others wait to converge, before the loop is
+     * taken to wait for those; and the same once that has happened in a launch. */
+    FIRST_PATIENCE_TRIPS = 4096,
+    LATER_PATIENCE_TRIPS = 2,
 };
 
-enum wait { RUNNING, BARRIER, WARP_BARRIER, SHUFFLE, BALLOT };
+enum wait { RUNNING, BARRIER, WARP_BARRIER, SHUFFLE, BALLOT, CONVERGENCE, END_OF_TRIP };
 
 struct fiber {
     struct wc_cpu_thread thread; /* first, so that a service finds its fiber */
@@ -32,10 +36,14 @@ struct fiber {
     wc_cpu_suspended suspended; /* NULL until it has started */
     enum wait wait;
     uint32_t group, value, source, result;
+    uint64_t position;
 };
 
 struct warp {
-    uint32_t live, waiting; /* a bit for each lane */
+    /* A bit for each lane: has not returned; waits in a warp operation; at a barrier; to converge
+     */
+    uint32_t live, waiting, at_barrier, converging;
+    uint32_t trips_ahead; /* that some lanes have made since all last converged */
 };
 
 struct wc_cpu_fibers {
@@ -48,7 +56,7 @@ struct wc_cpu_fibers {
     void (*run_thread)(struct wc_cpu_thread *self);
     wc_cpu_suspended scheduler;
     struct fiber *current, *first_ready, **last_ready;
-    uint32_t count, live, at_barrier, yields;
+    uint32_t count, live, at_barrier, yields, patience_trips;
     struct warp warps[WARP_COUNT];
     struct fiber fibers[];
 };
@@ -75,6 +83,7 @@ static struct wc_cpu_fibers *create(uint32_t capacity, size_t stride_bytes)
         return NULL;
     all->capacity = capacity;
     all->stride_bytes = stride_bytes;
+    all->patience_trips = FIRST_PATIENCE_TRIPS;
     all->is_guarded = (guarded_stacks += capacity) <= MAX_GUARDED_STACKS;
     guarded_stacks -= all->is_guarded ? 0 : capacity;
     bool sound = wc_region_reserve(&all->stacks, capacity * stride_bytes);
@@ -119,6 +128,7 @@ void wc_cpu_fibers_return(struct wc_cpu_fibers *fibers)
         return;
     }
     total_capacity += fibers->capacity;
+    fibers->patience_trips = FIRST_PATIENCE_TRIPS;
     fibers->next_idle = idle;
     idle = fibers;
 }
@@ -156,8 +166,46 @@ static void try_to_complete_barrier(struct wc_cpu_fibers *all)
         return;
     all->at_barrier = 0;
     for (uint32_t i = 0; i < all->count; i++)
-        if (all->fibers[i].wait == BARRIER)
+        if (all->fibers[i].wait == BARRIER) {
+            warp_of(&all->fibers[i])->at_barrier = 0;
             make_ready(&all->fibers[i]);
+        }
+}
+
+/* Wakes those of `among` that are at the earliest position. */
+static void wake_earliest(struct fiber *lanes, uint32_t among)
+{
+    uint64_t earliest = UINT64_MAX;
+    uint32_t woken = 0;
+    for (uint32_t rest = among; rest; rest &= rest - 1) {
+        const uint64_t position = lanes[__builtin_ctz(rest)].position;
+        woken = (position < earliest ? 0 : woken) | (position <= earliest ? rest & -rest : 0);
+        earliest = position < earliest ? position : earliest;
+    }
+    struct warp *warp = warp_of(lanes);
+    warp->converging &= ~woken;
+    warp->trips_ahead += lanes[__builtin_ctz(woken)].wait == END_OF_TRIP;
+    for (uint32_t rest = woken; rest; rest &= rest - 1) {
+        lanes[__builtin_ctz(rest)].result = woken;
+        make_ready(&lanes[__builtin_ctz(rest)]);
+    }
+}
+
+/* For when a lane has stopped running. */
+static void try_to_converge(struct fiber *fiber)
+{
+    struct warp *warp = warp_of(fiber);
+    struct fiber *lanes = fiber - fiber->thread.lane;
+    if (!warp->converging || warp->live & ~(warp->waiting | warp->at_barrier | warp->converging))
+        return;
+    wake_earliest(lanes, warp->converging);
+    if (warp->converging && warp->trips_ahead >= fiber->all->patience_trips) {
+        fiber->all->patience_trips = LATER_PATIENCE_TRIPS;
+        while (warp->converging)
+            wake_earliest(lanes, warp->converging);
+    }
+    if (!warp->converging)
+        warp->trips_ahead = 0;
 }
 
 static void try_to_complete_warp_operation(struct fiber *waiter)
@@ -197,6 +245,7 @@ static uint32_t join_warp_operation(struct wc_cpu_thread *self, enum wait wait, 
     fiber->group = group | 1U << self->lane;
     warp_of(fiber)->waiting |= 1U << self->lane;
     try_to_complete_warp_operation(fiber);
+    try_to_converge(fiber);
     suspend(fiber);
     return fiber->result;
 }
@@ -208,7 +257,9 @@ static void barrier(struct wc_cpu_thread *self)
     struct fiber *fiber = (struct fiber *)self;
     fiber->wait = BARRIER;
     fiber->all->at_barrier++;
+    warp_of(fiber)->at_barrier |= 1U << self->lane;
     try_to_complete_barrier(fiber->all);
+    try_to_converge(fiber);
     suspend(fiber);
 }
 
@@ -241,11 +292,23 @@ static void yield(struct wc_cpu_thread *self)
     }
 }
 
+static uint32_t converge(struct wc_cpu_thread *self, uint64_t position, uint32_t ends_trip)
+{
+    struct fiber *fiber = (struct fiber *)self;
+    fiber->wait = ends_trip ? END_OF_TRIP : CONVERGENCE;
+    fiber->position = position;
+    warp_of(fiber)->converging |= 1U << self->lane;
+    try_to_converge(fiber);
+    suspend(fiber);
+    return fiber->result;
+}
+
 const struct wc_cpu_services wc_cpu_services = {.barrier = barrier,
                                                 .warp_barrier = warp_barrier,
                                                 .shuffle = shuffle,
                                                 .ballot = ballot,
                                                 .yield = yield,
+                                                .converge = converge,
                                                 .fail = wc_cpu_fail_in_kernel};
 
 /* Scheduling */
@@ -262,6 +325,7 @@ static wc_cpu_suspended run_fiber(void *data)
     for (uint32_t rest = warp->waiting; rest; rest &= (rest - 1) & warp->waiting)
         try_to_complete_warp_operation(&lanes[__builtin_ctz(rest)]);
     try_to_complete_barrier(all);
+    try_to_converge(fiber);
     return all->scheduler;
 }
 
@@ -299,7 +363,7 @@ static void create_threads(struct wc_cpu_fibers *all, const struct wc_cpu_block 
             for (uint32_t x = 0; x < block->size[0]; x++) {
                 uint32_t lane = all->count % WC_CPU_WARP_LANES;
                 struct fiber *fiber = &all->fibers[all->count++];
-                *fiber = (struct fiber){.thread = {block, {x, y, z}, lane}, .all = all};
+                *fiber = (struct fiber){.thread = {block, {x, y, z}, lane, 0}, .all = all};
                 *warp_of(fiber) = (struct warp){.live = (2U << lane) - 1};
                 make_ready(fiber);
             }

@@ -173,8 +173,8 @@ static void run_threads_in_turn(struct wc_cpu_runner *runner)
     for (uint32_t z = 0; z < size[2]; z++) {
         for (uint32_t y = 0; y < size[1]; y++) {
             for (uint32_t x = 0; x < size[0]; x++) {
-                runner->thread =
-                    (struct wc_cpu_thread){&runner->block, {x, y, z}, count++ % WC_CPU_WARP_LANES};
+                runner->thread = (struct wc_cpu_thread){
+                    &runner->block, {x, y, z}, count++ % WC_CPU_WARP_LANES, 0};
                 run_thread(&runner->thread);
             }
         }

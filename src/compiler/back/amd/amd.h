@@ -18,6 +18,7 @@ bool wc_amd_has_dot_products(const struct wc_target *target);
 void wc_amd_split_name(const struct wc_target *target, char **processor, char **features);
 
 /* The steps that have a file of their own. The last two need the target's data layout. */
+void wc_amd_regroup_lanes(LLVMModuleRef module, unsigned lanes);
 wc_status wc_amd_lower_log_calls(LLVMModuleRef module);
 void wc_amd_define_log(LLVMModuleRef module);
 void wc_amd_adapt_entries(const struct wc_compilation *compilation);

@@ -98,6 +98,7 @@ static wc_status generate(struct wc_compilation *compilation, LLVMCodeGenFileTyp
     set_llvm_options(compilation->options);
     LLVMModuleRef module = compilation->module;
     wc_keep_only_entries(module);
+    wc_amd_regroup_lanes(module, wc_amd_warp_size(compilation->target));
     WC_TRY(wc_amd_lower_log_calls(module) || link_maths(module, compilation->options->math));
     if (compilation->options->has_debug_info)
         wc_optimise(module, NULL, "strip-nonlinetable-debuginfo");

@@ -39,6 +39,10 @@ LLVMValueRef wc_build_entry_call(LLVMBuilderRef builder, LLVMValueRef entry, LLV
 /* Last before the code generator, which would lose the sign of some products. */
 void wc_keep_product_signs(LLVMModuleRef module);
 
+/* converge.c: has the reference tier call WC_CPU_CONVERGE where lanes must run in step. */
+#define WC_CPU_CONVERGE "warpc.cpu.converge"
+void wc_converge_lanes(LLVMModuleRef module);
+
 /* Each changes the compilation's module, so each runs in a job. */
 wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *output);
 wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan);

@@ -62,12 +62,14 @@ static LLVMValueRef add_kernel_table(const struct wc_cpu_plan *plan)
 {
     LLVMModuleRef module = plan->compilation->module;
     LLVMValueRef yield = LLVMGetNamedFunction(module, YIELD);
+    LLVMValueRef converge = LLVMGetNamedFunction(module, WC_CPU_CONVERGE);
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     WC_EACH_ITEM(struct wc_kernel *, kernel, plan->compilation->program->kernels) {
         LLVMValueRef entry = LLVMGetNamedFunction(module, kernel->symbol);
         g_autoptr(wc_reach) reach = wc_reach_from(graph, &entry, 1);
-        bool cooperates = wc_reached_traits(reach) & WC_COOPERATES || wc_reaches(reach, yield);
+        bool cooperates = wc_reached_traits(reach) & WC_COOPERATES || wc_reaches(reach, yield) ||
+                          wc_reaches(reach, converge);
         g_ptr_array_add(rows, wc_struct(WC_VALUES(add_thread_function(entry, kernel),
                                                   wc_int(64, plan->shared_bytes[kernel_index]),
                                                   wc_int(64, private_bytes(reach)),
@@ -128,6 +130,7 @@ wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *
 {
     LLVMModuleRef module = plan->compilation->module;
     bool is_debug = wc_is_debug_build(plan->compilation->options);
+    wc_converge_lanes(module);
     yield_in_spins(module);
     add_code(plan);
     wc_place_shared(module, place_in_block, (void *)plan);

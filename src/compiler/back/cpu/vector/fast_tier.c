@@ -5,6 +5,7 @@
 #include "compiler/ir/vocabulary.h"
 #include "compiler/jobs.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/regroup_lanes.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
@@ -29,21 +30,35 @@ static bool can_run_in_step(const struct wc_vector_kernel *kernel)
         LLVMValueRef spin = wc_find_spin(region);
         if (spin)
             return wc_refuse(kernel, spin, "this loop may wait for another thread");
-        bool is_from_ptx = kernel->plan->compilation->program->is_from_ptx;
-        LLVMValueRef meeting =
-            kernel->uses_warps ? wc_find_split_meeting(region, is_from_ptx) : NULL;
-        if (meeting)
-            return wc_refuse(
-                kernel, meeting,
-                "this warp operation may have to wait for lanes on another side of a branch");
     }
     return true;
+}
+
+static void build_deadlock(LLVMBuilderRef builder)
+{
+    LLVMValueRef region = LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder));
+    LLVMValueRef call = wc_build_named_call(builder, "warpc.cpu.deadlock", wc_void_type(),
+                                            WC_VALUES(LLVMGetParam(region, WC_REGION_BLOCK)));
+    wc_add_attribute(wc_callee(call), WC_FUNCTION_INDEX, "cold", 0);
+}
+
+static void regroup_lanes(struct wc_vector_kernel *kernel)
+{
+    const struct wc_lockstep warp = {.lanes = WC_CPU_WARP_LANES,
+                                     .remarks = kernel->plan->compilation->options->remarks,
+                                     .parameters_are_private = true,
+                                     .shape_of = wc_shape_in_vector,
+                                     .build_lane = wc_build_lane,
+                                     .build_deadlock = build_deadlock};
+    WC_EACH_ITEM(LLVMValueRef, region, kernel->regions)
+        if (kernel->uses_warps && wc_regroup_lanes(region, &warp))
+            wc_lay_out_private_arrays(kernel, region);
 }
 
 static void split(struct wc_vector_kernel *kernel)
 {
     wc_optimise_function(kernel->function, NULL, "infer-alignment");
-    wc_lay_out_private_arrays(kernel);
+    wc_lay_out_private_arrays(kernel, kernel->function);
     wc_optimise_function(kernel->function, NULL, "early-cse," COMBINE ",simplifycfg");
     wc_expand_vector_casts(kernel->function);
     wc_optimise_function(kernel->function, NULL, "instsimplify");
@@ -53,6 +68,7 @@ static void split(struct wc_vector_kernel *kernel)
     if (!wc_split_regions(kernel) || !can_run_in_step(kernel))
         while (kernel->regions->len)
             LLVMDeleteFunction(g_ptr_array_steal_index(kernel->regions, kernel->regions->len - 1));
+    regroup_lanes(kernel);
     LLVMDeleteFunction(g_steal_pointer(&kernel->function));
 }
 
@@ -97,10 +113,11 @@ struct versions {
     unsigned whole_lanes, partial_lanes;
 };
 
-static bool has_warp_operation(LLVMValueRef region)
+static bool needs_whole_warp(const struct wc_vector_kernel *kernel, LLVMValueRef region)
 {
     WC_EACH_INSTRUCTION(instruction, region)
-        if (wc_op_traits(wc_op_of(instruction)) & WC_COOPERATES)
+        if (kernel->uses_warps && (wc_is_meeting(instruction) || wc_needs_lockstep(instruction) ||
+                                   LLVMIsAFenceInst(instruction)))
             return true;
     return false;
 }
@@ -108,7 +125,7 @@ static bool has_warp_operation(LLVMValueRef region)
 static LLVMValueRef widen(const struct tier *tier, LLVMValueRef region,
                           struct wc_shape_options options, bool remarks)
 {
-    g_autoptr(wc_shapes) shapes = wc_shapes_new(region, options);
+    g_autoptr(wc_shapes) shapes = wc_shapes_new(region, wc_shape_in_vector, options);
     return wc_widen(shapes, wc_cpu_traits(tier->variant), remarks);
 }
 
@@ -137,7 +154,7 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
     bool remarks =
         tier->plan->compilation->options->remarks && tier->plan->variants >> tier->variant == 1;
     struct versions v = {.whole_lanes = WC_CPU_WARP_LANES, .partial_lanes = WC_CPU_WARP_LANES};
-    if (has_warp_operation(region)) {
+    if (needs_whole_warp(kernel, region)) {
         v.partial =
             widen(tier, region, (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES}, remarks);
         if (traits->gathers)
@@ -148,12 +165,12 @@ static struct versions widen_region(const struct tier *tier, const struct wc_vec
     }
 
     v.whole_lanes = wc_choose_lanes(kernel, region, traits);
-    g_autoptr(wc_shapes) shapes =
-        wc_shapes_new(region, (struct wc_shape_options){.lanes = v.whole_lanes,
-                                                        .is_full = true,
-                                                        .may_retreat = true,
-                                                        .reports_idling = kernel->is_all_live &&
-                                                                          !is_tiled(kernel)});
+    g_autoptr(wc_shapes) shapes = wc_shapes_new(
+        region, wc_shape_in_vector,
+        (struct wc_shape_options){.lanes = v.whole_lanes,
+                                  .is_full = true,
+                                  .may_retreat = true,
+                                  .reports_idling = kernel->is_all_live && !is_tiled(kernel)});
     if (wc_vectors_pay(shapes, traits))
         v.whole = wc_widen(shapes, traits, remarks);
     else if (remarks)

@@ -49,9 +49,10 @@ bool wc_has_narrow_rows(LLVMValueRef function)
 static bool suits_whole_warp(LLVMValueRef region)
 {
     enum { MAX_INSTRUCTIONS = 300, MAX_FAR_APART = 3 };
-    g_autoptr(wc_shapes) shapes = wc_shapes_new(
-        region, (struct wc_shape_options){
-                    .lanes = WC_CPU_WARP_LANES, .is_full = true, .may_retreat = true});
+    g_autoptr(wc_shapes) shapes =
+        wc_shapes_new(region, wc_shape_in_vector,
+                      (struct wc_shape_options){
+                          .lanes = WC_CPU_WARP_LANES, .is_full = true, .may_retreat = true});
     unsigned in_loops = 0, in_all = 0, far_apart = 0;
     WC_EACH_ITEM(struct wc_node *, node, shapes->flow->nodes)
         WC_EACH_IN_BLOCK(instruction, node->block) {

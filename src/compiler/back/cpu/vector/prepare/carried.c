@@ -124,9 +124,8 @@ static bool threads_keep_together(const struct wc_splitter *s, const wc_shapes *
 static bool threads_all_live(const struct wc_splitter *s)
 {
     g_autoptr(wc_shapes) shapes =
-        wc_shapes_new(s->kernel->function, (struct wc_shape_options){.lanes = WC_MAX_BLOCK_THREADS,
-                                                                     .spans_block = true,
-                                                                     .distrusts_memory = true});
+        wc_shapes_new(s->kernel->function, wc_shape_in_racing_block,
+                      (struct wc_shape_options){.lanes = WC_MAX_BLOCK_THREADS});
     WC_EACH_ITEM(struct wc_barrier *, barrier, s->barriers)
         if (wc_first_waiting(shapes, wc_node_of(shapes->flow, barrier->next)) != UINT_MAX)
             return false;
@@ -172,9 +171,9 @@ void wc_plan_storage(struct wc_splitter *s)
 {
     LLVMValueRef function = s->kernel->function;
     g_autoptr(wc_shapes) across_block = wc_shapes_new(
-        function, (struct wc_shape_options){.lanes = WC_MAX_BLOCK_THREADS, .spans_block = true});
-    g_autoptr(wc_shapes) across_lanes =
-        wc_shapes_new(function, (struct wc_shape_options){.lanes = s->kernel->group_lanes});
+        function, wc_shape_in_block, (struct wc_shape_options){.lanes = WC_MAX_BLOCK_THREADS});
+    g_autoptr(wc_shapes) across_lanes = wc_shapes_new(
+        function, wc_shape_in_vector, (struct wc_shape_options){.lanes = s->kernel->group_lanes});
     find_live_values(s, across_block->flow);
     s->kernel->is_all_live = threads_all_live(s);
     bool keep_together = threads_keep_together(s, across_block);
@@ -196,13 +195,6 @@ void wc_plan_storage(struct wc_splitter *s)
     WC_EACH_ITEM(struct wc_carried *, carried, s->all_carried)
         if (carried->slot)
             carried->slot = root_of(carried->slot);
-}
-
-/* Memory has no i1, and vectors of odd integers are packed. */
-LLVMTypeRef wc_stored_type(LLVMTypeRef type)
-{
-    unsigned bits = wc_int_bits(type);
-    return bits ? wc_int_type(MAX(8, 1U << g_bit_storage(bits - 1))) : type;
 }
 
 LLVMValueRef wc_build_slot_address(struct wc_splitter *s, LLVMBuilderRef builder,

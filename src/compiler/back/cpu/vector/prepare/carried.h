@@ -43,6 +43,5 @@ LLVMValueRef wc_build_slot_address(struct wc_splitter *s, LLVMBuilderRef builder
                                    const struct wc_carried *carried, enum wc_region_parameter side);
 void wc_free_slot(void *data);
 /* Of a value in its slot. */
-LLVMTypeRef wc_stored_type(LLVMTypeRef type);
 
 #endif

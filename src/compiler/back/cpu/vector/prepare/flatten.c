@@ -41,7 +41,7 @@ static bool may_wait(wc_graph *graph, LLVMValueRef function)
     WC_EACH_ITEM(LLVMValueRef, global, reach->globals)
         if (LLVMIsAFunction(global))
             WC_EACH_INSTRUCTION(instruction, global)
-                if (wc_may_poll(instruction))
+                if (wc_may_poll(instruction) || wc_needs_lockstep(instruction))
                     return true;
     return wc_reached_traits(reach) & WC_COOPERATES;
 }

@@ -51,18 +51,6 @@ LLVMValueRef wc_build_expected_stride(LLVMBuilderRef builder, LLVMValueRef value
     return build_pure_call(builder, name, LLVMTypeOf(value), WC_VALUES(value, wc_int(64, stride)));
 }
 
-void wc_mark_invariant(LLVMValueRef load)
-{
-    LLVMSetMetadata(load, wc_metadata_kind("invariant.load"),
-                    LLVMMetadataAsValue(wc_context(), LLVMMDNodeInContext2(wc_context(), NULL, 0)));
-}
-
-bool wc_is_invariant(LLVMValueRef instruction)
-{
-    return LLVMIsALoadInst(instruction) &&
-           LLVMGetMetadata(instruction, wc_metadata_kind("invariant.load"));
-}
-
 void wc_mark_interleaved(LLVMValueRef access)
 {
     wc_set_metadata(access, "warpc.interleaved", NULL, 0);

@@ -38,8 +38,6 @@ LLVMValueRef wc_build_state_address(LLVMBuilderRef builder, uint64_t offset, uin
 LLVMValueRef wc_build_lane(LLVMBuilderRef builder);
 /* For an integer or a pointer. */
 LLVMValueRef wc_build_expected_stride(LLVMBuilderRef builder, LLVMValueRef value, int64_t stride);
-void wc_mark_invariant(LLVMValueRef load);
-bool wc_is_invariant(LLVMValueRef instruction);
 /* For an access to state that lies across the lanes: an idle lane's part may be read, and put back.
  */
 void wc_mark_interleaved(LLVMValueRef access);
@@ -59,7 +57,7 @@ void wc_lower_thread_ids(struct wc_vector_kernel *kernel);
 /* thread_ids.c: a wc_shared_placer for such functions. */
 LLVMValueRef wc_build_shared_address(LLVMBuilderRef builder, LLVMValueRef variable, void *plan);
 /* private_arrays.c: moves local arrays into the state. */
-void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel);
+void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel, LLVMValueRef function);
 /* widths.c: whether it fills a tile whose rows have 8 to 15 elements. */
 bool wc_has_narrow_rows(LLVMValueRef function);
 /* prefetches.c */
@@ -75,8 +73,6 @@ bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer);
 bool wc_split_crowded_loops(LLVMValueRef region, unsigned capacity);
 /* hoist_addresses.c */
 void wc_hoist_addresses(LLVMValueRef region);
-/* warp_barriers.c: a warp operation that may have to wait for lanes elsewhere, or NULL. */
-LLVMValueRef wc_find_split_meeting(LLVMValueRef region, bool is_from_ptx);
 /* spins.c: an access with which a loop may wait for another thread, or NULL. */
 LLVMValueRef wc_find_spin(LLVMValueRef region);
 

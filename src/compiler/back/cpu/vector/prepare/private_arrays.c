@@ -157,10 +157,10 @@ static void lay_out(struct wc_vector_kernel *kernel, LLVMValueRef alloca)
                            builder, wc_reserve_state(kernel, size_bytes, alignment), size_bytes));
 }
 
-void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel)
+void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel, LLVMValueRef function)
 {
     g_autoptr(GPtrArray) allocas = g_ptr_array_new();
-    WC_EACH_INSTRUCTION(instruction, kernel->function)
+    WC_EACH_INSTRUCTION(instruction, function)
         if (LLVMIsAAllocaInst(instruction))
             g_ptr_array_add(allocas, instruction);
     WC_EACH_ITEM(LLVMValueRef, alloca, allocas)

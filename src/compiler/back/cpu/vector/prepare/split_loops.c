@@ -110,8 +110,8 @@ static bool split_loop(const wc_shapes *shapes, const struct wc_node *node, unsi
 
 bool wc_split_crowded_loops(LLVMValueRef region, unsigned capacity)
 {
-    g_autoptr(wc_shapes) shapes =
-        wc_shapes_new(region, (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES});
+    g_autoptr(wc_shapes) shapes = wc_shapes_new(
+        region, wc_shape_in_vector, (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES});
     bool changed = false;
     WC_EACH_ITEM(struct wc_node *, node, shapes->flow->nodes)
         if (node->successors[1] && (node->successors[0] == node || node->successors[1] == node))

@@ -57,14 +57,15 @@ static void classify(struct wc_vector_kernel *kernel)
         enum wc_op op = wc_op_of(instruction);
         bool is_id = op == WC_OP_THREAD_ID || op == WC_OP_GLOBAL_ID;
         is_flat &= !is_id || LLVMIsNull(LLVMGetOperand(instruction, 0));
-        kernel->uses_warps |= wc_op_traits(op) & WC_COOPERATES && op != WC_OP_BARRIER;
+        kernel->uses_warps |= (wc_op_traits(op) & WC_COOPERATES && op != WC_OP_BARRIER) ||
+                              wc_needs_lockstep(instruction);
         knows_block |= wc_op_traits(op) & WC_COOPERATES || op == WC_OP_LANE_ID ||
                        is_shared_address(op) || is_along_x(instruction, WC_OP_THREAD_ID) ||
                        is_along_x(instruction, WC_OP_BLOCK_ID) || calls_reference_tier(instruction);
     }
     kernel->is_flat = is_flat;
     kernel->is_linear = kernel->uses_warps && !is_flat;
-    kernel->is_mergeable = !knows_block;
+    kernel->is_mergeable = !knows_block && !kernel->uses_warps;
     /* The rows of other blocks are often 16 threads. */
     kernel->group_lanes = kernel->uses_warps || kernel->is_mergeable || is_flat ? 32 : 16;
 }

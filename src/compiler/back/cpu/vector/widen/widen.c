@@ -1,5 +1,5 @@
-/* Control flow: see shapes.h for the order in which a warp runs blocks. The lanes that wait at a
- * block, and the values of its phis, are variables that each edge writes; mem2reg makes them
+/* Control flow: see ir/divergence.h for the order in which a warp runs blocks. The lanes that wait
+ * at a block, and the values of its phis, are variables that each edge writes; mem2reg makes them
  * registers again. Where no lanes wait elsewhere, this gives back the scalar function's own shape.
  */
 #include "compiler/back/cpu/vector/widen/widen.h"
