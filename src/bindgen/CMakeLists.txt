@@ -4,34 +4,14 @@ find_library(WARPC_LIBCLANG clang PATHS ${WARPC_LLVM_ROOT}/lib NO_DEFAULT_PATH R
 
 # Generated sources carry the formatter's text.
 file(GLOB formatter_files ../format/*.[ch])
-set_source_files_properties(formatter_source.S PROPERTIES OBJECT_DEPENDS "${formatter_files}")
+set_source_files_properties(write/formatter_source.S PROPERTIES OBJECT_DEPENDS "${formatter_files}")
 
-add_executable(warpc-bindgen
-    ${WARPC_HOST}_calling.c
-    exports.c
-    formatter_source.S
-    guess.c
-    hint_actions.c
-    hints.c
-    main.c
-    model.c
-    names.c
-    parse.c
-    parse_macros.c
-    parse_types.c
-    prelude.c
-    select.c
-    tabulate.c
-    write.c
-    write_def.c
-    write_format.c
-    write_json.c
-    write_loader.c
-)
+file(GLOB sources CONFIGURE_DEPENDS main.c */*.[cS])
+add_executable(warpc-bindgen ${sources})
 target_include_directories(warpc-bindgen SYSTEM PRIVATE ${WARPC_LLVM_ROOT}/include)
 target_link_libraries(warpc-bindgen
                       PRIVATE wc_support ${WARPC_LIBCLANG} PkgConfig::JANSSON PkgConfig::LIBELF)
 set_target_properties(warpc-bindgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
 install(TARGETS warpc-bindgen DESTINATION lib/warpc)
 
-add_subdirectory(hints)
+add_subdirectory(hints/shipped)

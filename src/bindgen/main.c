@@ -1,10 +1,10 @@
 /* warpc-bindgen, the program behind `warpc bindgen`: a header and hints go in, and the files of
  * `outputs` come out. Nothing is written unless all of it could be made. */
-#include "bindgen/exports.h"
-#include "bindgen/guess.h"
-#include "bindgen/hints.h"
-#include "bindgen/prelude.h"
-#include "bindgen/write.h"
+#include "bindgen/hints/guess.h"
+#include "bindgen/hints/hints.h"
+#include "bindgen/hints/prelude.h"
+#include "bindgen/parse/exports.h"
+#include "bindgen/write/write.h"
 #include "support/files.h"
 #include "support/outputs.h"
 
@@ -14,7 +14,7 @@
 
 #define SYNOPSIS "HEADER --name NAME -o DIR [OPTIONS] [-- CLANG_FLAGS]"
 
-struct options {
+struct bindgen_options {
     char *name, *folder, *match, *hints, *inputs;
     char **libraries;
     gboolean has_loose_hints, wants_tables_only;
@@ -30,7 +30,7 @@ static void write_tables(const struct wc_output *output)
 
 static const struct {
     const char *suffix;
-    wc_writer *write;
+    wc_file_writer *write;
 } outputs[] = {
     {".api", write_tables},
     {".def", wc_write_def},
@@ -42,7 +42,7 @@ static const struct {
     {"_format.c", wc_write_format},
 };
 
-static void clear_options(struct options *options)
+static void clear_options(struct bindgen_options *options)
 {
     char *strings[] = {options->name,  options->folder, options->match,
                        options->hints, options->inputs, options->header};
@@ -56,7 +56,7 @@ static wc_status fail_usage(const char *problem)
     return wc_fail("%s\nusage: warpc bindgen " SYNOPSIS, problem);
 }
 
-static wc_status parse_options(int argc, char **argv, struct options *o)
+static wc_status parse_options(int argc, char **argv, struct bindgen_options *o)
 {
     const GOptionEntry entries[] = {
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &o->name, "Starts the names of files and symbols",
@@ -101,7 +101,7 @@ static wc_status parse_options(int argc, char **argv, struct options *o)
     return WC_OK;
 }
 
-static wc_status compile_match(const struct options *options, const GPtrArray *hints,
+static wc_status compile_match(const struct bindgen_options *options, const GPtrArray *hints,
                                GRegex **match)
 {
     const struct wc_hint *hint = wc_find_hint(hints, "match");
@@ -112,7 +112,7 @@ static wc_status compile_match(const struct options *options, const GPtrArray *h
     return WC_OK;
 }
 
-static wc_status build_model(wc_model *model, const struct options *options)
+static wc_status build_model(wc_model *model, const struct bindgen_options *options)
 {
     GPtrArray *hints = wc_model_array(model);
     if (options->hints)
@@ -123,7 +123,7 @@ static wc_status build_model(wc_model *model, const struct options *options)
 
     g_autoptr(GRegex) match = NULL;
     WC_TRY(compile_match(options, hints, &match));
-    struct wc_source source = {options->header, match, options->clang_flags, NULL};
+    struct wc_header_source source = {options->header, match, options->clang_flags, NULL};
     WC_TRY(wc_compose_preludes(model, &source, hints));
     WC_TRY(wc_parse(model, &source));
     wc_guess(model);
@@ -143,7 +143,7 @@ static wc_status build_model(wc_model *model, const struct options *options)
     return WC_OK;
 }
 
-static wc_status protect_inputs(const wc_model *model, const struct options *options,
+static wc_status protect_inputs(const wc_model *model, const struct bindgen_options *options,
                                 const char *output)
 {
     WC_TRY(wc_protect_input(options->header, output) || wc_protect_input(options->hints, output));
@@ -156,7 +156,7 @@ static wc_status protect_inputs(const wc_model *model, const struct options *opt
     return WC_OK;
 }
 
-static wc_status write_files(const wc_model *model, const struct options *options)
+static wc_status write_files(const wc_model *model, const struct bindgen_options *options)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < (options->wants_tables_only ? 1 : G_N_ELEMENTS(outputs)); i++) {
@@ -184,7 +184,7 @@ static wc_status write_files(const wc_model *model, const struct options *option
 
 int main(int argc, char **argv)
 {
-    struct options options = {0};
+    struct bindgen_options options = {0};
     g_autoptr(wc_model) model = wc_model_new();
     bool has_failed = parse_options(argc, argv, &options) || build_model(model, &options) ||
                       write_files(model, &options);

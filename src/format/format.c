@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 /* What a value's siblings say about it. */
-struct context {
+struct sibling_facts {
     uint64_t count;
     uint32_t member;
 };
 
-static const struct context no_context = {WC_UNCOUNTED, 0};
+static const struct sibling_facts no_context = {WC_UNCOUNTED, 0};
 
 static void put_value(struct wc_formatter *f, const struct wc_api_type *type,
-                      const unsigned char *bytes, struct context context);
+                      const unsigned char *bytes, struct sibling_facts context);
 
 static const char *string_at(const struct wc_formatter *f, uint32_t offset)
 {
@@ -162,7 +162,7 @@ static void put_elements(struct wc_formatter *f, const struct wc_api_type *eleme
 
 /* Returns false, having written nothing, if the target cannot be read. */
 static bool put_target(struct wc_formatter *f, const struct wc_api_type *pointer, uint64_t address,
-                       struct context context)
+                       struct sibling_facts context)
 {
     if (!address || f->pointer_depth >= WC_MAX_POINTER_DEPTH)
         return false;
@@ -188,11 +188,11 @@ static bool put_target(struct wc_formatter *f, const struct wc_api_type *pointer
     return true;
 }
 
-static struct context context_of(struct wc_formatter *f, struct wc_record record,
-                                 const struct wc_api_field *field)
+static struct sibling_facts context_of(struct wc_formatter *f, struct wc_record record,
+                                       const struct wc_api_field *field)
 {
-    struct context context = {wc_target_count(f->api, f->memory, record, field),
-                              wc_tagged_member(f->api, f->memory, record, field)};
+    struct sibling_facts context = {wc_target_count(f->api, f->memory, record, field),
+                                    wc_tagged_member(f->api, f->memory, record, field)};
     return context;
 }
 
@@ -244,7 +244,7 @@ static void put_custom(struct wc_formatter *f, const struct wc_api_type *type, c
 }
 
 static void put_value(struct wc_formatter *f, const struct wc_api_type *type,
-                      const unsigned char *bytes, struct context context)
+                      const unsigned char *bytes, struct sibling_facts context)
 {
     bool is_first = true;
     if (type->custom && f->customs) {

@@ -1,7 +1,7 @@
 /* Turns values and calls into text or JSON, by an API's tables. Whatever the bytes hold, the output
  * is one line of bounded size, and pointers are read only through a wc_memory. */
-#ifndef WC_BINDGEN_FORMAT_FORMAT_H
-#define WC_BINDGEN_FORMAT_FORMAT_H
+#ifndef WC_FORMAT_FORMAT_H
+#define WC_FORMAT_FORMAT_H
 
 #include "format/text.h"
 #include "format/values.h"

@@ -1,7 +1,7 @@
 /* Formats values of this process. It is what generated sources add to the formatter. Each function
  * returns a string that the caller frees, or NULL if memory ran out. */
-#ifndef WC_BINDGEN_FORMAT_LOCAL_H
-#define WC_BINDGEN_FORMAT_LOCAL_H
+#ifndef WC_FORMAT_LOCAL_H
+#define WC_FORMAT_LOCAL_H
 
 #include "format/format.h"
 

@@ -1,6 +1,6 @@
 /* Finds out whether memory of this process can be read, without a fault or a signal handler. */
-#ifndef WC_BINDGEN_FORMAT_PROBE_H
-#define WC_BINDGEN_FORMAT_PROBE_H
+#ifndef WC_FORMAT_PROBE_H
+#define WC_FORMAT_PROBE_H
 
 #include <errno.h>
 #include <stdbool.h>

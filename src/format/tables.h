@@ -3,8 +3,8 @@
  *
  * A call's arguments are laid out as one block, like a struct, so parameters and members are both
  * "fields". Names are offsets into the strings; all other references are indices. */
-#ifndef WC_BINDGEN_FORMAT_TABLES_H
-#define WC_BINDGEN_FORMAT_TABLES_H
+#ifndef WC_FORMAT_TABLES_H
+#define WC_FORMAT_TABLES_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,7 +13,7 @@
 #define WC_API_MAGIC "warpcAPI"
 enum { WC_API_VERSION = 1 };
 
-enum wc_shape {
+enum wc_value_shape {
     WC_SHAPE_VOID,
     WC_SHAPE_BOOL,
     WC_SHAPE_INTEGER,

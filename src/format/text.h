@@ -1,7 +1,7 @@
 /* A growing text, and the scalars that can be added to it, as plain text or as JSON. The tracer
  * formats millions of calls a second, so the common ones avoid printf(). */
-#ifndef WC_BINDGEN_FORMAT_TEXT_H
-#define WC_BINDGEN_FORMAT_TEXT_H
+#ifndef WC_FORMAT_TEXT_H
+#define WC_FORMAT_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>

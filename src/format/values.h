@@ -1,7 +1,7 @@
 /* The rules for reading values that the tables describe. The formatter and the tracer, which copies
  * what the formatter will later ask for, both follow them. */
-#ifndef WC_BINDGEN_FORMAT_VALUES_H
-#define WC_BINDGEN_FORMAT_VALUES_H
+#ifndef WC_FORMAT_VALUES_H
+#define WC_FORMAT_VALUES_H
 
 #include "format/tables.h"
 

@@ -1,31 +1,9 @@
-add_library(wc_trace_collector STATIC
-    collector/clock.c
-    collector/collect.c
-    collector/launch.c
-    collector/process.c
-    collector/report.c
-    collector/rules.c
-    collector/session.c
-    collector/summary.c
-)
+file(GLOB collector_sources CONFIGURE_DEPENDS collector/*.c)
+add_library(wc_trace_collector STATIC ${collector_sources})
 target_link_libraries(wc_trace_collector PUBLIC wc_format wc_support)
 
-add_library(wc_trace_agent MODULE
-    agent/audit.c
-    agent/call.c
-    agent/capture.c
-    agent/channel.c
-    agent/copy.c
-    agent/entry_points.c
-    agent/kernels.c
-    agent/libc_hooks.c
-    agent/library.c
-    agent/modules.c
-    agent/quick.c
-    agent/slots.c
-    agent/static_tls.c
-    agent/${WARPC_HOST}_trampoline.S
-)
+file(GLOB agent_sources CONFIGURE_DEPENDS agent/*.[cS])
+add_library(wc_trace_agent MODULE ${agent_sources})
 set_target_properties(wc_trace_agent PROPERTIES OUTPUT_NAME warpc-trace C_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
 set_source_files_properties(agent/copy.c PROPERTIES COMPILE_OPTIONS -ffreestanding)

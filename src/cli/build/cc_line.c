@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum form {
+enum flag_form {
     BARE,     /* -c */
     PREFIX,   /* -Wl,VALUE */
     SEPARATE, /* -Xlinker VALUE */
@@ -19,8 +19,8 @@ enum form {
 /* The first match counts. Flags for both compiling and linking are here only if their value may be
  * a word of its own, or if they would be taken for a later row. */
 static const struct flag_group {
-    enum wc_role role;
-    enum form form;
+    enum wc_argument_role role;
+    enum flag_form form;
     const char *const *names;
 } flag_groups[] = {
     {WC_ROLE_OWN, BARE,
@@ -60,7 +60,7 @@ static const struct flag_group {
 };
 
 static const struct input_kind {
-    enum wc_role role;
+    enum wc_argument_role role;
     const char *const *suffixes;
     const char *const *languages;
 } input_kinds[] = {
@@ -106,7 +106,7 @@ const char *wc_cc_line_keep(wc_cc_line *line, char *text)
 }
 
 /* `rest` is what follows the flag's name in the word. */
-static bool form_allows(enum form form, const char *rest)
+static bool form_allows(enum flag_form form, const char *rest)
 {
     return !*rest || form == PREFIX || form == EITHER || (form == LONG && *rest == '=');
 }
@@ -132,7 +132,7 @@ static bool classify_flag(struct wc_argument *flag)
     return false;
 }
 
-static enum wc_role classify_input(const char *path, const char *language)
+static enum wc_argument_role classify_input(const char *path, const char *language)
 {
     const char *suffix = strrchr(path, '.');
     for (size_t i = 0; i < G_N_ELEMENTS(input_kinds); i++) {

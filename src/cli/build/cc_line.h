@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 /* Bits, so that a step can ask for several. */
-enum wc_role {
+enum wc_argument_role {
     WC_ROLE_FLAG = 1 << 0,         /* for compiling and linking */
     WC_ROLE_LINK_FLAG = 1 << 1,    /* libraries among them */
     WC_ROLE_DEPENDENCY = 1 << 2,   /* -MD and its kin */
@@ -29,7 +29,7 @@ enum wc_role {
 };
 
 struct wc_argument {
-    enum wc_role role;
+    enum wc_argument_role role;
     const char *word;
     const char *next_word; /* the value of a flag that takes two words, else NULL */
     const char *name;      /* of a known flag, without its value; else NULL */

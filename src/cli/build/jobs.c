@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-struct job {
+struct running_command {
     const GPtrArray *command;
     GPid pid;        /* 0 unless it runs */
     int messages_fd; /* -1 if they go straight to stderr */
@@ -22,13 +22,13 @@ bool wc_messages_have_colour(void)
 }
 
 /* Clang writes its messages a few bytes at a time, which parallel jobs, make's too, would mix. */
-static wc_status start(struct job *job, const wc_scratch *scratch)
+static wc_status start(struct running_command *job, const wc_scratch *scratch)
 {
     job->messages_fd = memfd_create("messages", MFD_CLOEXEC);
     return wc_start_kept(job->command, job->messages_fd, scratch, &job->pid);
 }
 
-static wc_status finish(struct job *job)
+static wc_status finish(struct running_command *job)
 {
     wc_status status = wc_wait(job->command, job->pid);
     job->pid = 0;
@@ -44,7 +44,7 @@ static wc_status finish(struct job *job)
 }
 
 /* One of the `count` jobs, of which the first runs: one that has ended. */
-static struct job *next_to_finish(struct job *jobs, unsigned count)
+static struct running_command *next_to_finish(struct running_command *jobs, unsigned count)
 {
     siginfo_t ended = {0};
     waitid(P_ALL, 0, &ended, WEXITED | WNOWAIT);
@@ -66,7 +66,7 @@ static wc_status run_all(const GPtrArray *commands, unsigned width, GString *log
     /* A job that is killed cannot remove its temporary files, so they go where we can. */
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     WC_TRY(!scratch);
-    g_autofree struct job *jobs = g_new0(struct job, commands->len);
+    g_autofree struct running_command *jobs = g_new0(struct running_command, commands->len);
     wc_status status = WC_OK;
     unsigned count = commands->len;
     for (unsigned started = 0, running = 0, reported = 0; reported < count;) {

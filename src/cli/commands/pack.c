@@ -7,13 +7,13 @@
 #include "cli/commands/commands.h"
 #include "support/outputs.h"
 
-struct options {
+struct pack_options {
     GStrv targets, flags, includes;
     char *output, *header, *prefix, *math;
     gboolean no_libdevice, check;
 };
 
-static void clear_options(struct options *options)
+static void clear_options(struct pack_options *options)
 {
     g_strfreev(options->targets);
     g_strfreev(options->flags);
@@ -24,7 +24,7 @@ static void clear_options(struct options *options)
     g_free(options->math);
 }
 
-static wc_status parse_options(struct options *options, int *argc, char ***argv)
+static wc_status parse_options(struct pack_options *options, int *argc, char ***argv)
 {
     const GOptionEntry entries[] = {
         {"targets", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->targets,
@@ -58,7 +58,7 @@ static wc_status parse_options(struct options *options, int *argc, char ***argv)
     return wc_check_outputs_differ(options->output, options->header);
 }
 
-static wc_status make_line(const struct options *options, char *const *files, wc_cc_line *line)
+static wc_status make_line(const struct pack_options *options, char *const *files, wc_cc_line *line)
 {
     for (char **flags = options->flags; flags && *flags; flags++) {
         g_auto(GStrv) words = NULL;
@@ -85,7 +85,7 @@ static wc_status make_line(const struct options *options, char *const *files, wc
     return wc_cc_line_add(line, files);
 }
 
-static wc_status check_inputs(const struct options *options, const wc_cc_line *line)
+static wc_status check_inputs(const struct pack_options *options, const wc_cc_line *line)
 {
     WC_EACH_ARGUMENT(input, line) {
         if (!(input->role & WC_ROLE_INPUT))
@@ -105,7 +105,7 @@ static wc_status check_inputs(const struct options *options, const wc_cc_line *l
     return wc_protect_inputs(line, options->header);
 }
 
-static wc_status compile(const struct options *options, wc_cc_line *line, GBytes **bundle)
+static wc_status compile(const struct pack_options *options, wc_cc_line *line, GBytes **bundle)
 {
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)
@@ -118,7 +118,7 @@ static wc_status compile(const struct options *options, wc_cc_line *line, GBytes
     return wc_read_file(path, bundle);
 }
 
-static wc_status pack(const struct options *options, char *const *files)
+static wc_status pack(const struct pack_options *options, char *const *files)
 {
     g_autoptr(wc_cc_line) line = wc_cc_line_new();
     WC_TRY(make_line(options, files, line));
@@ -140,7 +140,7 @@ static wc_status pack(const struct options *options, char *const *files)
 
 int wc_pack_main(int argc, char **argv)
 {
-    struct options options = {0};
+    struct pack_options options = {0};
     wc_status status = parse_options(&options, &argc, &argv);
     if (status == WC_OK)
         status = pack(&options, argv + 1);

@@ -9,7 +9,7 @@
 
 #define CLANG_BUNDLE_SECTION ".hip_fatbin"
 
-struct search {
+struct bundle_search {
     wc_bundle_visitor *visit;
     void *data;
     const char *other_section; /* besides warpc's own, or NULL */
@@ -44,7 +44,7 @@ struct wc_manifest wc_manifest_of(const struct wc_bundle *bundle)
 
 /* Passes over the bundle of a unit that a device link has put into another with more units. */
 static wc_status visit_run(const unsigned char *bytes, size_t size_bytes, const char *place,
-                           const struct search *search)
+                           const struct bundle_search *search)
 {
     g_autoptr(GArray) bundles = g_array_new(false, false, sizeof(struct wc_bundle));
     WC_TRY(split_run(bytes, size_bytes, place, bundles));
@@ -64,7 +64,7 @@ static wc_status visit_run(const unsigned char *bytes, size_t size_bytes, const 
     return WC_OK;
 }
 
-static wc_status visit_elf(Elf *elf, const char *place, const struct search *search)
+static wc_status visit_elf(Elf *elf, const char *place, const struct bundle_search *search)
 {
     GElf_Ehdr file;
     size_t section_count;
@@ -90,7 +90,7 @@ static wc_status visit_elf(Elf *elf, const char *place, const struct search *sea
 }
 
 static wc_status visit_archive(Elf *archive, size_t size_bytes, const char *path,
-                               const struct search *search)
+                               const struct bundle_search *search)
 {
     size_t end = SARMAG;
     for (Elf_Cmd command = ELF_C_READ_MMAP; command != ELF_C_NULL;) {
@@ -109,7 +109,7 @@ static wc_status visit_archive(Elf *archive, size_t size_bytes, const char *path
     return WC_OK;
 }
 
-static wc_status visit_file(const char *path, struct search search)
+static wc_status visit_file(const char *path, struct bundle_search search)
 {
     if (wc_is_pipe(path) && !g_str_equal(path, "-") && !g_str_has_prefix(path, "/dev/fd/"))
         return wc_fail("cannot read %s: it is not a file", path);
@@ -127,10 +127,10 @@ static wc_status visit_file(const char *path, struct search search)
 
 wc_status wc_visit_bundles(const char *path, wc_bundle_visitor *visit, void *data)
 {
-    return visit_file(path, (struct search){visit, data, CLANG_BUNDLE_SECTION});
+    return visit_file(path, (struct bundle_search){visit, data, CLANG_BUNDLE_SECTION});
 }
 
 wc_status wc_visit_own_bundles(const char *path, wc_bundle_visitor *visit, void *data)
 {
-    return visit_file(path, (struct search){visit, data, NULL});
+    return visit_file(path, (struct bundle_search){visit, data, NULL});
 }

@@ -13,7 +13,7 @@ enum { STO_CUDA_ENTRY = 0x10 };
 enum { EIFMT_SVAL = 4 };
 enum { EIATTR_MIN_STACK_SIZE = 0x12, EIATTR_KPARAM_INFO = 0x17, EIATTR_REGCOUNT = 0x2f };
 
-struct record {
+struct cubin_record {
     uint8_t format;
     uint8_t attribute;
     uint16_t size_bytes;
@@ -58,8 +58,8 @@ static bool read_info(const struct cubin *cubin, json_t *owner, const Elf_Data *
     if (!data || (data->d_size && !data->d_buf))
         return false;
     const unsigned char *bytes = data->d_buf;
-    for (size_t at = 0; data->d_size - at >= sizeof(struct record);) {
-        struct record record;
+    for (size_t at = 0; data->d_size - at >= sizeof(struct cubin_record);) {
+        struct cubin_record record;
         memcpy(&record, bytes + at, sizeof record);
         at += sizeof record;
         if (record.format != EIFMT_SVAL)

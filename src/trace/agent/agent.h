@@ -34,7 +34,7 @@ struct wc_plan {
 
 enum { WC_PLANNED_WORDS = 6 }; /* the arguments' registers, or a piece with a short name */
 
-struct wc_slot {
+struct wc_thunk_slot {
     alignas(64) void *_Atomic real;
     struct wc_rule rule;
     struct wc_plan plan;
@@ -54,19 +54,19 @@ struct wc_slot {
     atomic_uchar state;
 };
 
-extern struct wc_slot wc_slots[WC_MAX_SLOTS];
+extern struct wc_thunk_slot wc_slots[WC_MAX_SLOTS];
 
 const struct wc_api *wc_tables_of(unsigned api_index);
 const struct wc_api_function *wc_find_function(const struct wc_api *api, const char *symbol);
 /* `slot` needs its library, address, symbol, API's index and function. Returns the thunk that
  * stands for it, or NULL if there are too many. */
-const void *wc_add_slot(const struct wc_slot *slot);
+const void *wc_add_slot(const struct wc_thunk_slot *slot);
 void wc_drop_slots(const struct link_map *library);
 /* The slot in use after `slot`, or the first after NULL. NULL at the end. */
-struct wc_slot *wc_next_slot(struct wc_slot *slot);
-struct wc_slot *wc_slot_of_thunk(const void *address); /* NULL if it is no thunk */
-const void *wc_thunk_of(const struct wc_slot *slot);
-void *wc_real_function(struct wc_slot *slot);
+struct wc_thunk_slot *wc_next_slot(struct wc_thunk_slot *slot);
+struct wc_thunk_slot *wc_slot_of_thunk(const void *address); /* NULL if it is no thunk */
+const void *wc_thunk_of(const struct wc_thunk_slot *slot);
+void *wc_real_function(struct wc_thunk_slot *slot);
 
 /* library.c */
 
@@ -119,7 +119,7 @@ bool wc_is_muted(void);
 /* quick.c and call.c */
 
 /* Sets the slot's plan and stack size. */
-void wc_plan_calls(struct wc_slot *slot);
+void wc_plan_calls(struct wc_thunk_slot *slot);
 /* What wc_enter() and wc_leave() do for a call that is not simple. */
 int wc_enter_in_full(struct wc_frame *frame);
 void wc_leave_in_full(struct wc_frame *frame, uint64_t end_ticks);
@@ -127,32 +127,33 @@ void wc_leave_in_full(struct wc_frame *frame, uint64_t end_ticks);
 /* capture.c */
 
 /* These fill in values from where the ABI put them. */
-void wc_gather_arguments(const struct wc_slot *slot, const struct wc_frame *frame,
+void wc_gather_arguments(const struct wc_thunk_slot *slot, const struct wc_frame *frame,
                          unsigned char *block);
-void wc_gather_result(const struct wc_slot *slot, const struct wc_frame *frame,
+void wc_gather_result(const struct wc_thunk_slot *slot, const struct wc_frame *frame,
                       unsigned char *result);
 /* Records all that the formatter will read through the parameters of this direction. */
-void wc_capture_arguments(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_capture_arguments(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                           const unsigned char *block, unsigned direction);
-void wc_capture_result(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_capture_result(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                        const unsigned char *result);
 /* The argument that has this role, or 0. */
-uint64_t wc_role_value(const struct wc_slot *slot, const struct wc_frame *frame, enum wc_role role);
+uint64_t wc_role_value(const struct wc_thunk_slot *slot, const struct wc_frame *frame,
+                       enum wc_role role);
 /* Copies from the program's memory, or returns false. */
 bool wc_peek(struct wc_readable *readable, uint64_t address, void *to, size_t size_bytes);
 
 /* kernels.c, modules.c and entry_points.c: what roles ask for. */
 
 /* Adds the kernel's name and arguments to a launch's event. */
-void wc_capture_launch(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_capture_launch(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                        const struct wc_frame *frame, bool has_succeeded);
-void wc_note_kernel(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_note_kernel(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                     const struct wc_frame *frame);
 void wc_forget_kernels(void);
-void wc_send_module(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_send_module(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                     const struct wc_frame *frame);
 /* Replaces the address that a cuGetProcAddress() has given with a thunk. */
-void wc_wrap_entry_point(const struct wc_slot *slot, const struct wc_frame *frame);
+void wc_wrap_entry_point(const struct wc_thunk_slot *slot, const struct wc_frame *frame);
 
 #pragma GCC visibility pop
 

@@ -87,7 +87,8 @@ static const void *wrap(const struct link_map *library, const Elf64_Sym *symbol,
         if ((*never_wrapped[i] == *name || *never_wrapped[i] == '*') &&
             !fnmatch(never_wrapped[i], name, 0))
             return NULL;
-    struct wc_slot slot = {.library = library, .symbol = name, .api_index = *(uint8_t *)api_index};
+    struct wc_thunk_slot slot = {
+        .library = library, .symbol = name, .api_index = *(uint8_t *)api_index};
     slot.function = wc_find_function(wc_tables_of(slot.api_index), name);
     if (ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC) {
         slot.resolver = (void *(*)(void))(library->l_addr + symbol->st_value);

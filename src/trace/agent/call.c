@@ -4,17 +4,17 @@
 
 #include <string.h>
 
-static bool has_values(const struct wc_slot *slot)
+static bool has_values(const struct wc_thunk_slot *slot)
 {
     return slot->function && !slot->function->is_opaque;
 }
 
-static bool has_role(const struct wc_slot *slot, enum wc_role role)
+static bool has_role(const struct wc_thunk_slot *slot, enum wc_role role)
 {
     return has_values(slot) && slot->function->roles & 1U << role;
 }
 
-static unsigned char *begin_call_event(struct wc_writer *writer, const struct wc_slot *slot,
+static unsigned char *begin_call_event(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                                        const struct wc_frame *frame, enum wc_event_kind kind,
                                        size_t data_bytes)
 {
@@ -26,7 +26,7 @@ static unsigned char *begin_call_event(struct wc_writer *writer, const struct wc
     return data;
 }
 
-static void record_start(struct wc_writer *writer, const struct wc_slot *slot,
+static void record_start(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                          struct wc_frame *frame)
 {
     size_t block_bytes = has_values(slot) ? slot->function->block_bytes : 0;
@@ -46,7 +46,7 @@ static void record_start(struct wc_writer *writer, const struct wc_slot *slot,
     wc_commit_event(writer, wc_ticks(wc_session->uses_tsc));
 }
 
-static void inject(const struct wc_slot *slot, struct wc_frame *frame)
+static void inject(const struct wc_thunk_slot *slot, struct wc_frame *frame)
 {
     for (uint64_t left = slot->rule.injections; left; left &= left - 1) {
         struct wc_injection *injection = &wc_session->injections[__builtin_ctzll(left)];
@@ -59,7 +59,8 @@ static void inject(const struct wc_slot *slot, struct wc_frame *frame)
     }
 }
 
-static void prepare(struct wc_writer *writer, const struct wc_slot *slot, struct wc_frame *frame)
+static void prepare(struct wc_writer *writer, const struct wc_thunk_slot *slot,
+                    struct wc_frame *frame)
 {
     inject(slot, frame);
     if ((has_role(slot, WC_ROLE_MODULE_IMAGE) || has_role(slot, WC_ROLE_MODULE_PATH)) &&
@@ -69,7 +70,8 @@ static void prepare(struct wc_writer *writer, const struct wc_slot *slot, struct
         wc_forget_kernels();
 }
 
-static size_t stack_bytes_for(struct wc_writer *writer, const struct wc_slot *slot, uintptr_t stack)
+static size_t stack_bytes_for(struct wc_writer *writer, const struct wc_thunk_slot *slot,
+                              uintptr_t stack)
 {
     if (writer->is_on_own_stack)
         return wc_least(slot->stack_bytes, writer->readable.end - stack);
@@ -78,7 +80,7 @@ static size_t stack_bytes_for(struct wc_writer *writer, const struct wc_slot *sl
 
 int wc_enter_in_full(struct wc_frame *frame)
 {
-    struct wc_slot *slot = &wc_slots[frame->slot];
+    struct wc_thunk_slot *slot = &wc_slots[frame->slot];
     frame->target = wc_real_function(slot);
     frame->is_injected = false;
     struct wc_writer writer;
@@ -91,7 +93,7 @@ int wc_enter_in_full(struct wc_frame *frame)
     return frame->is_injected ? WC_SKIP : WC_CALL;
 }
 
-static void follow_roles(struct wc_writer *writer, const struct wc_slot *slot,
+static void follow_roles(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                          const struct wc_frame *frame)
 {
     if (has_role(slot, WC_ROLE_KERNEL_ARGUMENTS))
@@ -104,7 +106,7 @@ static void follow_roles(struct wc_writer *writer, const struct wc_slot *slot,
         wc_wrap_entry_point(slot, frame);
 }
 
-static void record_end(struct wc_writer *writer, const struct wc_slot *slot,
+static void record_end(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                        const struct wc_frame *frame)
 {
     if (!has_values(slot)) {
@@ -131,7 +133,7 @@ static void record_end(struct wc_writer *writer, const struct wc_slot *slot,
 
 void wc_leave_in_full(struct wc_frame *frame, uint64_t end_ticks)
 {
-    const struct wc_slot *slot = &wc_slots[frame->slot];
+    const struct wc_thunk_slot *slot = &wc_slots[frame->slot];
     struct wc_writer writer;
     if (!wc_acquire_writer(&writer))
         return;

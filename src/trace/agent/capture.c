@@ -14,7 +14,7 @@ struct walk {
 static void capture_field(struct walk *walk, struct wc_record record,
                           const struct wc_api_field *field);
 
-static size_t size_of(const struct wc_slot *slot, const struct wc_api_field *field)
+static size_t size_of(const struct wc_thunk_slot *slot, const struct wc_api_field *field)
 {
     return wc_api_types(slot->api)[field->type].size_bytes;
 }
@@ -29,7 +29,7 @@ static void gather_registers(const struct wc_api_field *field, const uint64_t *r
     }
 }
 
-void wc_gather_arguments(const struct wc_slot *slot, const struct wc_frame *frame,
+void wc_gather_arguments(const struct wc_thunk_slot *slot, const struct wc_frame *frame,
                          unsigned char *block)
 {
     const struct wc_api_field *field = wc_api_fields(slot->api) + slot->function->first;
@@ -42,7 +42,7 @@ void wc_gather_arguments(const struct wc_slot *slot, const struct wc_frame *fram
     }
 }
 
-void wc_gather_result(const struct wc_slot *slot, const struct wc_frame *frame,
+void wc_gather_result(const struct wc_thunk_slot *slot, const struct wc_frame *frame,
                       unsigned char *result)
 {
     const struct wc_api_field *field = wc_result_field(slot->api, slot->function);
@@ -59,7 +59,8 @@ void wc_gather_result(const struct wc_slot *slot, const struct wc_frame *frame,
     }
 }
 
-uint64_t wc_role_value(const struct wc_slot *slot, const struct wc_frame *frame, enum wc_role role)
+uint64_t wc_role_value(const struct wc_thunk_slot *slot, const struct wc_frame *frame,
+                       enum wc_role role)
 {
     const struct wc_api_field *field = wc_role_field(slot->api, slot->function, role);
     if (!field)
@@ -135,7 +136,7 @@ static void capture_field(struct walk *walk, struct wc_record record,
         capture_value(walk, type, record.bytes + field->offset_bytes, count, member);
 }
 
-void wc_capture_arguments(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_capture_arguments(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                           const unsigned char *block, unsigned direction)
 {
     struct walk walk = {slot->api, &writer->memory, 0, 0};
@@ -145,7 +146,7 @@ void wc_capture_arguments(struct wc_writer *writer, const struct wc_slot *slot,
             capture_field(&walk, record, &record.fields[i]);
 }
 
-void wc_capture_result(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_capture_result(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                        const unsigned char *result)
 {
     const struct wc_api_field *field = wc_result_field(slot->api, slot->function);

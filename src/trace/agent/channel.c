@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-__thread struct wc_thread wc_thread __attribute__((tls_model("initial-exec")));
+__thread struct wc_agent_thread wc_agent_thread __attribute__((tls_model("initial-exec")));
 
 static _Atomic pid_t never_known_pid; /* for a kernel that cannot clear a page in a child */
 _Atomic pid_t *wc_known_pid = &never_known_pid;
@@ -30,11 +30,11 @@ void wc_start_channels(void)
 static void check_process(void)
 {
     pid_t pid = getpid();
-    if (wc_thread.pid != pid) {
+    if (wc_agent_thread.pid != pid) {
         for (int i = 0; i < WC_LANE_COUNT; i++)
-            wc_thread.lanes[i] = (struct wc_lane){0};
+            wc_agent_thread.lanes[i] = (struct wc_lane){0};
         atomic_signal_fence(memory_order_release);
-        wc_thread.pid = pid;
+        wc_agent_thread.pid = pid;
     }
     if (wc_known_pid != &never_known_pid)
         *wc_known_pid = pid;
@@ -42,7 +42,7 @@ static void check_process(void)
 
 bool wc_is_muted(void)
 {
-    return wc_thread.is_muted || has_collector_ended;
+    return wc_agent_thread.is_muted || has_collector_ended;
 }
 
 /* Asking glibc for a stack's bounds would allocate. But a thread's descriptor lies at the top of
@@ -50,22 +50,22 @@ bool wc_is_muted(void)
 static bool is_on_own_stack(uintptr_t address)
 {
     enum { MAX_STACK_BYTES = 1 << 28 };
-    if (!wc_thread.top) {
+    if (!wc_agent_thread.top) {
         uintptr_t top = pthread_equal(pthread_self(), first_thread) ? (uintptr_t)stack_end
                                                                     : (uintptr_t)pthread_self();
-        wc_thread.low = top - top % WC_PAGE_BYTES;
-        wc_thread.floor = top > MAX_STACK_BYTES ? top - MAX_STACK_BYTES : 0;
+        wc_agent_thread.low = top - top % WC_PAGE_BYTES;
+        wc_agent_thread.floor = top > MAX_STACK_BYTES ? top - MAX_STACK_BYTES : 0;
         atomic_signal_fence(memory_order_release);
-        wc_thread.top = top;
+        wc_agent_thread.top = top;
     }
-    while (address < wc_thread.low && address >= wc_thread.floor) {
-        uintptr_t below = wc_thread.low - WC_PAGE_BYTES;
+    while (address < wc_agent_thread.low && address >= wc_agent_thread.floor) {
+        uintptr_t below = wc_agent_thread.low - WC_PAGE_BYTES;
         if (wc_page_is_readable(below))
-            wc_thread.low = below;
+            wc_agent_thread.low = below;
         else
-            wc_thread.floor = wc_thread.low;
+            wc_agent_thread.floor = wc_agent_thread.low;
     }
-    return address >= wc_thread.low && address < wc_thread.top;
+    return address >= wc_agent_thread.low && address < wc_agent_thread.top;
 }
 
 /* The program may have closed every descriptor or lost its rights since it started, so the ring is
@@ -98,7 +98,7 @@ static bool claim_channel(struct wc_lane *lane)
         for (unsigned count = wc_session->channel_count; count <= i;)
             atomic_compare_exchange_weak(&wc_session->channel_count, &count, i + 1);
         channel->head = channel->tail = channel->known_tail = 0;
-        channel->pid = wc_thread.pid;
+        channel->pid = wc_agent_thread.pid;
         channel->tid = gettid();
         channel->claim_count++;
         wc_begin_life(&channel->life);
@@ -129,21 +129,22 @@ static bool is_free(const struct wc_lane *lane, const struct wc_writer *writer)
     enum { SIGNAL_FRAME_BYTES = 1024 };
     uintptr_t user = (uintptr_t)lane->user;
     stack_t signals;
-    return !user || (writer->is_on_own_stack && user >= wc_thread.low &&
+    return !user || (writer->is_on_own_stack && user >= wc_agent_thread.low &&
                      user < (uintptr_t)writer + SIGNAL_FRAME_BYTES &&
                      !sigaltstack(NULL, &signals) && !(signals.ss_flags & SS_ONSTACK));
 }
 
 bool wc_acquire_writer(struct wc_writer *writer)
 {
-    if (!wc_thread.pid || *wc_known_pid != wc_thread.pid)
+    if (!wc_agent_thread.pid || *wc_known_pid != wc_agent_thread.pid)
         check_process();
     uintptr_t here = (uintptr_t)writer;
     writer->is_on_own_stack = is_on_own_stack(here);
     writer->readable =
-        (struct wc_readable){here, writer->is_on_own_stack ? wc_thread.top : here + 1, 0};
+        (struct wc_readable){here, writer->is_on_own_stack ? wc_agent_thread.top : here + 1, 0};
     writer->memory.view = record_memory;
-    for (struct wc_lane *lane = wc_thread.lanes; lane < wc_thread.lanes + WC_LANE_COUNT; lane++) {
+    for (struct wc_lane *lane = wc_agent_thread.lanes; lane < wc_agent_thread.lanes + WC_LANE_COUNT;
+         lane++) {
         if (!is_free(lane, writer))
             continue;
         lane->user = writer;
@@ -212,13 +213,13 @@ const unsigned char *wc_add_piece(struct wc_writer *writer, enum wc_piece_kind k
                                   const void *bytes, size_t *size_bytes)
 {
     size_t left_bytes = WC_MAX_EVENT_BYTES - (size_t)(writer->at - (unsigned char *)writer->event);
-    struct wc_piece *piece = (void *)writer->at;
+    struct wc_event_piece *piece = (void *)writer->at;
     if (left_bytes < sizeof *piece) {
         *size_bytes = 0;
         return writer->at;
     }
     *size_bytes = wc_least(*size_bytes, left_bytes - sizeof *piece);
-    *piece = (struct wc_piece){key, (uint32_t)*size_bytes, kind};
+    *piece = (struct wc_event_piece){key, (uint32_t)*size_bytes, kind};
     writer->at += sizeof *piece + wc_padded(*size_bytes);
     return memcpy(piece + 1, bytes, *size_bytes);
 }

@@ -24,10 +24,10 @@ static const struct wc_api_function *look_up(const struct wc_api *api, const cha
 }
 
 /* Functions may share their code, so the address alone does not tell which was meant. */
-static struct wc_slot *find_slot(const struct wc_slot *wanted, const char *base)
+static struct wc_thunk_slot *find_slot(const struct wc_thunk_slot *wanted, const char *base)
 {
-    struct wc_slot *related = NULL;
-    for (struct wc_slot *slot = NULL; (slot = wc_next_slot(slot));) {
+    struct wc_thunk_slot *related = NULL;
+    for (struct wc_thunk_slot *slot = NULL; (slot = wc_next_slot(slot));) {
         if (slot->real != wanted->real || slot->library != wanted->library)
             continue;
         if (wanted->function && slot->function == wanted->function)
@@ -48,7 +48,7 @@ static const char *keep_name(const char *name)
     return start + size_bytes <= sizeof names ? memcpy(names + start, name, size_bytes) : "?";
 }
 
-void wc_wrap_entry_point(const struct wc_slot *asked, const struct wc_frame *frame)
+void wc_wrap_entry_point(const struct wc_thunk_slot *asked, const struct wc_frame *frame)
 {
     struct wc_readable readable = {0};
     uint64_t answer = wc_role_value(asked, frame, WC_ROLE_SYMBOL_ADDRESS);
@@ -59,14 +59,14 @@ void wc_wrap_entry_point(const struct wc_slot *asked, const struct wc_frame *fra
         !real || wc_slot_of_thunk(real))
         return;
 
-    struct wc_slot wanted = {.library = asked->library,
-                             .real = real,
-                             .api_index = asked->api_index,
-                             .is_entry_point = true};
+    struct wc_thunk_slot wanted = {.library = asked->library,
+                                   .real = real,
+                                   .api_index = asked->api_index,
+                                   .is_entry_point = true};
     wanted.function =
         look_up(asked->api, base, wc_role_value(asked, frame, WC_ROLE_SYMBOL_VERSION),
                 wc_role_value(asked, frame, WC_ROLE_SYMBOL_FLAGS) & PER_THREAD_STREAM_FLAG);
-    const struct wc_slot *slot = find_slot(&wanted, base);
+    const struct wc_thunk_slot *slot = find_slot(&wanted, base);
     if (!slot)
         wanted.symbol = wanted.function ? wc_api_strings(asked->api) + wanted.function->symbol
                                         : keep_name(base);

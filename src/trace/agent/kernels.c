@@ -30,15 +30,15 @@ void wc_forget_kernels(void)
     unload_count++;
 }
 
-static void *find_beside(const struct wc_slot *launch, const char *symbol)
+static void *find_beside(const struct wc_thunk_slot *launch, const char *symbol)
 {
-    for (struct wc_slot *slot = NULL; (slot = wc_next_slot(slot));)
+    for (struct wc_thunk_slot *slot = NULL; (slot = wc_next_slot(slot));)
         if (slot->library == launch->library && !strcmp(slot->symbol, symbol))
             return wc_real_function(slot);
     return NULL;
 }
 
-static void query_parameters(struct wc_kernel *kernel, parameter_query *query)
+static void query_parameters(struct wc_traced_kernel *kernel, parameter_query *query)
 {
     int status = CUDA_SUCCESS;
     size_t offset_bytes, size_bytes;
@@ -55,11 +55,11 @@ static void query_parameters(struct wc_kernel *kernel, parameter_query *query)
     kernel->has_layout = status == CUDA_ERROR_INVALID_VALUE;
 }
 
-static void query_driver(struct wc_writer *writer, const struct wc_slot *launch,
-                         struct wc_kernel *kernel)
+static void query_driver(struct wc_writer *writer, const struct wc_thunk_slot *launch,
+                         struct wc_traced_kernel *kernel)
 {
     int *program_errno = wc_program_errno(), saved_errno = *program_errno;
-    wc_thread.is_muted = true;
+    wc_agent_thread.is_muted = true;
     for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
         name_query *get_name = (name_query *)find_beside(launch, queries[i].name);
         parameter_query *get_parameter =
@@ -73,16 +73,17 @@ static void query_driver(struct wc_writer *writer, const struct wc_slot *launch,
             query_parameters(kernel, get_parameter);
         break;
     }
-    wc_thread.is_muted = false;
+    wc_agent_thread.is_muted = false;
     *program_errno = saved_errno;
     kernel->is_queried = true;
 }
 
 /* Returns NULL if the handle is not known to be good. */
-static struct wc_kernel *find_kernel(const struct wc_writer *writer, uint64_t handle, bool is_good)
+static struct wc_traced_kernel *find_kernel(const struct wc_writer *writer, uint64_t handle,
+                                            bool is_good)
 {
     uint64_t stamp = (uint64_t)writer->lane->claim_count << 32 | unload_count;
-    struct wc_kernel *kernel =
+    struct wc_traced_kernel *kernel =
         &writer->lane->ring->kernels[(handle * 0x9e3779b97f4a7c15 >> 40) % WC_CACHED_KERNELS];
     if (kernel->handle == handle && kernel->stamp == stamp)
         return kernel;
@@ -94,7 +95,7 @@ static struct wc_kernel *find_kernel(const struct wc_writer *writer, uint64_t ha
     return kernel;
 }
 
-void wc_note_kernel(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_note_kernel(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                     const struct wc_frame *frame)
 {
     uint64_t handle;
@@ -120,7 +121,7 @@ static void end_arguments(struct wc_writer *writer, uint64_t left_out_count)
 }
 
 /* `pointers` leads to each argument; without it they lie in `buffer`. */
-static void add_arguments(struct wc_writer *writer, const struct wc_kernel *kernel,
+static void add_arguments(struct wc_writer *writer, const struct wc_traced_kernel *kernel,
                           uint64_t pointers, uint64_t buffer)
 {
     uint64_t count = wc_least(kernel->parameter_count, WC_MAX_KERNEL_PARAMETERS);
@@ -146,10 +147,10 @@ static uint64_t extra_value(struct wc_writer *writer, uint64_t extra, uint64_t k
     return 0;
 }
 
-void wc_capture_launch(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_capture_launch(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                        const struct wc_frame *frame, bool has_succeeded)
 {
-    struct wc_kernel *kernel =
+    struct wc_traced_kernel *kernel =
         find_kernel(writer, wc_role_value(slot, frame, WC_ROLE_KERNEL), has_succeeded);
     if (has_succeeded && kernel->is_queried)
         return; /* the call's start has it all */

@@ -11,13 +11,13 @@ static describer *real_dladdr1;
 
 static int describe_address_with(const void *address, Dl_info *info, void **extra, int flags)
 {
-    struct wc_slot *slot = wc_slot_of_thunk(address);
+    struct wc_thunk_slot *slot = wc_slot_of_thunk(address);
     if (slot && !slot->symbol)
         slot = NULL;
     if (!real_dladdr1(slot ? wc_real_function(slot) : address, info, extra, flags))
         return 0;
     /* The library's symbols no longer tell where its functions lie. */
-    for (struct wc_slot *at = NULL; !slot && !info->dli_sname && (at = wc_next_slot(at));)
+    for (struct wc_thunk_slot *at = NULL; !slot && !info->dli_sname && (at = wc_next_slot(at));)
         if ((uintptr_t)address - (uintptr_t)at->real < at->code_bytes)
             slot = at;
     if (slot && (slot->code_bytes || slot->resolver)) {

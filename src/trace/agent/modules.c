@@ -116,7 +116,7 @@ static void send_file(struct wc_writer *writer, uint64_t path)
     syscall(SYS_close, fd);
 }
 
-void wc_send_module(struct wc_writer *writer, const struct wc_slot *slot,
+void wc_send_module(struct wc_writer *writer, const struct wc_thunk_slot *slot,
                     const struct wc_frame *frame)
 {
     uint64_t path = wc_role_value(slot, frame, WC_ROLE_MODULE_PATH);

@@ -35,7 +35,7 @@ static bool plan_parameter(const struct wc_api *api, const struct wc_api_field *
     return true;
 }
 
-static bool plan_declared(struct wc_slot *slot)
+static bool plan_declared(struct wc_thunk_slot *slot)
 {
     const struct wc_api_function *function = slot->function;
     for (uint32_t i = 0; i < function->count; i++)
@@ -47,9 +47,9 @@ static bool plan_declared(struct wc_slot *slot)
            (!result->size_bytes || (result->size_bytes <= 8 && field->places[0] == 0));
 }
 
-static bool plan_undeclared(struct wc_slot *slot)
+static bool plan_undeclared(struct wc_thunk_slot *slot)
 {
-    struct wc_piece piece = {0, (uint32_t)slot->symbol_length + 1, WC_PIECE_FUNCTION_NAME};
+    struct wc_event_piece piece = {0, (uint32_t)slot->symbol_length + 1, WC_PIECE_FUNCTION_NAME};
     if (sizeof piece + piece.size_bytes > sizeof slot->name_piece)
         return false;
     memcpy(slot->name_piece, &piece, sizeof piece);
@@ -58,7 +58,7 @@ static bool plan_undeclared(struct wc_slot *slot)
     return true;
 }
 
-void wc_plan_calls(struct wc_slot *slot)
+void wc_plan_calls(struct wc_thunk_slot *slot)
 {
     const struct wc_api_function *function = slot->function;
     bool is_known = function && !function->is_variadic && !function->is_opaque;
@@ -72,8 +72,8 @@ void wc_plan_calls(struct wc_slot *slot)
  * thread is muted. */
 static inline bool take_lane(struct wc_lane *lane, const struct wc_frame *frame, unsigned *head)
 {
-    if (lane->user || !lane->channel || *wc_known_pid != wc_thread.pid ||
-        (uintptr_t)frame - wc_thread.low >= wc_thread.top - wc_thread.low)
+    if (lane->user || !lane->channel || *wc_known_pid != wc_agent_thread.pid ||
+        (uintptr_t)frame - wc_agent_thread.low >= wc_agent_thread.top - wc_agent_thread.low)
         return false;
     lane->user = frame;
     atomic_signal_fence(memory_order_seq_cst);
@@ -90,7 +90,7 @@ static inline uint64_t *data_at(const struct wc_lane *lane, unsigned head)
 }
 
 static inline void finish(struct wc_lane *lane, unsigned head, struct wc_event event,
-                          const struct wc_slot *slot, const struct wc_frame *frame)
+                          const struct wc_thunk_slot *slot, const struct wc_frame *frame)
 {
     event.function = slot->function_index;
     event.api = slot->api_index;
@@ -104,14 +104,14 @@ static inline void finish(struct wc_lane *lane, unsigned head, struct wc_event e
 
 int wc_enter(struct wc_frame *frame)
 {
-    const struct wc_slot *slot = &wc_slots[frame->slot];
-    struct wc_lane *lane = &wc_thread.lanes[0];
+    const struct wc_thunk_slot *slot = &wc_slots[frame->slot];
+    struct wc_lane *lane = &wc_agent_thread.lanes[0];
     unsigned head;
     if (!slot->plan.exists || !take_lane(lane, frame, &head))
         return wc_enter_in_full(frame);
     frame->target = atomic_load_explicit(&slot->real, memory_order_relaxed);
     frame->stack_bytes =
-        wc_least(slot->stack_bytes, wc_thread.top - (uintptr_t)frame->stack) & ~15ULL;
+        wc_least(slot->stack_bytes, wc_agent_thread.top - (uintptr_t)frame->stack) & ~15ULL;
     frame->channel = lane->channel;
     frame->claim_count = lane->claim_count;
     frame->is_injected = false;
@@ -139,9 +139,10 @@ static inline uint64_t *copy_outputs(const struct wc_plan *plan, const struct wc
     for (unsigned i = 0; i < plan->output_count; i++, to += 3) {
         uint64_t address = frame->arguments[plan->outputs[i].place];
         uint32_t size_bytes = plan->outputs[i].size_bytes;
-        if (address - (uintptr_t)frame > wc_thread.top - 8 - (uintptr_t)frame)
+        if (address - (uintptr_t)frame > wc_agent_thread.top - 8 - (uintptr_t)frame)
             return NULL;
-        *(struct wc_piece *)to = (struct wc_piece){address, size_bytes, WC_PIECE_MEMORY};
+        *(struct wc_event_piece *)to =
+            (struct wc_event_piece){address, size_bytes, WC_PIECE_MEMORY};
         const unsigned char *bytes = (const unsigned char *)address;
         to[2] = size_bytes == 4 ? wc_load(bytes, 4) : wc_load(bytes, 8);
     }
@@ -151,8 +152,8 @@ static inline uint64_t *copy_outputs(const struct wc_plan *plan, const struct wc
 void wc_leave(struct wc_frame *frame)
 {
     uint64_t end_ticks = wc_ticks(wc_session->uses_tsc);
-    const struct wc_slot *slot = &wc_slots[frame->slot];
-    struct wc_lane *lane = &wc_thread.lanes[0];
+    const struct wc_thunk_slot *slot = &wc_slots[frame->slot];
+    struct wc_lane *lane = &wc_agent_thread.lanes[0];
     unsigned head;
     if (slot->plan.exists && lane->channel == frame->channel &&
         lane->claim_count == frame->claim_count && take_lane(lane, frame, &head)) {

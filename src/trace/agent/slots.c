@@ -10,10 +10,10 @@
 
 enum { FREE, FILLING, IN_USE };
 
-struct wc_slot wc_slots[WC_MAX_SLOTS];
+struct wc_thunk_slot wc_slots[WC_MAX_SLOTS];
 static atomic_size_t attempt_count;
 
-struct search {
+struct slot_search {
     const struct wc_api *api;
     const char *symbol;
 };
@@ -25,24 +25,24 @@ const struct wc_api *wc_tables_of(unsigned api_index)
 
 static int compare_symbol(const void *key, const void *function)
 {
-    const struct search *search = key;
+    const struct slot_search *search = key;
     return strcmp(search->symbol,
                   wc_api_strings(search->api) + ((const struct wc_api_function *)function)->symbol);
 }
 
 const struct wc_api_function *wc_find_function(const struct wc_api *api, const char *symbol)
 {
-    return bsearch(&(struct search){api, symbol}, wc_api_functions(api), api->functions.count,
+    return bsearch(&(struct slot_search){api, symbol}, wc_api_functions(api), api->functions.count,
                    sizeof(struct wc_api_function), compare_symbol);
 }
 
-const void *wc_add_slot(const struct wc_slot *wanted)
+const void *wc_add_slot(const struct wc_thunk_slot *wanted)
 {
     for (size_t i = 0; i < WC_MAX_SLOTS; i++) {
-        struct wc_slot *slot = &wc_slots[attempt_count++ % WC_MAX_SLOTS];
+        struct wc_thunk_slot *slot = &wc_slots[attempt_count++ % WC_MAX_SLOTS];
         if (!atomic_compare_exchange_strong(&slot->state, &(unsigned char){FREE}, FILLING))
             continue;
-        memcpy(slot, wanted, offsetof(struct wc_slot, state));
+        memcpy(slot, wanted, offsetof(struct wc_thunk_slot, state));
         slot->symbol_length = strlen(slot->symbol);
         slot->api = wc_tables_of(slot->api_index);
         const struct wc_rule *rules =
@@ -60,9 +60,9 @@ const void *wc_add_slot(const struct wc_slot *wanted)
     return NULL;
 }
 
-struct wc_slot *wc_next_slot(struct wc_slot *slot)
+struct wc_thunk_slot *wc_next_slot(struct wc_thunk_slot *slot)
 {
-    const struct wc_slot *end = wc_slots + wc_least(attempt_count, WC_MAX_SLOTS);
+    const struct wc_thunk_slot *end = wc_slots + wc_least(attempt_count, WC_MAX_SLOTS);
     for (slot = slot ? slot + 1 : wc_slots; slot < end; slot++)
         if (slot->state == IN_USE)
             return slot;
@@ -71,7 +71,7 @@ struct wc_slot *wc_next_slot(struct wc_slot *slot)
 
 void wc_drop_slots(const struct link_map *library)
 {
-    for (struct wc_slot *slot = NULL; (slot = wc_next_slot(slot));) {
+    for (struct wc_thunk_slot *slot = NULL; (slot = wc_next_slot(slot));) {
         if (slot->library == library) {
             slot->state = FREE;
             wc_forget_kernels();
@@ -79,18 +79,18 @@ void wc_drop_slots(const struct link_map *library)
     }
 }
 
-struct wc_slot *wc_slot_of_thunk(const void *address)
+struct wc_thunk_slot *wc_slot_of_thunk(const void *address)
 {
     uintptr_t number = ((uintptr_t)address - (uintptr_t)wc_thunks) / WC_THUNK_BYTES;
     return number < WC_MAX_SLOTS ? &wc_slots[number] : NULL;
 }
 
-const void *wc_thunk_of(const struct wc_slot *slot)
+const void *wc_thunk_of(const struct wc_thunk_slot *slot)
 {
     return wc_thunks[slot - wc_slots];
 }
 
-void *wc_real_function(struct wc_slot *slot)
+void *wc_real_function(struct wc_thunk_slot *slot)
 {
     if (!slot->real)
         slot->real = slot->resolver();

@@ -18,7 +18,7 @@ struct wc_lane {
     unsigned room_end;         /* the ring is free, and in one piece, up to this position */
 };
 
-struct wc_thread {
+struct wc_agent_thread {
     pid_t pid;     /* of the process in which it got its channels */
     bool is_muted; /* while its calls are the agent's own */
     /* Its stack is known to be readable from `low` to `top`, and not to reach down to `floor`. */
@@ -26,7 +26,7 @@ struct wc_thread {
     struct wc_lane lanes[WC_LANE_COUNT];
 };
 
-extern __thread struct wc_thread wc_thread
+extern __thread struct wc_agent_thread wc_agent_thread
     __attribute__((tls_model("initial-exec"), visibility("hidden")));
 /* This process's id, or 0 if it must be asked for: fork() clears it. */
 extern _Atomic pid_t *wc_known_pid __attribute__((visibility("hidden")));

@@ -74,7 +74,8 @@ static const struct wc_api_function *function_of(const wc_collector *collector,
 
 static void learn_kernel_name(wc_collector *collector, int pid, const struct wc_event *event)
 {
-    const struct wc_piece *name = event ? wc_next_piece(event, NULL, WC_PIECE_KERNEL_NAME) : NULL;
+    const struct wc_event_piece *name =
+        event ? wc_next_piece(event, NULL, WC_PIECE_KERNEL_NAME) : NULL;
     struct kernel_key key = {name ? name->key : 0, pid};
     if (name)
         g_hash_table_insert(collector->kernel_names, g_memdup2(&key, sizeof key),
@@ -100,7 +101,8 @@ static bool describe_call(wc_collector *collector, struct wc_traced_call *call)
     call->api = api->tables;
     call->function = function_of(collector, call->start);
     if (!call->function) {
-        const struct wc_piece *name = wc_next_piece(call->start, NULL, WC_PIECE_FUNCTION_NAME);
+        const struct wc_event_piece *name =
+            wc_next_piece(call->start, NULL, WC_PIECE_FUNCTION_NAME);
         call->name = name && memchr(name + 1, 0, name->size_bytes) ? (const char *)(name + 1) : "?";
         return wc_passes_filters(collector->trace, call->name, call->name);
     }

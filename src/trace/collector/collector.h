@@ -71,8 +71,9 @@ static inline const unsigned char *wc_event_data(const struct wc_event *event)
 }
 
 /* The piece of this kind after `piece`, or the first after NULL. NULL at the end. */
-static inline const struct wc_piece *
-wc_next_piece(const struct wc_event *event, const struct wc_piece *piece, enum wc_piece_kind kind)
+static inline const struct wc_event_piece *wc_next_piece(const struct wc_event *event,
+                                                         const struct wc_event_piece *piece,
+                                                         enum wc_piece_kind kind)
 {
     const unsigned char *end = (const unsigned char *)event + event->size_bytes;
     const unsigned char *at =
@@ -80,7 +81,7 @@ wc_next_piece(const struct wc_event *event, const struct wc_piece *piece, enum w
               : wc_event_data(event) + wc_padded(event->data_bytes);
     for (; end - at >= (ptrdiff_t)sizeof *piece;
          at += sizeof *piece + wc_padded(piece->size_bytes)) {
-        piece = (const struct wc_piece *)at;
+        piece = (const struct wc_event_piece *)at;
         if (piece->kind == kind && piece->size_bytes <= (size_t)(end - at) - sizeof *piece)
             return piece;
     }

@@ -32,7 +32,7 @@ static void put_separator(struct wc_text *text)
 }
 
 /* A struct is shown as the 64-bit words that it consists of. */
-static void put_argument(struct wc_text *text, const struct wc_piece *argument)
+static void put_argument(struct wc_text *text, const struct wc_event_piece *argument)
 {
     const unsigned char *bytes = (const unsigned char *)(argument + 1);
     if (argument->key <= 8 && argument->size_bytes == argument->key) {
@@ -55,11 +55,12 @@ static void put_argument(struct wc_text *text, const struct wc_piece *argument)
 
 static bool put_arguments(struct wc_text *text, const struct wc_event *event)
 {
-    const struct wc_piece *end = event ? wc_next_piece(event, NULL, WC_PIECE_KERNEL_END) : NULL;
+    const struct wc_event_piece *end =
+        event ? wc_next_piece(event, NULL, WC_PIECE_KERNEL_END) : NULL;
     if (!end)
         return false;
     wc_put(text, "[");
-    const struct wc_piece *argument = wc_next_piece(event, NULL, WC_PIECE_KERNEL_ARGUMENT);
+    const struct wc_event_piece *argument = wc_next_piece(event, NULL, WC_PIECE_KERNEL_ARGUMENT);
     while (argument) {
         put_argument(text, argument);
         argument = wc_next_piece(event, argument, WC_PIECE_KERNEL_ARGUMENT);

@@ -32,7 +32,7 @@ static size_t view_snapshot(struct wc_memory *memory, uint64_t address, size_t s
 {
     (void)is_string;
     const struct wc_event *event = ((struct snapshot *)memory)->event;
-    const struct wc_piece *piece = NULL;
+    const struct wc_event_piece *piece = NULL;
     size_t found_bytes = 0;
     while (event && found_bytes < size_bytes &&
            (piece = wc_next_piece(event, piece, WC_PIECE_MEMORY))) {

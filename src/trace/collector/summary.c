@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-struct row {
+struct summary_row {
     uint64_t call_count, error_count, time_ns;
     uint64_t outer_time_ns; /* of the calls that were within no other, so that it adds up */
     char name[];
@@ -14,16 +14,16 @@ GHashTable *wc_summary_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 }
 
-static struct row *new_row(const char *name)
+static struct summary_row *new_row(const char *name)
 {
-    struct row *row = g_malloc0(sizeof *row + strlen(name) + 1);
+    struct summary_row *row = g_malloc0(sizeof *row + strlen(name) + 1);
     g_stpcpy(row->name, name);
     return row;
 }
 
 void wc_count_call(GHashTable *summary, const struct wc_traced_call *call)
 {
-    struct row *row = g_hash_table_lookup(summary, call->name);
+    struct summary_row *row = g_hash_table_lookup(summary, call->name);
     if (!row) {
         row = new_row(call->name);
         g_hash_table_insert(summary, row->name, row);
@@ -36,13 +36,13 @@ void wc_count_call(GHashTable *summary, const struct wc_traced_call *call)
 
 static int by_cost(const void *a, const void *b)
 {
-    const struct row *first = a, *second = b;
+    const struct summary_row *first = a, *second = b;
     if (first->time_ns != second->time_ns)
         return first->time_ns < second->time_ns ? 1 : -1;
     return strcmp(first->name, second->name);
 }
 
-static void put_row(struct wc_text *text, const struct row *row)
+static void put_row(struct wc_text *text, const struct summary_row *row)
 {
     g_autofree char *line = NULL;
     if (text->is_json) {
@@ -63,11 +63,11 @@ static void put_row(struct wc_text *text, const struct row *row)
 void wc_put_summary(struct wc_text *text, GHashTable *summary)
 {
     g_autoptr(GList) rows = g_list_sort(g_hash_table_get_values(summary), by_cost);
-    g_autofree struct row *total = new_row("total");
+    g_autofree struct summary_row *total = new_row("total");
     if (!text->is_json)
         wc_put(text, "     calls   errors      seconds   usecs/call  function\n");
     for (const GList *at = rows; at; at = at->next) {
-        const struct row *row = at->data;
+        const struct summary_row *row = at->data;
         put_row(text, row);
         total->call_count += row->call_count;
         total->error_count += row->error_count;

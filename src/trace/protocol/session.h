@@ -61,7 +61,7 @@ enum wc_piece_kind {
     WC_PIECE_KERNEL_END,      /* `key` is the number of arguments that were left out */
 };
 
-struct wc_piece {
+struct wc_event_piece {
     uint64_t key;
     uint32_t size_bytes;
     uint32_t kind;
@@ -73,7 +73,7 @@ static inline size_t wc_padded(size_t size_bytes)
 }
 
 /* What the driver has said of a kernel. Only the channel's thread uses it. */
-struct wc_kernel {
+struct wc_traced_kernel {
     uint64_t handle;
     uint64_t stamp; /* which goes stale when a module is unloaded or the channel changes hands */
     bool is_queried, has_layout;
@@ -85,7 +85,7 @@ struct wc_kernel {
 
 struct wc_ring {
     alignas(4096) unsigned char bytes[WC_RING_BYTES];
-    struct wc_kernel kernels[WC_CACHED_KERNELS];
+    struct wc_traced_kernel kernels[WC_CACHED_KERNELS];
 };
 
 enum { WC_CHANNEL_FREE, WC_CHANNEL_CLAIMED, WC_CHANNEL_OPEN };

@@ -1,5 +1,5 @@
 /* Writes NAME.json, the model itself. Keys may be added within a version, but none changes. */
-#include "bindgen/write.h"
+#include "bindgen/write/write.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -142,7 +142,7 @@ static json_t *describe_type(struct wc_type *type)
     return object;
 }
 
-static json_t *describe_function(const struct wc_function *function)
+static json_t *describe_function(const struct wc_declared_function *function)
 {
     static const char *const directions[] = {NULL, "in", "out", "inout"};
     json_t *parameters = json_array(), *versions = json_array();
@@ -154,7 +154,7 @@ static json_t *describe_function(const struct wc_function *function)
     }
     WC_EACH_ITEM(void, version, function->entry_versions)
         json_array_append_new(versions, json_integer(GPOINTER_TO_UINT(version)));
-    const struct wc_function *f = function;
+    const struct wc_declared_function *f = function;
     return json_pack(
         "{so sb so so so sb sb ss* so so so si so so so}", "name", text(f->name), "declared", true,
         "symbol", text(f->symbol), "result", text(f->result->spelling), "parameters", parameters,
@@ -174,7 +174,7 @@ void wc_write_json(const struct wc_output *output)
 {
     const wc_model *model = output->model;
     json_t *functions = json_array(), *types = json_array(), *loose = constants(model->macros);
-    WC_EACH_ITEM(struct wc_function, function, model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, model->functions)
         json_array_append_new(functions, describe_function(function));
     WC_EACH_ITEM(char, name, model->exports)
         json_array_append_new(functions, json_pack("{sssb}", "name", name, "declared", false));

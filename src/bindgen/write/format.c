@@ -1,7 +1,7 @@
 /* Writes NAME_format.h and NAME_format.c. The source is the formatter of format/ with the API's
  * tables, and never sees the header, whose macros could harm it. The header wraps it in one small
  * typed function for each type and call. */
-#include "bindgen/write.h"
+#include "bindgen/write/write.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -29,7 +29,8 @@ static void emit_type_formatter(const struct wc_output *output, const struct wc_
             identifier, type->name, index_of(output, type));
 }
 
-static void emit_call_formatter(const struct wc_output *output, const struct wc_function *function)
+static void emit_call_formatter(const struct wc_output *output,
+                                const struct wc_declared_function *function)
 {
     wc_emit(output, "%schar *@_fmt_call_%s(%s const *wc_result",
             function->is_custom ? "/* You define this one. */\n" : "static __inline__ ",
@@ -66,7 +67,7 @@ void wc_write_format_header(const struct wc_output *output)
         if (type->is_complete)
             emit_type_formatter(output, type);
     wc_emit(output, "\n");
-    WC_EACH_ITEM(struct wc_function, function, output->model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, output->model->functions)
         emit_call_formatter(output, function);
     wc_emit(output, WC_END_DECLARATIONS "#endif\n");
 }

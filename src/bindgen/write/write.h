@@ -2,7 +2,7 @@
 #ifndef WC_BINDGEN_WRITE_H
 #define WC_BINDGEN_WRITE_H
 
-#include "bindgen/tabulate.h"
+#include "bindgen/write/tabulate.h"
 
 struct wc_output {
     GString *out;
@@ -26,9 +26,9 @@ struct wc_output {
     "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
 #define WC_END_DECLARATIONS "\n#ifdef __cplusplus\n}\n#endif\n#pragma GCC diagnostic pop\n"
 
-typedef void wc_writer(const struct wc_output *output);
-wc_writer wc_write_def, wc_write_json, wc_write_api_header, wc_write_loader_header, wc_write_loader,
-    wc_write_format_header, wc_write_format;
+typedef void wc_file_writer(const struct wc_output *output);
+wc_file_writer wc_write_def, wc_write_json, wc_write_api_header, wc_write_loader_header,
+    wc_write_loader, wc_write_format_header, wc_write_format;
 
 /* A stem from which no generated identifier is one of the header's. */
 const char *wc_choose_stem(wc_model *model);
@@ -40,10 +40,11 @@ void wc_emit(const struct wc_output *output, const char *format, ...) G_GNUC_PRI
 void wc_emit_head(const struct wc_output *output, const char *purpose);
 void wc_emit_string(const struct wc_output *output, const char *string, size_t size_bytes);
 /* `(int a, int b)` */
-void wc_emit_parameters(const struct wc_output *output, const struct wc_function *function);
+void wc_emit_parameters(const struct wc_output *output,
+                        const struct wc_declared_function *function);
 /* `a, b`, each after `before`. */
-void wc_emit_each_variable(const struct wc_output *output, const struct wc_function *function,
-                           const char *before);
-bool wc_returns_void(const struct wc_function *function);
+void wc_emit_each_variable(const struct wc_output *output,
+                           const struct wc_declared_function *function, const char *before);
+bool wc_returns_void(const struct wc_declared_function *function);
 
 #endif

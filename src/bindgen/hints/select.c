@@ -1,4 +1,4 @@
-#include "bindgen/select.h"
+#include "bindgen/hints/select.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ GPtrArray *wc_select_functions(wc_model *model, const char *pattern)
 {
     g_autoptr(GPtrArray) globs = compile(pattern);
     GPtrArray *found = wc_model_array(model);
-    WC_EACH_ITEM(struct wc_function, function, model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, model->functions)
         if (matches(globs, function->name) ||
             (function->base != function->name && matches(globs, function->base)))
             g_ptr_array_add(found, function);
@@ -59,22 +59,23 @@ GPtrArray *wc_select_constants(wc_model *model, const char *pattern, const struc
     return found;
 }
 
-static void add_place(wc_model *model, struct wc_place place, GPtrArray *found)
+static void add_place(wc_model *model, struct wc_hint_place place, GPtrArray *found)
 {
-    struct wc_place *copy = wc_model_alloc(model, sizeof *copy);
+    struct wc_hint_place *copy = wc_model_alloc(model, sizeof *copy);
     *copy = place;
     g_ptr_array_add(found, copy);
 }
 
 /* The members of anonymous members count as their parent's. */
-static void add_members(wc_model *model, const GPtrArray *members, struct wc_function *function,
-                        const GPtrArray *globs, GPtrArray *found)
+static void add_members(wc_model *model, const GPtrArray *members,
+                        struct wc_declared_function *function, const GPtrArray *globs,
+                        GPtrArray *found)
 {
     WC_EACH_ITEM(struct wc_member, member, members) {
         const struct wc_type *type = wc_resolve(member->type);
         const char *keyword = type->kind == WC_KIND_UNION ? "union" : "struct";
         if (matches(globs, *member->name ? member->name : keyword))
-            add_place(model, (struct wc_place){member, members, function}, found);
+            add_place(model, (struct wc_hint_place){member, members, function}, found);
         if (!*member->name)
             add_members(model, type->members, NULL, globs, found);
     }
@@ -96,10 +97,10 @@ GPtrArray *wc_select_places(wc_model *model, const char *path)
         return found;
     g_autoptr(GPtrArray) globs = compile(steps[1]);
     const GPtrArray *functions = wc_select_functions(model, steps[0]);
-    WC_EACH_ITEM(struct wc_function, function, functions) {
+    WC_EACH_ITEM(struct wc_declared_function, function, functions) {
         add_members(model, function->parameters, function, globs, found);
         if (g_str_equal(steps[1], "return"))
-            add_place(model, (struct wc_place){function->result, wc_model_array(model), NULL},
+            add_place(model, (struct wc_hint_place){function->result, wc_model_array(model), NULL},
                       found);
     }
     const GPtrArray *types = wc_select_types(model, steps[0]);
@@ -110,7 +111,7 @@ GPtrArray *wc_select_places(wc_model *model, const char *path)
         g_autoptr(GPtrArray) inner_globs = compile(*step);
         const GPtrArray *outer = found;
         found = wc_model_array(model);
-        WC_EACH_ITEM(struct wc_place, place, outer)
+        WC_EACH_ITEM(struct wc_hint_place, place, outer)
             add_record_members(model, wc_innermost(place->member->type), inner_globs, found);
     }
     return found;

@@ -1,5 +1,5 @@
 /* Relates each function to its base name, its module and the API versions that introduced it. */
-#include "bindgen/hints.h"
+#include "bindgen/hints/hints.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,7 +86,7 @@ static unsigned take_version(char *name)
     return (unsigned)version;
 }
 
-static void name_function(const struct rules *rules, struct wc_function *function)
+static void name_function(const struct rules *rules, struct wc_declared_function *function)
 {
     const struct wc_hint *hint;
     g_autofree char *base = g_strdup(function->name);
@@ -127,7 +127,7 @@ wc_status wc_name_functions(wc_model *model, const GPtrArray *hints)
 {
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     struct rules rules = {model, hints, used};
-    WC_EACH_ITEM(struct wc_function, function, model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, model->functions)
         name_function(&rules, function);
     wc_status status = WC_OK;
     WC_EACH_ITEM(struct wc_hint, hint, hints)
@@ -170,10 +170,11 @@ static GArray *read_entry_types(wc_model *model, const char *prefix)
 
 /* Typedefs name the API's version and functions their own, so they are paired by signature, from
  * the newest down. If the typedefs outnumber the functions, the oldest function takes the rest. */
-static struct wc_function *function_of(const wc_model *model, const struct entry_type *entry)
+static struct wc_declared_function *function_of(const wc_model *model,
+                                                const struct entry_type *entry)
 {
-    struct wc_function *newest_free = NULL, *oldest = NULL;
-    WC_EACH_ITEM(struct wc_function, function, model->functions) {
+    struct wc_declared_function *newest_free = NULL, *oldest = NULL;
+    WC_EACH_ITEM(struct wc_declared_function, function, model->functions) {
         if (function->base != entry->base || function->signature != entry->signature ||
             !g_str_equal(function->variant, entry->variant))
             continue;
@@ -192,7 +193,7 @@ wc_status wc_hint_entry_points(wc_model *model, const struct wc_hint *hint, int 
     g_autoptr(GArray) entries = read_entry_types(model, hint->words[0]);
     for (unsigned i = 0; i < entries->len; i++) {
         const struct entry_type *entry = &g_array_index(entries, struct entry_type, i);
-        struct wc_function *function = function_of(model, entry);
+        struct wc_declared_function *function = function_of(model, entry);
         if (function)
             g_ptr_array_insert(function->entry_versions, 0, GUINT_TO_POINTER(entry->version));
     }

@@ -1,5 +1,5 @@
 /* Reads a hints file into lines of words, and hands each line to the action of its verb. */
-#include "bindgen/hints.h"
+#include "bindgen/hints/hints.h"
 
 #include "support/files.h"
 

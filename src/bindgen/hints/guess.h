@@ -2,7 +2,7 @@
 #ifndef WC_BINDGEN_GUESS_H
 #define WC_BINDGEN_GUESS_H
 
-#include "bindgen/model.h"
+#include "bindgen/parse/model.h"
 
 void wc_guess(wc_model *model);
 

@@ -1,12 +1,12 @@
 /* Carries out the hints on values and functions. A pattern applies to whichever of its matches the
  * hint suits, as `count` suits pointers and arrays; if it suits none, it has matched nothing. */
-#include "bindgen/hints.h"
-#include "bindgen/select.h"
+#include "bindgen/hints/hints.h"
+#include "bindgen/hints/select.h"
 
 #include <string.h>
 
 /* Returns whether the hint suits the place. */
-typedef bool place_action(const struct wc_place *place, const void *data);
+typedef bool place_action(const struct wc_hint_place *place, const void *data);
 
 static wc_status for_places(wc_model *model, const struct wc_hint *hint, const char *const *paths,
                             place_action *action, const void *data)
@@ -14,7 +14,7 @@ static wc_status for_places(wc_model *model, const struct wc_hint *hint, const c
     for (; *paths; paths++) {
         bool is_matched = false;
         const GPtrArray *places = wc_select_places(model, *paths);
-        WC_EACH_ITEM(struct wc_place, place, places)
+        WC_EACH_ITEM(struct wc_hint_place, place, places)
             is_matched |= action(place, data);
         if (!is_matched)
             WC_TRY(wc_unmatched_hint(hint, *paths));
@@ -27,7 +27,7 @@ static bool is_pointer(struct wc_type *type)
     return wc_resolve(type)->kind == WC_KIND_POINTER;
 }
 
-static bool set_direction(const struct wc_place *place, const void *direction)
+static bool set_direction(const struct wc_hint_place *place, const void *direction)
 {
     if (!is_pointer(place->member->type))
         return false;
@@ -40,7 +40,7 @@ wc_status wc_hint_direction(wc_model *model, const struct wc_hint *hint, int dir
     return for_places(model, hint, hint->words, set_direction, &direction);
 }
 
-static bool set_skipped(const struct wc_place *place, const void *data)
+static bool set_skipped(const struct wc_hint_place *place, const void *data)
 {
     (void)data;
     place->member->is_skipped = true;
@@ -62,7 +62,7 @@ static struct wc_type *sibling_integer(const struct wc_member *sibling)
     return wc_is_integer(type) ? type : NULL;
 }
 
-static bool set_count(const struct wc_place *place, const void *word)
+static bool set_count(const struct wc_hint_place *place, const void *word)
 {
     struct wc_member *member = place->member;
     bool is_array = wc_resolve(member->type)->kind == WC_KIND_ARRAY;
@@ -86,7 +86,7 @@ wc_status wc_hint_count(wc_model *model, const struct wc_hint *hint, int unused)
     return for_places(model, hint, hint->words + 1, set_count, hint->words[0]);
 }
 
-static bool set_role(const struct wc_place *place, const void *role)
+static bool set_role(const struct wc_hint_place *place, const void *role)
 {
     if (!place->function)
         return false;
@@ -126,7 +126,7 @@ static bool look_suits(const struct wc_look *look, struct wc_type *type)
     }
 }
 
-static bool set_look(const struct wc_place *place, const void *look)
+static bool set_look(const struct wc_hint_place *place, const void *look)
 {
     if (!look_suits(look, place->member->type))
         return false;
@@ -249,7 +249,7 @@ wc_status wc_hint_tag(wc_model *model, const struct wc_hint *hint, int unused)
     (void)unused;
     bool is_matched = false;
     const GPtrArray *places = wc_select_places(model, hint->words[1]);
-    WC_EACH_ITEM(struct wc_place, place, places) {
+    WC_EACH_ITEM(struct wc_hint_place, place, places) {
         struct wc_member *sibling = wc_find_member(place->siblings, hint->words[0]);
         const struct wc_type *tag = sibling_integer(sibling);
         if (!tag || wc_innermost(place->member->type)->kind != WC_KIND_UNION)
@@ -276,14 +276,14 @@ wc_status wc_hint_status(wc_model *model, const struct wc_hint *hint, int unused
     WC_EACH_ITEM(struct wc_type, type, named_types)
         g_hash_table_add(types, owner_of_look(type));
     GPtrArray *functions = wc_select_functions(model, hint->words[0]);
-    WC_EACH_ITEM(struct wc_function, function, model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, model->functions)
         for (const struct wc_type *type = function->result->type; type;
              type = type->kind == WC_KIND_TYPEDEF ? type->target : NULL)
             if (g_hash_table_contains(types, type))
                 g_ptr_array_add(functions, function);
 
     bool is_matched = false;
-    WC_EACH_ITEM(struct wc_function, function, functions) {
+    WC_EACH_ITEM(struct wc_declared_function, function, functions) {
         if (wc_is_integer(function->result->type)) {
             function->failure = WC_FAILS_UNLESS_SUCCESS;
             function->success = values[0];
@@ -298,7 +298,7 @@ wc_status wc_hint_failure(wc_model *model, const struct wc_hint *hint, int failu
 {
     for (const char *const *word = hint->words; *word; word++) {
         const GPtrArray *functions = wc_select_functions(model, *word);
-        WC_EACH_ITEM(struct wc_function, function, functions)
+        WC_EACH_ITEM(struct wc_declared_function, function, functions)
             function->failure = (enum wc_failure)failure;
         if (!functions->len)
             WC_TRY(wc_unmatched_hint(hint, *word));
@@ -311,7 +311,7 @@ wc_status wc_hint_ignore(wc_model *model, const struct wc_hint *hint, int unused
     (void)unused;
     for (const char *const *word = hint->words; *word; word++) {
         const GPtrArray *functions = wc_select_functions(model, *word);
-        WC_EACH_ITEM(struct wc_function, function, functions)
+        WC_EACH_ITEM(struct wc_declared_function, function, functions)
             g_ptr_array_remove(model->functions, function);
         const GPtrArray *types = wc_select_types(model, *word);
         WC_EACH_ITEM(struct wc_type, type, types) {
@@ -330,7 +330,7 @@ wc_status wc_hint_custom(wc_model *model, const struct wc_hint *hint, int unused
     for (const char *const *word = hint->words; *word; word++) {
         const GPtrArray *functions = wc_select_functions(model, *word);
         bool is_matched = functions->len;
-        WC_EACH_ITEM(struct wc_function, function, functions)
+        WC_EACH_ITEM(struct wc_declared_function, function, functions)
             function->is_custom = true;
         const GPtrArray *types = wc_select_types(model, *word);
         WC_EACH_ITEM(struct wc_type, type, types) {

@@ -1,6 +1,6 @@
 /* Finds the macros that are constants or other names of functions. Only a compiler can tell, so a
  * second parse, the probe, initialises a variable with each macro and ignores the errors. */
-#include "bindgen/parser.h"
+#include "bindgen/parse/parser.h"
 
 #include <string.h>
 
@@ -55,7 +55,7 @@ static void read_alias(struct wc_parser *parser, CXCursor value, const char *nam
     CXCursor found = clang_getCursorReferenced(value);
     if (value.kind != CXCursor_DeclRefExpr || found.kind != CXCursor_FunctionDecl)
         return;
-    struct wc_function *function = g_hash_table_lookup(
+    struct wc_declared_function *function = g_hash_table_lookup(
         parser->functions, wc_take_string(parser, clang_getCursorSpelling(found)));
     if (function && function->name != name)
         g_ptr_array_add(function->aliases, (char *)name);

@@ -1,14 +1,14 @@
-/* What the parts of the parser share: parse.c, parse_types.c and parse_macros.c. */
+/* What the parts of the parser share: parse.c, types.c and macros.c. */
 #ifndef WC_BINDGEN_PARSER_H
 #define WC_BINDGEN_PARSER_H
 
-#include "bindgen/parse.h"
+#include "bindgen/parse/parse.h"
 
 #include <clang-c/Index.h>
 
 struct wc_parser {
     wc_model *model;
-    const struct wc_source *source;
+    const struct wc_header_source *source;
     CXIndex index;
     CXTranslationUnit unit;
     GHashTable *files;         /* whose types and macros belong to the API */

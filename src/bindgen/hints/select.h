@@ -3,13 +3,13 @@
 #ifndef WC_BINDGEN_SELECT_H
 #define WC_BINDGEN_SELECT_H
 
-#include "bindgen/model.h"
+#include "bindgen/parse/model.h"
 
 /* A parameter, result or member. */
-struct wc_place {
+struct wc_hint_place {
     struct wc_member *member;
     const GPtrArray *siblings;
-    struct wc_function *function; /* NULL in a struct or union */
+    struct wc_declared_function *function; /* NULL in a struct or union */
 };
 
 /* By name or by base name. */

@@ -92,7 +92,7 @@ struct wc_member {
     bool is_skipped;
 };
 
-struct wc_function {
+struct wc_declared_function {
     const char *name, *symbol;
     const char *signature;
     GPtrArray *parameters; /* of wc_member */

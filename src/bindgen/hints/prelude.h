@@ -4,9 +4,10 @@
 #ifndef WC_BINDGEN_PRELUDE_H
 #define WC_BINDGEN_PRELUDE_H
 
-#include "bindgen/parse.h"
+#include "bindgen/parse/parse.h"
 
 /* Sets the model's prelude and the source's. */
-wc_status wc_compose_preludes(wc_model *model, struct wc_source *source, const GPtrArray *hints);
+wc_status wc_compose_preludes(wc_model *model, struct wc_header_source *source,
+                              const GPtrArray *hints);
 
 #endif

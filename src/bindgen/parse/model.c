@@ -1,4 +1,4 @@
-#include "bindgen/model.h"
+#include "bindgen/parse/model.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * The preprocessor cannot compare names, so a function's row finds its override thus: while the row
  * is expanded, AT_function is defined, and each override pastes its own function's name to AT_. The
  * one that hits leaves commas round its macro, which makes that the second argument of a list. */
-#include "bindgen/write.h"
+#include "bindgen/write/write.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -30,7 +30,7 @@ static void emit_usage(const struct wc_output *output)
 
 static void emit_override_check(const struct wc_output *output)
 {
-    WC_EACH_ITEM(struct wc_function, function, output->model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, output->model->functions)
         wc_emit(output, "#define ^_DEF_HAS_%s , ^_DEF_FOUND_,\n", function->name);
     wc_emit(output, "#define ^_DEF_PRAGMA_(text) _Pragma(#text)\n"
                     "#define ^_DEF_FAIL_(text) ^_DEF_PRAGMA_(GCC error #text)\n"
@@ -60,7 +60,7 @@ static void emit_functions(const struct wc_output *output)
                 "^_DEF_%sFUNCTION, ~)\n",
                 kinds[i], kinds[i]);
     }
-    WC_EACH_ITEM(struct wc_function, function, output->model->functions) {
+    WC_EACH_ITEM(struct wc_declared_function, function, output->model->functions) {
         const char *kind = kinds[function->is_variadic ? 2 : wc_returns_void(function)];
         wc_emit(output, "\n#define ^_DEF_AT_%s(macro) , macro,\n^_DEF_%sROW_(%s, %s, ",
                 function->name, kind, function->result->spelling, function->name);
@@ -73,21 +73,21 @@ static void emit_functions(const struct wc_output *output)
 
 static void emit_names(const struct wc_output *output)
 {
-    WC_EACH_ITEM(struct wc_function, f, output->model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, f, output->model->functions)
         wc_emit(output, "^_DEF_NAME(%s, %s, %s, %s, %u, %s)\n", f->name, f->module, f->short_name,
                 f->base, f->version, f->variant);
 }
 
 static void emit_aliases(const struct wc_output *output)
 {
-    WC_EACH_ITEM(struct wc_function, function, output->model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, output->model->functions)
         WC_EACH_ITEM(char, alias, function->aliases)
             wc_emit(output, "^_DEF_ALIAS(%s, %s)\n", alias, function->name);
 }
 
 static void emit_entry_points(const struct wc_output *output)
 {
-    WC_EACH_ITEM(struct wc_function, function, output->model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, output->model->functions)
         WC_EACH_ITEM(void, version, function->entry_versions)
             wc_emit(output, "^_DEF_ENTRY_POINT(%s, %u, %d, %s)\n", function->base,
                     GPOINTER_TO_UINT(version), *function->variant != 0, function->name);
@@ -218,7 +218,7 @@ void wc_write_def(const struct wc_output *output)
 {
     static const struct {
         const char *macro;
-        wc_writer *write;
+        wc_file_writer *write;
     } sections[] = {
         {"NAME", emit_names},
         {"ALIAS", emit_aliases},

@@ -1,4 +1,4 @@
-#include "bindgen/exports.h"
+#include "bindgen/parse/exports.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +24,7 @@ static bool is_exported_function(const GElf_Sym *symbol, const char *name)
 static bool read_symbols(wc_model *model, Elf *elf, const GRegex *match)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    WC_EACH_ITEM(struct wc_function, function, model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, model->functions)
         g_hash_table_add(seen, (char *)function->symbol);
     WC_EACH_ITEM(char, name, model->exports)
         g_hash_table_add(seen, name);

@@ -2,7 +2,7 @@
 #ifndef WC_BINDGEN_HINTS_H
 #define WC_BINDGEN_HINTS_H
 
-#include "bindgen/model.h"
+#include "bindgen/parse/model.h"
 #include "support/status.h"
 
 struct wc_hint {

@@ -1,6 +1,6 @@
-#include "bindgen/tabulate.h"
+#include "bindgen/write/tabulate.h"
 
-#include "bindgen/calling.h"
+#include "bindgen/write/calling.h"
 
 #include <string.h>
 
@@ -81,7 +81,7 @@ static void describe_integer(struct builder *b, const struct wc_type *type, stru
             add_constant(b, as_value_of(type, constant->integer), add_string(b, constant->name));
 }
 
-static enum wc_shape pointer_shape(const struct wc_type *pointer, struct use use)
+static enum wc_value_shape pointer_shape(const struct wc_type *pointer, struct use use)
 {
     const struct wc_type *target = wc_resolve(pointer->target);
     bool is_bytes = target->kind == WC_KIND_VOID ||
@@ -217,7 +217,7 @@ static struct wc_api_field *add_field(struct builder *b, const struct wc_member 
     return field;
 }
 
-static void add_function(struct builder *b, const struct wc_function *function,
+static void add_function(struct builder *b, const struct wc_declared_function *function,
                          struct wc_api_function *entry)
 {
     entry->symbol = add_string(b, function->symbol);
@@ -244,8 +244,8 @@ static void add_function(struct builder *b, const struct wc_function *function,
 
 static int by_symbol(const void *a, const void *b)
 {
-    return strcmp((*(struct wc_function *const *)a)->symbol,
-                  (*(struct wc_function *const *)b)->symbol);
+    return strcmp((*(struct wc_declared_function *const *)a)->symbol,
+                  (*(struct wc_declared_function *const *)b)->symbol);
 }
 
 static void add_functions(struct builder *b, const wc_model *model, GHashTable *indices)
@@ -255,7 +255,7 @@ static void add_functions(struct builder *b, const wc_model *model, GHashTable *
     g_ptr_array_sort(sorted, by_symbol);
     g_array_set_size(b->functions, sorted->len);
     for (uint32_t i = 0; i < sorted->len; i++) {
-        struct wc_function *function = sorted->pdata[i];
+        struct wc_declared_function *function = sorted->pdata[i];
         g_hash_table_insert(indices, function, GUINT_TO_POINTER(i));
         add_function(b, function, &g_array_index(b->functions, struct wc_api_function, i));
         WC_EACH_ITEM(void, version, function->entry_versions) {

@@ -2,7 +2,7 @@
 #ifndef WC_BINDGEN_TABULATE_H
 #define WC_BINDGEN_TABULATE_H
 
-#include "bindgen/model.h"
+#include "bindgen/parse/model.h"
 
 struct wc_tables {
     GByteArray *bytes;   /* a wc_api */

@@ -2,10 +2,10 @@
 #ifndef WC_BINDGEN_PARSE_H
 #define WC_BINDGEN_PARSE_H
 
-#include "bindgen/model.h"
+#include "bindgen/parse/model.h"
 #include "support/status.h"
 
-struct wc_source {
+struct wc_header_source {
     const char *header; /* an absolute path */
     /* Picks functions, types and macros by name, in any file. NULL picks those of the header. */
     const GRegex *match;
@@ -16,6 +16,6 @@ struct wc_source {
 };
 
 /* The model needs its prelude. Clang's errors go to stderr. */
-wc_status wc_parse(wc_model *model, const struct wc_source *source);
+wc_status wc_parse(wc_model *model, const struct wc_header_source *source);
 
 #endif

@@ -1,5 +1,5 @@
 /* calling.h for x86-64, by section 3.2.3 of the System V ABI. */
-#include "bindgen/calling.h"
+#include "bindgen/write/calling.h"
 
 /* Of two classes in one eightbyte, the later here wins, but for the x87's. */
 enum class { NO_CLASS, SSE_UP, SSE, INTEGER, X87, MEMORY };
@@ -106,7 +106,7 @@ static bool is_wide_vector(struct wc_type *type)
     return type->size_bytes > 16;
 }
 
-void wc_place_arguments(const struct wc_function *function, struct wc_api_function *entry,
+void wc_place_arguments(const struct wc_declared_function *function, struct wc_api_function *entry,
                         struct wc_api_field *fields)
 {
     struct wc_type *result = function->result->type;

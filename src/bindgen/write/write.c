@@ -1,5 +1,5 @@
 /* What the writers of C share, and NAME_api.h. */
-#include "bindgen/write.h"
+#include "bindgen/write/write.h"
 
 #include <string.h>
 
@@ -65,7 +65,7 @@ void wc_emit_string(const struct wc_output *output, const char *string, size_t s
     g_string_append_c(output->out, '"');
 }
 
-void wc_emit_parameters(const struct wc_output *output, const struct wc_function *function)
+void wc_emit_parameters(const struct wc_output *output, const struct wc_declared_function *function)
 {
     const char *separator = "";
     g_string_append_c(output->out, '(');
@@ -80,8 +80,8 @@ void wc_emit_parameters(const struct wc_output *output, const struct wc_function
     g_string_append_c(output->out, ')');
 }
 
-void wc_emit_each_variable(const struct wc_output *output, const struct wc_function *function,
-                           const char *before)
+void wc_emit_each_variable(const struct wc_output *output,
+                           const struct wc_declared_function *function, const char *before)
 {
     const char *separator = "";
     WC_EACH_ITEM(struct wc_member, parameter, function->parameters) {
@@ -91,7 +91,7 @@ void wc_emit_each_variable(const struct wc_output *output, const struct wc_funct
     }
 }
 
-bool wc_returns_void(const struct wc_function *function)
+bool wc_returns_void(const struct wc_declared_function *function)
 {
     return wc_resolve(function->result->type)->kind == WC_KIND_VOID;
 }

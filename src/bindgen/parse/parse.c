@@ -1,7 +1,7 @@
 /* Runs clang over the header, and reads the functions. What belongs to the API is: the functions
  * that are picked; the types and macros that are picked or share a file with such a function; and
  * every type that these use. */
-#include "bindgen/parser.h"
+#include "bindgen/parse/parser.h"
 
 #include "support/process.h"
 
@@ -206,7 +206,8 @@ static bool names_parameters(struct wc_parser *parser, CXCursor function)
            *wc_take_string(parser, clang_getCursorSpelling(clang_Cursor_getArgument(function, 0)));
 }
 
-static void read_signature(struct wc_parser *parser, CXCursor cursor, struct wc_function *function)
+static void read_signature(struct wc_parser *parser, CXCursor cursor,
+                           struct wc_declared_function *function)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
     function->signature = wc_take_string(parser, clang_getTypeSpelling(type));
@@ -227,7 +228,7 @@ static void read_signature(struct wc_parser *parser, CXCursor cursor, struct wc_
 }
 
 /* Why no other file could call it through a pointer, or NULL. */
-static const char *obstacle(CXCursor cursor, const struct wc_function *function)
+static const char *obstacle(CXCursor cursor, const struct wc_declared_function *function)
 {
     if (clang_getFunctionTypeCallingConv(clang_getCursorType(cursor)) != CXCallingConv_C)
         return "it has another calling convention";
@@ -245,7 +246,7 @@ static const char *obstacle(CXCursor cursor, const struct wc_function *function)
 
 static void read_function(struct wc_parser *parser, CXCursor cursor, const char *name)
 {
-    struct wc_function *function = g_hash_table_lookup(parser->functions, name);
+    struct wc_declared_function *function = g_hash_table_lookup(parser->functions, name);
     if (!function) {
         function = wc_model_alloc(parser->model, sizeof *function);
         function->name = name;
@@ -321,7 +322,7 @@ static wc_status read_unit(struct wc_parser *parser)
     return wc_read_macros(parser, macros);
 }
 
-wc_status wc_parse(wc_model *model, const struct wc_source *source)
+wc_status wc_parse(wc_model *model, const struct wc_header_source *source)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(hash_file, files_equal);
     g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);

@@ -1,6 +1,6 @@
-#include "bindgen/prelude.h"
+#include "bindgen/hints/prelude.h"
 
-#include "bindgen/hints.h"
+#include "bindgen/hints/hints.h"
 
 #include <string.h>
 
@@ -96,7 +96,8 @@ static wc_status add_include(GString *text, const char *header, const struct wc_
     return WC_OK;
 }
 
-wc_status wc_compose_preludes(wc_model *model, struct wc_source *source, const GPtrArray *hints)
+wc_status wc_compose_preludes(wc_model *model, struct wc_header_source *source,
+                              const GPtrArray *hints)
 {
     g_autoptr(GString) revealing = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);

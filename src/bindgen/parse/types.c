@@ -1,12 +1,12 @@
 /* Turns clang's types into the model's. A declared type is read once, so that a hint on it reaches
  * every use. */
-#include "bindgen/parser.h"
+#include "bindgen/parse/parser.h"
 
 #include <string.h>
 
 enum { MAX_TYPE_DEPTH = 256 };
 
-struct visit {
+struct type_visit {
     struct wc_parser *parser;
     struct wc_type *type;
 };
@@ -94,7 +94,7 @@ const char *wc_number_type(struct wc_parser *parser, CXType type)
 static enum CXChildVisitResult read_enumerator(CXCursor cursor, CXCursor parent, void *data)
 {
     (void)parent;
-    struct visit *visit = data;
+    struct type_visit *visit = data;
     if (cursor.kind == CXCursor_FlagEnum)
         visit->type->look = (struct wc_look){WC_STYLE_FLAGS, visit->type->constants};
     if (cursor.kind != CXCursor_EnumConstantDecl)
@@ -120,7 +120,7 @@ static void read_enum(struct wc_parser *parser, CXCursor declaration, struct wc_
         return;
     CXType integer = clang_getCanonicalType(clang_getEnumDeclIntegerType(definition));
     type->is_signed = is_signed_kind(integer.kind);
-    clang_visitChildren(definition, read_enumerator, &(struct visit){parser, type});
+    clang_visitChildren(definition, read_enumerator, &(struct type_visit){parser, type});
 }
 
 static struct wc_type *read_declared(struct wc_parser *parser, CXType from)
@@ -271,7 +271,7 @@ struct wc_type *wc_read_parameter_type(struct wc_parser *parser, CXType type)
 
 static enum CXVisitorResult read_member(CXCursor cursor, void *data)
 {
-    struct visit *visit = data;
+    struct type_visit *visit = data;
     struct wc_parser *parser = visit->parser;
     CXType type = clang_getCursorType(cursor);
     bool is_anonymous = clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type));
@@ -311,7 +311,7 @@ static unsigned nesting(struct wc_type *type, GHashTable *depths, unsigned outer
 wc_status wc_finish_types(struct wc_parser *parser)
 {
     for (unsigned i = 0; i < parser->unread_records->len; i++) {
-        struct visit visit = {parser, parser->model->records->pdata[i]};
+        struct type_visit visit = {parser, parser->model->records->pdata[i]};
         if (visit.type->is_complete)
             clang_Type_visitFields(g_array_index(parser->unread_records, CXType, i), read_member,
                                    &visit);

@@ -2,7 +2,7 @@
 #ifndef WC_BINDGEN_EXPORTS_H
 #define WC_BINDGEN_EXPORTS_H
 
-#include "bindgen/model.h"
+#include "bindgen/parse/model.h"
 #include "support/status.h"
 
 /* Adds them to the model's exports, sorted. `match` may be NULL. */

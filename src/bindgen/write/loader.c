@@ -1,12 +1,13 @@
 /* Writes NAME_loader.h and NAME_loader.c: a pointer for each function, filled by dlopen() and
  * dlsym(). A pointer is never null. While its function is absent it leads to a stand-in that names
  * the function and returns a failure. */
-#include "bindgen/write.h"
+#include "bindgen/write/write.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static void emit_pointer(const struct wc_output *output, const struct wc_function *function)
+static void emit_pointer(const struct wc_output *output,
+                         const struct wc_declared_function *function)
 {
     wc_emit(output, "%s (*@_dl_%s)", function->result->spelling, function->name);
     wc_emit_parameters(output, function);
@@ -28,23 +29,24 @@ void wc_write_loader_header(const struct wc_output *output)
             "/* This thread's last failure to open the library or to find a function. */\n"
             "const char *@_loader_error(void);\n\n"
             "/* One that the library lacks says so on stderr, once, and returns a failure. */\n");
-    WC_EACH_ITEM(struct wc_function, function, output->model->functions) {
+    WC_EACH_ITEM(struct wc_declared_function, function, output->model->functions) {
         wc_emit(output, "extern ");
         emit_pointer(output, function);
         bool is_status = function->failure == WC_FAILS_UNLESS_SUCCESS;
         wc_emit(output, "%s;\n", is_status ? " __attribute__((__warn_unused_result__))" : "");
     }
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-    WC_EACH_ITEM(struct wc_function, function, output->model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, output->model->functions)
         g_hash_table_add(taken, (char *)function->name);
-    WC_EACH_ITEM(struct wc_function, function, output->model->functions)
+    WC_EACH_ITEM(struct wc_declared_function, function, output->model->functions)
         WC_EACH_ITEM(char, alias, function->aliases)
             if (!g_hash_table_contains(taken, alias))
                 wc_emit(output, "#define @_dl_%s @_dl_%s\n", alias, function->name);
     wc_emit(output, WC_END_DECLARATIONS "#endif\n");
 }
 
-static void emit_failure(const struct wc_output *output, const struct wc_function *function)
+static void emit_failure(const struct wc_output *output,
+                         const struct wc_declared_function *function)
 {
     const char *type = function->result->spelling;
     bool is_status = function->failure == WC_FAILS_UNLESS_SUCCESS;
@@ -129,7 +131,7 @@ void wc_write_loader(const struct wc_output *output)
                     "#pragma GCC diagnostic ignored \"-Wold-style-definition\"\n\n");
     emit_support(output);
     for (unsigned i = 0; i < functions->len; i++) {
-        const struct wc_function *function = functions->pdata[i];
+        const struct wc_declared_function *function = functions->pdata[i];
         wc_emit(output, "\nstatic %s @_loader_no_%s", function->result->spelling, function->name);
         wc_emit_parameters(output, function);
         wc_emit(output, "\n{\n    @_loader_absent(%u, \"%s\");\n", i, function->name);
@@ -141,7 +143,7 @@ void wc_write_loader(const struct wc_output *output)
     wc_emit(output, "\nstatic const struct @_loader_entry {\n"
                     "    const char *wc_name, *wc_symbol;\n    void *wc_pointer;\n"
                     "    @_loader_function wc_stand_in;\n} @_loader_entries[] = {\n");
-    WC_EACH_ITEM(struct wc_function, function, functions) {
+    WC_EACH_ITEM(struct wc_declared_function, function, functions) {
         wc_emit(output, "    {\"%s\", ", function->name);
         wc_emit_string(output, function->symbol, strlen(function->symbol));
         wc_emit(output, ", &@_dl_%s, (@_loader_function)@_loader_no_%s},\n", function->name,

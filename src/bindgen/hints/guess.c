@@ -1,4 +1,4 @@
-#include "bindgen/guess.h"
+#include "bindgen/hints/guess.h"
 
 static GRegex *pattern(const char *regex)
 {
@@ -66,7 +66,7 @@ static void guess_handle(struct wc_type *result)
         result->look.style = WC_STYLE_HANDLE;
 }
 
-static void guess_failure(struct wc_function *function, const GRegex *success)
+static void guess_failure(struct wc_declared_function *function, const GRegex *success)
 {
     const struct wc_type *type = wc_resolve(function->result->type);
     if (type->kind == WC_KIND_POINTER)
@@ -87,7 +87,7 @@ void wc_guess(wc_model *model)
     guess_types(model);
     guess_records(model);
     g_autoptr(GRegex) success = pattern("(success|(^|_)ok|(?-i)[a-z]O[kK](?i)|no_?err(or)?)$");
-    WC_EACH_ITEM(struct wc_function, function, model->functions) {
+    WC_EACH_ITEM(struct wc_declared_function, function, model->functions) {
         guess_handle(function->result->type);
         guess_failure(function, success);
     }
