@@ -10,16 +10,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
 
 enum {
     STACK_BYTES = 8 << 20,
     SIGNAL_STACK_BYTES = 256 << 10, /* the program's own handlers run on it too */
     MAX_MERGED_THREADS = 8192,
+    GAP_BYTES = 1 << 20, /* between the stack and the state */
     SHARED_MARGIN_BYTES = WC_CPU_SHARED_ALIGNMENT,
 };
 
 struct wc_cpu_runner {
-    struct wc_region stack, signal_stack, shared, state;
+    struct wc_region stack_and_state, signal_stack, shared;
+    size_t stack_bytes, state_bytes;
     struct wc_cpu_fibers *fibers; /* borrowed for one launch */
 
     struct wc_cpu_launch *launch;
@@ -268,13 +272,30 @@ void wc_cpu_runner_release_thread(void)
         current.ss_sp == runner->signal_stack.start)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     wc_region_release(&runner->signal_stack);
-    wc_region_release(&runner->stack);
+    wc_region_release(&runner->stack_and_state);
     wc_region_release(&runner->shared);
-    wc_region_release(&runner->state);
     free(runner);
 }
 
-static bool reserve_state(struct wc_cpu_runner *runner, const struct wc_cpu_launch *launch)
+/* Both hold local variables, and PTX needs those within 2 GiB of each other. */
+static bool reserve_stack_and_state(struct wc_cpu_runner *runner, size_t stack_bytes,
+                                    size_t state_bytes)
+{
+    struct wc_region *both = &runner->stack_and_state;
+    if (both->start && stack_bytes <= runner->stack_bytes && state_bytes <= runner->state_bytes)
+        return true;
+    runner->stack_bytes = wc_round_up(MAX(stack_bytes, runner->stack_bytes), WC_PAGE_BYTES);
+    runner->state_bytes = MAX(state_bytes, runner->state_bytes);
+    wc_region_release(both);
+    if (wc_region_reserve(both, runner->stack_bytes + GAP_BYTES + runner->state_bytes) &&
+        mprotect(both->start + runner->stack_bytes, GAP_BYTES, PROT_NONE) == 0)
+        return true;
+    wc_region_release(both);
+    runner->stack_bytes = runner->state_bytes = 0;
+    return false;
+}
+
+static bool prepare_threads(struct wc_cpu_runner *runner, const struct wc_cpu_launch *launch)
 {
     const uint32_t *size = launch->block;
     const uint32_t threads = size[0] * size[1] * size[2];
@@ -288,7 +309,7 @@ static bool reserve_state(struct wc_cpu_runner *runner, const struct wc_cpu_laun
     /* Slots multiply with the width, and would leave the cache. */
     if ((launch->vector->flags & WC_CPU_MERGEABLE) && !launch->vector->slot_bytes)
         runner->max_merged = MAX_MERGED_THREADS / threads;
-    return wc_region_reserve(&runner->state, wc_cpu_state_bytes(launch->vector, size));
+    return true;
 }
 
 /* A masked access is very slow if its idle lanes lie in a page that is not present, as they would
@@ -310,18 +331,20 @@ static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
     size_t static_bytes = wc_round_up(kernel->shared_bytes, WC_CACHE_LINE_BYTES);
     /* The fast tier may keep a warp's private arrays on the stack. */
     size_t stack_bytes = STACK_BYTES + (2UL * WC_CPU_WARP_LANES * kernel->private_bytes);
-    if (!wc_region_reserve(&runner->stack, stack_bytes) ||
+    size_t state_bytes = launch->vector ? wc_cpu_state_bytes(launch->vector, launch->block) : 0;
+    if (!reserve_stack_and_state(runner, stack_bytes, state_bytes) ||
         !reserve_shared(&runner->shared, static_bytes + launch->dynamic_shared_bytes) ||
-        !reserve_state(runner, launch))
+        !prepare_threads(runner, launch))
         return false;
 
     char *shared = runner->shared.start + SHARED_MARGIN_BYTES;
+    char *state = runner->stack_and_state.start + runner->stack_bytes + GAP_BYTES;
     runner->launch = launch;
     runner->block = (struct wc_cpu_block){.services = launch->services,
                                           .arguments = launch->arguments,
                                           .shared = shared,
                                           .dynamic_shared = shared + static_bytes,
-                                          .state = runner->state.start,
+                                          .state = state,
                                           .dynamic_shared_bytes = launch->dynamic_shared_bytes};
     memcpy(runner->block.size, launch->block, sizeof launch->block);
     memcpy(runner->block.grid_size, launch->grid, sizeof launch->grid);
@@ -347,7 +370,8 @@ void wc_cpu_run_launch(struct wc_cpu_command *command)
     }
 
     uint64_t float_modes = wc_cpu_reset_float_modes();
-    wc_cpu_start(&runner->home, runner->stack.start + runner->stack.size_bytes, run_chunks, runner);
+    wc_cpu_start(&runner->home, runner->stack_and_state.start + runner->stack_bytes, run_chunks,
+                 runner);
     runner->home = NULL;
     wc_cpu_restore_float_modes(float_modes);
 
