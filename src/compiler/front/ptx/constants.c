@@ -9,7 +9,7 @@ struct constant {
     enum ptx_type type; /* PTX_S64, PTX_U64, PTX_F32 or PTX_F64 */
 };
 
-union real {
+union ptx_real {
     uint64_t bits;
     uint32_t word;
     double f64;
@@ -23,7 +23,7 @@ static struct constant read_real(struct ptx_parser *p, char prefix)
     struct constant constant = {.type = prefix == 'f' ? PTX_F32 : PTX_F64};
     bool is_exact = prefix == 'f' || prefix == 'd';
     constant.bits = is_exact ? g_ascii_strtoull(text + 2, &end, 16)
-                             : (union real){.f64 = g_ascii_strtod(text, &end)}.bits;
+                             : (union ptx_real){.f64 = g_ascii_strtod(text, &end)}.bits;
     if (*end || (is_exact && p->text->len != 2 + (ptx_bits(constant.type) / 4)))
         wc_ptx_fail(p, p->position, "'%s' is not a number", text);
     return constant;
@@ -96,7 +96,7 @@ static struct constant read_term(struct ptx_parser *p)
 
 /* From the loosest. A comparison holds for some of the orders of its operands. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
-static const struct operation {
+static const struct ptx_operator {
     char text[3];
     int precedence, orders;
 } operators[] = {
@@ -120,7 +120,7 @@ static const struct operation {
     {"%", 10, 0},
 };
 
-static const struct operation *find_operator(const struct ptx_parser *p)
+static const struct ptx_operator *find_operator(const struct ptx_parser *p)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
         if (wc_ptx_is(p, operators[i].text))
@@ -161,21 +161,21 @@ static struct constant truth(bool holds)
     return (struct constant){holds, PTX_S64};
 }
 
-static struct constant combine_reals(const struct operation *operation, double a, double b)
+static struct constant combine_reals(const struct ptx_operator *operation, double a, double b)
 {
     char sign = *operation->text;
     if (operation->orders)
         return truth(operation->orders & ORDER(a, b));
     double result = sign == '+' ? a + b : sign == '-' ? a - b : sign == '*' ? a * b : a / b;
-    return (struct constant){(union real){.f64 = result}.bits, PTX_F64};
+    return (struct constant){(union ptx_real){.f64 = result}.bits, PTX_F64};
 }
 
-static struct constant combine(struct ptx_parser *p, const struct operation *operation,
+static struct constant combine(struct ptx_parser *p, const struct ptx_operator *operation,
                                struct constant a, struct constant b)
 {
     char sign = *operation->text;
     if (a.type == PTX_F64 && b.type == PTX_F64 && (operation->orders || strchr("+-*/", sign)))
-        return combine_reals(operation, (union real){a.bits}.f64, (union real){b.bits}.f64);
+        return combine_reals(operation, (union ptx_real){a.bits}.f64, (union ptx_real){b.bits}.f64);
     require_integer(p, a);
     require_integer(p, b);
     bool is_signed = a.type == PTX_S64 && b.type == PTX_S64;
@@ -194,7 +194,7 @@ static struct constant combine(struct ptx_parser *p, const struct operation *ope
 static struct constant read_expression(struct ptx_parser *p, int least_precedence)
 {
     struct constant left = read_term(p);
-    for (const struct operation *next;
+    for (const struct ptx_operator *next;
          (next = find_operator(p)) && next->precedence >= least_precedence;) {
         wc_ptx_advance(p);
         left = combine(p, next, left, read_expression(p, next->precedence + 1));
@@ -225,12 +225,12 @@ uint64_t wc_ptx_untyped_constant(struct ptx_parser *p, enum ptx_type *real_type)
 
 bool wc_ptx_convert_real(uint64_t *bits, enum ptx_type from, enum ptx_type to)
 {
-    union real real = {*bits};
+    union ptx_real real = {*bits};
     bool to_single = to == PTX_F32 || to == PTX_B32, to_double = to == PTX_F64 || to == PTX_B64;
     if (to_single && from == PTX_F64)
-        *bits = (union real){.f32 = (float)real.f64}.word;
+        *bits = (union ptx_real){.f32 = (float)real.f64}.word;
     if (to_double && from == PTX_F32)
-        *bits = (union real){.f64 = real.f32}.bits;
+        *bits = (union ptx_real){.f64 = real.f32}.bits;
     return to_single || to_double;
 }
 

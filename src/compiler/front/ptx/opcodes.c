@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const struct form {
+static const struct ptx_form {
     const char *function; /* NULL in a group's title */
     const char *pattern, *operands;
 } forms[] = {
@@ -69,14 +69,14 @@ static bool take_part(char **parts, const char *word)
     return false;
 }
 
-static bool has_name_of(const struct form *form, const char *text)
+static bool has_name_of(const struct ptx_form *form, const char *text)
 {
     size_t length = strcspn(form->pattern, ".");
     return form->function && strncmp(form->pattern, text, length) == 0 &&
            (text[length] == '.' || !text[length]);
 }
 
-static bool matches(const struct form *form, char **words)
+static bool matches(const struct ptx_form *form, char **words)
 {
     g_auto(GStrv) parts = g_strsplit(form->pattern, ".", -1);
     for (char **word = words; *word; word++)
@@ -147,7 +147,7 @@ static bool has_slot(const struct ptx_opcode *opcode, const char *slot)
 bool wc_ptx_find_opcode(const char *text, struct ptx_opcode *opcode)
 {
     g_auto(GStrv) words = g_strsplit(text, ".", -1);
-    for (const struct form *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
+    for (const struct ptx_form *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
         if (!has_name_of(form, text) || !matches(form, words))
             continue;
         *opcode = (struct ptx_opcode){.text = text,
@@ -174,7 +174,7 @@ bool wc_ptx_knows_instruction(const char *text)
 
 void wc_ptx_print_coverage(FILE *to)
 {
-    for (const struct form *form = forms; form < forms + G_N_ELEMENTS(forms); form++)
+    for (const struct ptx_form *form = forms; form < forms + G_N_ELEMENTS(forms); form++)
         if (form->function)
             fprintf(to, "    %s  %s\n", form->pattern, form->operands);
         else
