@@ -133,13 +133,13 @@ static void mark_polls(const ptx_value_set *loop, GHashTable *in_loops)
             LLVMSetVolatile(load, true);
 }
 
-/* Maps the target of each edge that closes a cycle to the blocks that such edges come from. */
-static GHashTable *find_latches(LLVMValueRef function)
+/* Maps the target of each edge that closes a cycle to the blocks that such edges come from.
+ * `finished` gets each block's place in postorder, from 1. */
+static GHashTable *find_latches(LLVMValueRef function, GHashTable *finished)
 {
     GHashTable *latches =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL); /* block -> its edges so far */
-    g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     g_ptr_array_add(path, LLVMGetEntryBasicBlock(function));
     while (path->len) {
@@ -150,7 +150,8 @@ static GHashTable *find_latches(LLVMValueRef function)
         LLVMBasicBlockRef next =
             edge < LLVMGetNumSuccessors(branch) ? LLVMGetSuccessor(branch, edge) : NULL;
         if (!next) {
-            g_hash_table_add(finished, g_ptr_array_steal_index(path, path->len - 1));
+            g_hash_table_insert(finished, block, GUINT_TO_POINTER(g_hash_table_size(finished) + 1));
+            g_ptr_array_steal_index(path, path->len - 1);
         } else if (!g_hash_table_contains(taken, next)) {
             g_ptr_array_add(path, next);
         } else if (!g_hash_table_contains(finished, next)) {
@@ -162,28 +163,35 @@ static GHashTable *find_latches(LLVMValueRef function)
     return latches;
 }
 
-/* The header comes first. A loop with several entries also gets the blocks that lead to those. */
-static ptx_value_set find_loop(LLVMBasicBlockRef header, const GPtrArray *latches)
+/* The header comes first. A block that finished after it is outside, though it may enter the loop.
+ */
+static ptx_value_set find_loop(LLVMBasicBlockRef header, const GPtrArray *latches,
+                               GHashTable *finished)
 {
     ptx_value_set loop = new_set();
+    unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(finished, header));
     add(&loop, header);
     WC_EACH_ITEM(LLVMBasicBlockRef, latch, latches)
         add(&loop, latch);
     WC_EACH_ITEM(LLVMBasicBlockRef, block, loop.list)
-        WC_EACH_USE(use, LLVMBasicBlockAsValue(block))
-            if (block != header)
-                add(&loop, LLVMGetInstructionParent(LLVMGetUser(use)));
+        WC_EACH_USE(use, LLVMBasicBlockAsValue(block)) {
+            LLVMBasicBlockRef before = LLVMGetInstructionParent(LLVMGetUser(use));
+            if (block != header && GPOINTER_TO_UINT(g_hash_table_lookup(finished, before)) < place)
+                add(&loop, before);
+        }
     return loop;
 }
 
 /* Returns whether the function may wait, in this way or any other. */
 static bool mark_function(LLVMValueRef function)
 {
-    g_autoptr(GHashTable) latches = find_latches(function);
+    g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) latches = find_latches(function, finished);
     g_autoptr(GHashTable) in_loops = g_hash_table_new(NULL, NULL);
     WC_EACH_BLOCK(header, function)
         if (g_hash_table_contains(latches, header)) {
-            g_auto(ptx_value_set) loop = find_loop(header, g_hash_table_lookup(latches, header));
+            g_auto(ptx_value_set) loop =
+                find_loop(header, g_hash_table_lookup(latches, header), finished);
             mark_polls(&loop, in_loops);
         }
     bool may_wait = false;
