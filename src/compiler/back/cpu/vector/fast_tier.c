@@ -206,8 +206,7 @@ static uint64_t slot_bytes(const struct wc_vector_kernel *kernel)
 /* A region that takes any mask of the whole version's width. */
 static LLVMValueRef add_rest(const struct versions *v)
 {
-    LLVMValueRef rest =
-        LLVMAddFunction(LLVMGetGlobalParent(v->partial), "", wc_region_type(wc_int_type(64)));
+    LLVMValueRef rest = wc_add_region(LLVMGetGlobalParent(v->partial), wc_int_type(64));
     wc_rename(rest, "%s.rest", wc_name(v->partial));
     wc_make_local(rest);
     wc_add_attribute(rest, WC_FUNCTION_INDEX, v->whole ? "noinline" : "alwaysinline", 0);

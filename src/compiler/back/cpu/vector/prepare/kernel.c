@@ -2,12 +2,17 @@
 
 #include "compiler/ir/diagnostic.h"
 
-LLVMTypeRef wc_region_type(LLVMTypeRef result)
+LLVMValueRef wc_add_region(LLVMModuleRef module, LLVMTypeRef result)
 {
     LLVMTypeRef pointer = wc_pointer_type(), word = wc_int_type(32);
     LLVMTypeRef parameters[WC_REGION_PARAMETER_COUNT] = {
         pointer, word, word, word, word, pointer, wc_int_type(64), pointer, pointer};
-    return LLVMFunctionType(result, parameters, WC_REGION_PARAMETER_COUNT, false);
+    LLVMValueRef region = LLVMAddFunction(
+        module, "", LLVMFunctionType(result, parameters, WC_REGION_PARAMETER_COUNT, false));
+    /* In PTX an access at address 0 is a fault, where LLVM would delete the path to it. */
+    if (wc_meaning_of(module).is_from_ptx)
+        wc_add_attribute(region, WC_FUNCTION_INDEX, "null_pointer_is_valid", 0);
+    return region;
 }
 
 uint64_t wc_reserve_state(struct wc_vector_kernel *kernel, uint64_t size_bytes, unsigned alignment)

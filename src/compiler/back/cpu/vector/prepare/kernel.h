@@ -30,7 +30,8 @@ struct wc_vector_kernel {
     GPtrArray *regions;
 };
 
-LLVMTypeRef wc_region_type(LLVMTypeRef result);
+/* A function with a region's parameters, and no body yet. */
+LLVMValueRef wc_add_region(LLVMModuleRef module, LLVMTypeRef result);
 /* Reserves state in each thread, and returns its offset in a group. */
 uint64_t wc_reserve_state(struct wc_vector_kernel *kernel, uint64_t size_bytes, unsigned alignment);
 /* The address of this thread's part of it, if the parts lie `size_bytes` apart. */

@@ -201,8 +201,7 @@ static void drop_needless_saves(const struct region *r)
 static LLVMValueRef build_region(struct wc_splitter *s, const struct wc_barrier *start)
 {
     LLVMValueRef whole = s->kernel->function;
-    LLVMValueRef function =
-        LLVMAddFunction(LLVMGetGlobalParent(whole), "", wc_region_type(wc_int_type(32)));
+    LLVMValueRef function = wc_add_region(LLVMGetGlobalParent(whole), wc_int_type(32));
     wc_rename(function, "%s.%u", s->kernel->kernel->name, start->number);
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);

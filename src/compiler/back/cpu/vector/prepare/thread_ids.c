@@ -247,7 +247,7 @@ void wc_lower_thread_ids(struct wc_vector_kernel *kernel)
     WC_EACH_INSTRUCTION(instruction, entry)
         narrow_scope(instruction);
     LLVMValueRef function = kernel->function =
-        LLVMAddFunction(LLVMGetGlobalParent(entry), "", wc_region_type(wc_void_type()));
+        wc_add_region(LLVMGetGlobalParent(entry), wc_void_type());
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
     struct ids ids = {0};
     build_ids(builder, kernel, function, &ids);
