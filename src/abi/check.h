@@ -46,13 +46,18 @@ enum {
     WC_CHECK_VALUE_AT = 1 << 27,       /* `value` is the real address of the bytes to be written */
     WC_CHECK_SETS_BIT_FIELD = 1 << 28, /* it stores the field's neighbours as it found them */
     WC_CHECK_SETS_MEMBER = 1 << 29,    /* so its alignment may be a struct's, which has padding */
-    WC_CHECK_MOVES_WORD = 1 << 30,     /* it reads an element of an array, to pass it on */
+    WC_CHECK_MOVES_WORD = 1 << 30,     /* it passes on an element of an array; may be volatile */
 };
 
 static inline uint64_t wc_check_alignment(uint32_t how)
 {
     return UINT64_C(1) << (how % WC_CHECK_SPINS >> WC_CHECK_ALIGNMENT_SHIFT);
 }
+
+/* In the site of an origin, it marks a value from a read that has WC_CHECK_COPIES and not
+ * WC_CHECK_READS. In that of a use, it marks one beyond which the value is not followed: that is a
+ * fault only for such a value, since any other may be a struct's padding. */
+enum { WC_CHECK_DEFERRED = WC_CHECK_MAX_SITES };
 
 /* Why a value is undefined; all zero if it is not. Kernels hold it as one integer. */
 struct wc_check_origin {

@@ -82,3 +82,32 @@ KERNEL_SCENE(padding_and_bit_fields_are_no_fault, 1, 1)
     second = passed;
     ints[0] = second.value + (int)second.low;
 }
+
+KERNEL_SCENE(loaded_early_and_not_used, 1, 8)
+{
+    WARPC_SHARED int cells[9];
+    cells[t] = t;
+    warpc_barrier();
+    const int next = cells[t + 1];
+    ints[t] = t < 7 ? next : 0;
+    if (t < 7)
+        ints[10 + t] = 2 * next;
+}
+
+__attribute__((noinline)) static int twice(int value)
+{
+    return 2 * value;
+}
+
+KERNEL_SCENE(loaded_early_and_passed_on, 1, 8)
+{
+    WARPC_SHARED int cells[9];
+    cells[t] = t;
+    warpc_barrier();
+    // loaded_early_and_passed_on: unwritten.c:[[@LINE+3]]: error: uninitialised read
+    // loaded_early_and_passed_on-NEXT: thread (7, 0, 0)
+    // loaded_early_and_passed_on: unwritten.c:[[@LINE+3]]: note: the value is used here
+    const int next = cells[t + 1];
+    if (t > 2)
+        ints[t] = twice(next | 1);
+}

@@ -98,7 +98,7 @@ static LLVMValueRef build_check(struct wc_instrumenter *in, LLVMBuilderRef build
     }
     if (access->flags & WC_CHECK_WRITES)
         return build_write(in, builder, access, how);
-    if (access->flags & WC_CHECK_READS)
+    if (access->flags & (WC_CHECK_READS | WC_CHECK_COPIES))
         return WC_CALL_CHECKER(in, builder, read, result, pointer, size, wc_int(32, how));
     return WC_CALL_CHECKER(in, builder, locate, result, pointer, size, wc_int(32, how));
 }
@@ -128,11 +128,12 @@ static LLVMValueRef size_of(const struct access_pass *pass, LLVMValueRef value)
 }
 
 /* PTX does not tell an element from a member. */
-static uint32_t word_flags(const struct access_pass *pass, LLVMValueRef pointer, LLVMValueRef size)
+static uint32_t word_flags(const struct access_pass *pass, LLVMValueRef reader, unsigned operand,
+                           LLVMValueRef size)
 {
-    return pass->in->is_from_ptx || wc_is_element(pass->in->module, pointer, size)
-               ? WC_CHECK_MOVES_WORD
-               : 0;
+    bool is_element = LLVMGetMetadata(reader, wc_metadata_kind(WC_LOADS_ELEMENT)) ||
+                      wc_is_element(pass->in->module, LLVMGetOperand(reader, operand), size);
+    return is_element || pass->in->is_from_ptx ? WC_CHECK_MOVES_WORD : 0;
 }
 
 static void add_sequel(const struct access_pass *pass, LLVMValueRef instruction, uint32_t flags)
@@ -153,8 +154,11 @@ static void plan_load(const struct access_pass *pass, struct planned_access *acc
     } else if (wc_only_keeps_neighbours(load)) {
         add_sequel(pass, wc_only_user(wc_only_user(wc_only_user(load))), WC_CHECK_SETS_BIT_FIELD);
     } else if (!(access->flags & WC_CHECK_NEEDS_ALL)) {
-        access->flags |= word_flags(pass, pointer, access->size);
+        access->flags |= word_flags(pass, load, 0, access->size);
     }
+    /* It is then reported where it is used, by origins.c. */
+    if (wc_may_go_unused(load))
+        access->flags = (access->flags & ~WC_CHECK_READS) | WC_CHECK_COPIES;
     if (store && (access->flags & WC_CHECK_MOVES_WORD) &&
         !wc_is_known_variable(wc_base_object(pointer)) &&
         !wc_is_known_variable(wc_base_object(wc_accessed_pointer(store)))) {
@@ -172,7 +176,7 @@ static void plan_store(const struct access_pass *pass, struct planned_access *ac
         access->source = LLVMGetOperand(access->value, 0);
     /* At a constant address, clang also knows how the variable around it is aligned. */
     else if (wc_is_scalar(LLVMTypeOf(access->value)) &&
-             !wc_is_element(pass->in->module, pointer, access->size) &&
+             (pass->in->is_from_ptx || !wc_is_element(pass->in->module, pointer, access->size)) &&
              (!LLVMIsAConstant(pointer) || access->size == wc_int(64, access->alignment)))
         access->flags |= WC_CHECK_SETS_MEMBER;
 }
@@ -191,6 +195,8 @@ static void check_load_or_store(const struct access_pass *pass, LLVMValueRef ins
     };
     if (!access.is_atomic)
         (is_load ? plan_load : plan_store)(pass, &access);
+    else if (is_load && (access.flags & WC_CHECK_VOLATILE) && !(access.flags & WC_CHECK_NEEDS_ALL))
+        access.flags |= word_flags(pass, instruction, 0, access.size);
     check(pass, access);
 }
 
@@ -222,7 +228,7 @@ static void check_copy_or_fill(const struct access_pass *pass, LLVMValueRef call
                                    wc_int(64, UINT64_MAX / UINT8_MAX), "");
     } else {
         check_argument(pass, call, 1, size,
-                       WC_CHECK_READS | WC_CHECK_COPIES | word_flags(pass, from, size));
+                       WC_CHECK_READS | WC_CHECK_COPIES | word_flags(pass, call, 1, size));
         write.source = LLVMGetOperand(call, 1);
         write.flags |= WC_CALLS_CHECKER(write.source, read) ? WC_CHECK_COPIES : 0;
     }

@@ -51,24 +51,43 @@ static bool is_whole_load_for(LLVMValueRef user)
            !LLVMIsAAllocaInst(wc_base_object(LLVMGetOperand(load, 0)));
 }
 
+static bool ends_in_padding(LLVMValueRef shuffle)
+{
+    const unsigned last = (unsigned)LLVMGetMaskValue(shuffle, LLVMGetNumMaskElements(shuffle) - 1);
+    return LLVMIsUndef(LLVMGetOperand(shuffle, 1)) &&
+           last >= LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(shuffle, 0)));
+}
+
 /* A vector of three is stored as one of four. Threads that store the same must agree in all four.
  */
 static void define_padding(LLVMValueRef store)
 {
     LLVMValueRef value = LLVMIsAShuffleVectorInst(LLVMGetOperand(store, 0));
-    if (!value || LLVMGetNumMaskElements(value) != 4 || LLVMGetMaskValue(value, 3) >= 0)
+    if (!value || LLVMGetNumMaskElements(value) != 4 || !ends_in_padding(value))
         return;
     g_auto(LLVMBuilderRef) builder = wc_builder_before(store);
     LLVMValueRef zero = LLVMConstNull(wc_element_type(LLVMTypeOf(value)));
     LLVMSetOperand(store, 0, LLVMBuildInsertElement(builder, value, zero, wc_int(32, 3), ""));
 }
 
+/* An address that is folded into a constant no longer shows how it was reached. */
+static void note_element(LLVMValueRef load)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(wc_function_of(load));
+    if (wc_is_element(module, LLVMGetOperand(load, 0),
+                      wc_int(64, wc_size_bytes(module, LLVMTypeOf(load)))))
+        wc_set_metadata(load, WC_LOADS_ELEMENT, NULL, 0);
+}
+
 void wc_expose_elements(LLVMValueRef function)
 {
     WC_EACH_INSTRUCTION(user, function) {
+        if (LLVMIsALoadInst(user))
+            note_element(user);
         if (LLVMIsAStoreInst(user))
             define_padding(user);
-        bool is_swizzle = LLVMIsAShuffleVectorInst(user) && LLVMIsUndef(LLVMGetOperand(user, 1));
+        bool is_swizzle = LLVMIsAShuffleVectorInst(user) && LLVMIsUndef(LLVMGetOperand(user, 1)) &&
+                          !ends_in_padding(user);
         if (!(is_swizzle || LLVMIsAExtractElementInst(user)) || !is_whole_load_for(user))
             continue;
         LLVMValueRef load = LLVMGetOperand(user, 0);

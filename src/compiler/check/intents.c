@@ -27,7 +27,7 @@ bool wc_only_keeps_neighbours(LLVMValueRef instruction)
 /* With a frozen layout, a member is a constant number of bytes on. A phi walks through an array. */
 bool wc_is_element(LLVMModuleRef module, LLVMValueRef pointer, LLVMValueRef size)
 {
-    if (!LLVMIsAGetElementPtrInst(pointer))
+    if (wc_base_object(pointer) == pointer)
         return LLVMIsAPHINode(pointer);
     LLVMTypeRef step = LLVMGetGEPSourceElementType(pointer);
     return step == wc_int_type(8) ? !LLVMIsAConstant(LLVMGetOperand(pointer, 1))
@@ -55,6 +55,20 @@ LLVMValueRef wc_store_that_copies(LLVMValueRef load)
                    is_plain(store)
                ? store
                : NULL;
+}
+
+bool wc_may_go_unused(LLVMValueRef load)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
+    WC_EACH_USE(use, load) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAPHINode(user)
+                ? wc_incoming_value(user, block) == load
+                : LLVMGetInstructionParent(user) == block &&
+                      (!LLVMIsASelectInst(user) || LLVMGetOperand(user, 0) == load))
+            return false;
+    }
+    return wc_is_scalar(LLVMTypeOf(load));
 }
 
 /* The local variable in which a function's prologue stores a parameter, else NULL. */

@@ -1,7 +1,8 @@
 /* Follows undefined values through a function's registers, each with a struct wc_check_origin
  * beside it, and tells the checker where one is used. They come from the unwritten members of a
- * struct that was copied, and from shuffles whose source lane is not there: neither is a fault
- * until then. What goes into a call, a vector or an array counts as defined. */
+ * struct that was copied, from loads that may go unused, and from shuffles whose source lane is
+ * not there: none is a fault until then. What goes into a call, a vector or an array counts as
+ * defined. */
 #include "compiler/check/steps.h"
 #include "compiler/ir/idioms.h"
 #include "compiler/ir/vocabulary.h"
@@ -63,12 +64,16 @@ static LLVMValueRef build_piece_origin(const struct pass *pass, LLVMValueRef loa
     g_auto(LLVMBuilderRef) b = builder_after(call);
     LLVMValueRef gaps = wc_build_load(b, wc_int_type(64), BUILD_MEMBER(pass, b, gaps), 8);
     LLVMValueRef own = wc_int(64, ((UINT64_C(1) << size_bytes) - 1) << offset);
-    uint64_t site = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2)) % WC_CHECK_MAX_SITES;
+    uint64_t how = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
+    uint64_t site = (how % WC_CHECK_MAX_SITES) | (how & WC_CHECK_READS ? 0 : WC_CHECK_DEFERRED);
     LLVMValueRef rest = LLVMConstIntOfArbitraryPrecision(wc_int_type(ORIGIN_BITS), 2,
                                                          (uint64_t[]){0, size_bytes << 32 | site});
     LLVMValueRef place = LLVMBuildPtrToInt(b, wc_build_offset(b, LLVMGetOperand(call, 0), offset),
                                            wc_int_type(ORIGIN_BITS), "");
-    return LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntEQ, LLVMBuildAnd(b, gaps, own, ""), own, ""),
+    gaps = LLVMBuildAnd(b, gaps, own, "");
+    return LLVMBuildSelect(b,
+                           how & WC_CHECK_NEEDS_ALL ? LLVMBuildIsNotNull(b, gaps, "")
+                                                    : LLVMBuildICmp(b, LLVMIntEQ, gaps, own, ""),
                            LLVMBuildOr(b, place, rest, ""), defined(), "");
 }
 
@@ -133,7 +138,11 @@ static LLVMValueRef build_computed_origin(const struct pass *pass, LLVMValueRef 
         return origin;
     /* This may be packing a struct's members with its padding. */
     LLVMValueRef size = LLVMBuildLShr(b, origin, wc_int(ORIGIN_BITS, SIZE_SHIFT), "");
-    return LLVMBuildSelect(b, LLVMBuildIsNull(b, size, ""), origin, defined(), "");
+    LLVMValueRef site = LLVMBuildLShr(b, origin, wc_int(ORIGIN_BITS, SITE_SHIFT), "");
+    LLVMValueRef deferred = LLVMBuildAnd(b, site, wc_int(ORIGIN_BITS, WC_CHECK_DEFERRED), "");
+    LLVMValueRef stays =
+        LLVMBuildOr(b, LLVMBuildIsNull(b, size, ""), LLVMBuildIsNotNull(b, deferred, ""), "");
+    return LLVMBuildSelect(b, stays, origin, defined(), "");
 }
 
 static bool is_shuffle(LLVMValueRef value)
@@ -179,19 +188,20 @@ static LLVMValueRef define_check(struct wc_instrumenter *in, LLVMValueRef *argum
 
 static void check_use(const struct pass *pass, LLVMValueRef user, LLVMValueRef value)
 {
-    LLVMValueRef address;
-    if (LLVMIsABranchInst(user) || LLVMIsASwitchInst(user))
-        address = LLVMConstNull(wc_pointer_type());
-    else if (WC_CALLS_CHECKER(user, read) || WC_CALLS_CHECKER(user, write) ||
-             WC_CALLS_CHECKER(user, locate))
+    LLVMValueRef address = LLVMConstNull(wc_pointer_type());
+    uint32_t flags = 0;
+    if (WC_CALLS_CHECKER(user, read) || WC_CALLS_CHECKER(user, write) ||
+        WC_CALLS_CHECKER(user, locate))
         address = LLVMGetOperand(user, 0);
     else if (LLVMIsAAtomicRMWInst(user) && WC_CALLS_CHECKER(LLVMGetOperand(user, 0), locate))
         address = LLVMGetOperand(LLVMGetOperand(user, 0), 0);
-    else
+    else if (is_shuffle(user) || LLVMIsAPHINode(user))
         return;
+    else if (!LLVMIsABranchInst(user) && !LLVMIsASwitchInst(user))
+        flags = WC_CHECK_DEFERRED;
     struct wc_instrumenter *in = pass->in;
     g_auto(LLVMBuilderRef) builder = wc_builder_before(user);
-    LLVMValueRef arguments[] = {address, wc_int(32, wc_share_site(in, wc_site_at(user))),
+    LLVMValueRef arguments[] = {address, wc_int(32, wc_share_site(in, wc_site_at(user)) | flags),
                                 origin_of(pass, value)};
     if (!in->check_use)
         in->check_use = define_check(in, arguments, G_N_ELEMENTS(arguments));

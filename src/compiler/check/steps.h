@@ -48,7 +48,8 @@ LLVMValueRef wc_build_service_call(const struct wc_instrumenter *in, LLVMBuilder
     wc_calls_service(value, offsetof(struct wc_check_services, member))
 bool wc_calls_service(LLVMValueRef value, size_t offset_bytes);
 
-/* elements.c */
+/* elements.c. It gives this metadata to the loads for which wc_is_element() holds at first. */
+#define WC_LOADS_ELEMENT "warpc.check.element"
 void wc_expose_elements(LLVMValueRef function);
 
 /* intents.c */
@@ -64,6 +65,8 @@ bool wc_only_keeps_neighbours(LLVMValueRef instruction);
 bool wc_is_element(LLVMModuleRef module, LLVMValueRef pointer, LLVMValueRef size);
 /* The store to which a plain load gives its value at once, and to nothing else; or NULL. */
 LLVMValueRef wc_store_that_copies(LLVMValueRef load);
+/* Whether a loaded number is used only under some later condition. */
+bool wc_may_go_unused(LLVMValueRef load);
 /* A call may take a small struct as two numbers. For the load of the first, gives the second's. */
 LLVMValueRef wc_second_half_of(LLVMValueRef load);
 uint32_t wc_ordering_flags(LLVMAtomicOrdering ordering);

@@ -181,13 +181,20 @@ static bool is_unwritten(const struct wc_checked_access *access, uint32_t how)
                : !wc_is_any_written(access->object, offset_of(access), access->size_bytes);
 }
 
+static bool is_padding(const struct wc_checked_access *access, uint32_t how)
+{
+    return (how & WC_CHECK_MOVES_WORD) && access->object->alignment && is_unwritten(access, how) &&
+           wc_may_be_padding(access->object, offset_of(access));
+}
+
 __attribute__((always_inline)) static inline void track(struct wc_checked_object *object,
                                                         const struct wc_checked_access *access,
                                                         uint32_t how, unsigned harmless_kinds)
 {
     if (object->space == WC_SPACE_PRIVATE || object->space == WC_SPACE_CONSTANT)
         return;
-    if (object->written && (how & WC_CHECK_READS) && is_unwritten(access, how))
+    if (object->written && (how & WC_CHECK_READS) && is_unwritten(access, how) &&
+        !is_padding(access, how))
         wc_suspect_unwritten(access, 0);
     wc_check_races(object, access, harmless_kinds);
     if (!(how & WC_CHECK_WRITES))
@@ -208,13 +215,12 @@ static void *check_read(void *address, uint64_t size_bytes, uint32_t how)
         return address;
     struct wc_checked_access access = describe(address, size_bytes, how);
     struct wc_checked_object *object = admit(&access, how);
-    if ((how & WC_CHECK_MOVES_WORD) && wc_may_be_padding(object, offset_of(&access)))
-        how &= ~(uint32_t)WC_CHECK_READS;
     track(object, &access, how, 0);
     if (how & WC_CHECK_COPIES) {
         copied.object = object;
         copied.offset = offset_of(&access);
-        wc_checker.services->gaps = wc_gaps(object, copied.offset, size_bytes);
+        wc_checker.services->gaps =
+            is_padding(&access, how) ? 0 : wc_gaps(object, copied.offset, size_bytes);
     }
     return object->data + offset_of(&access);
 }
@@ -322,10 +328,12 @@ static void record_atomic(void *address, uint64_t size_bytes, uint32_t how)
 static void use(void *address, uint32_t site, uint64_t place, uint64_t site_and_size)
 {
     const struct wc_check_origin origin = {place, (uint32_t)site_and_size, site_and_size >> 32};
+    if (site & ~origin.site & WC_CHECK_DEFERRED)
+        return;
     if (origin.size_bytes) {
         struct wc_checked_access access = describe((void *)place, origin.size_bytes, origin.site);
         access.object = object_for(access.address);
-        wc_suspect_unwritten(&access, site);
+        wc_suspect_unwritten(&access, site % WC_CHECK_MAX_SITES);
     } else if (address && tag_of(address) < WC_CHECK_PRIVATE_TAG) {
         wc_report_absent_lane(origin.site, (uint32_t)place, site);
     }
