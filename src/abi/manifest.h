@@ -63,7 +63,10 @@ struct wc_manifest_kernel {
     uint32_t shared_bytes;       /* of WARPC_SHARED variables: the most on any target */
     uint32_t max_threads;        /* a block; 0 if not stated */
     uint32_t min_blocks;         /* a multiprocessor; 0 if not stated */
-    uint32_t flags;
+    uint8_t flags;
+    /* Unless these are 0, a block must have this extent along z and y, and max_threads in all. */
+    uint8_t required_z;
+    uint16_t required_y;
 };
 
 enum wc_parameter_kind {
@@ -98,6 +101,7 @@ struct wc_manifest_pointer {
 enum wc_variable_flag {
     WC_VARIABLE_CONSTANT = 1 << 0,  /* WARPC_CONSTANT */
     WC_VARIABLE_READ_ONLY = 1 << 1, /* const: not even the host may write it */
+    WC_VARIABLE_MANAGED = 1 << 2,   /* PTX's .managed */
 };
 
 struct wc_manifest_variable {

@@ -120,6 +120,12 @@ enum wc_entry_kind wc_bundle_entry_kind(const struct wc_bundle_entry *entry, con
     return WC_ENTRY_KIND_OTHER;
 }
 
+bool wc_looks_like_ptx(const void *bytes, size_t size_bytes)
+{
+    static const char directive[] = ".version";
+    return memmem(bytes, strnlen(bytes, size_bytes), directive, strlen(directive));
+}
+
 bool wc_bundle_entry_is_elf(const struct wc_bundle_entry *entry)
 {
     return starts_with(entry->bytes, entry->size_bytes, ELFMAG);

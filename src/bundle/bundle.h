@@ -44,6 +44,9 @@ enum wc_entry_kind {
  * "sm_90" or "gfx90a:xnack-"; otherwise it is "". */
 enum wc_entry_kind wc_bundle_entry_kind(const struct wc_bundle_entry *entry, const char **arch);
 
+/* Tells PTX from other kinds of image, before the compiler has seen it. It ends at a NUL. */
+bool wc_looks_like_ptx(const void *bytes, size_t size_bytes);
+
 bool wc_bundle_entry_is_elf(const struct wc_bundle_entry *entry);
 /* Whether its tables, sections and segments also lie within it. Loaders take that on trust. */
 bool wc_bundle_entry_is_whole_elf(const struct wc_bundle_entry *entry);

@@ -6,6 +6,7 @@
 
 #include "abi/manifest.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct wc_manifest {
@@ -29,5 +30,16 @@ struct wc_manifest_pointer wc_manifest_pointer_at(const struct wc_manifest *mani
 /* The index of the first pointer in this parameter or a later one, or the count if there is none.
  */
 uint32_t wc_manifest_pointers_from(const struct wc_manifest *manifest, uint32_t parameter);
+
+/* Whether the kernel runs only in blocks of one shape, as PTX's .reqntid asks. If so, sets it. */
+static inline bool wc_required_block(const struct wc_manifest_kernel *kernel, size_t block[3])
+{
+    if (!kernel->required_y || !kernel->required_z)
+        return false;
+    block[0] = kernel->max_threads / kernel->required_y / kernel->required_z;
+    block[1] = kernel->required_y;
+    block[2] = kernel->required_z;
+    return true;
+}
 
 #endif

@@ -1,5 +1,4 @@
 add_executable(warpc-cli
-    build/build_inputs.c
     build/cc_line.c
     build/compile.c
     build/convert.c
@@ -12,7 +11,8 @@ add_executable(warpc-cli
     build/protect_inputs.c
     build/response_files.c
     build/targets.c
-    cache/cache.c
+    cache/store.c
+    cache/watch.c
     commands/bindgen.c
     commands/cc.c
     commands/devices.c
@@ -31,12 +31,13 @@ add_executable(warpc-cli
     inspect/find_bundles.c
     inspect/gpu_code_amd.c
     inspect/gpu_code_nvidia.c
+    ../runtime/jit/cache.c
+    ../runtime/jit/request.c
 )
 pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET jansson libelf)
 find_library(WARPC_MSGPACK_LIBRARY NAMES libmsgpackc.a msgpackc msgpack-c REQUIRED)
 target_link_libraries(warpc-cli PRIVATE warpc_library wc_bundle wc_trace_collector wc_support
                       PkgConfig::CLI_LIBRARIES ${WARPC_MSGPACK_LIBRARY})
-target_compile_definitions(warpc-cli PRIVATE XXH_INLINE_ALL)
 set_target_properties(warpc-cli PROPERTIES
     OUTPUT_NAME warpc
     RUNTIME_OUTPUT_DIRECTORY ${WARPC_BIN_DIR}
@@ -55,7 +56,10 @@ target_compile_definitions(warpc-cli PRIVATE WC_BUILTINS_LIBRARY="${builtins}")
 add_library(wc_link_mark STATIC build/link_mark.c)
 set_target_properties(wc_link_mark PROPERTIES
     OUTPUT_NAME link_mark ARCHIVE_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
-add_dependencies(warpc-cli wc_link_mark)
+add_library(wc_watcher SHARED cache/watcher.c)
+set_target_properties(wc_watcher PROPERTIES
+    OUTPUT_NAME watcher LIBRARY_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
+add_dependencies(warpc-cli wc_link_mark wc_watcher)
 
 # For build systems that want the compiler in one word.
 file(MAKE_DIRECTORY ${WARPC_BIN_DIR})

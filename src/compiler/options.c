@@ -58,6 +58,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
         {"pass", 0, 0, G_OPTION_ARG_FILENAME, &options->pass, "What `pass` runs", "NAME"},
         {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &options->kernel, "What `ptx` compiles", "NAME"},
         {"describe", 0, 0, G_OPTION_ARG_NONE, &options->describe, "Have `ptx` only check", NULL},
+        {"link", 0, 0, G_OPTION_ARG_NONE, &options->link, "Give `ptx` inputs of a link", NULL},
         G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = g_option_context_new("ACTION [-- CLANG_FLAGS]");
     g_option_context_add_main_entries(context, entries, NULL);

@@ -18,7 +18,7 @@ struct wc_options {
     char *output;
     char *pass;
     char *kernel;
-    gboolean describe;
+    gboolean describe, link;
     enum wc_math math;
     enum wc_emit emit;
     gboolean no_libdevice;

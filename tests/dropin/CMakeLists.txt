@@ -50,7 +50,6 @@ foreach(sanitizer address thread)
     add_executable(${target} threads_test.c ${sources})
     target_link_libraries(${target} PRIVATE wc_runtime_${sanitizer} wc_bindings_cuda PkgConfig::CMOCKA)
     target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
-    target_compile_definitions(${target} PRIVATE XXH_NO_INLINE_HINTS)
     set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     add_test(NAME dropin.threads_${sanitizer} COMMAND ${target})
     set_tests_properties(dropin.threads_${sanitizer} PROPERTIES

@@ -14,10 +14,6 @@ static void bad_ptx_is_logged(void)
           cuModuleLoadDataEx(&module, HEAD ".entry k() {\nfrobnicate;\n}\n", 2, options, values));
     HOLDS(strstr(log, "frobnicate") && strstr(log, "5"));
     FAILS(INVALID_IMAGE, cuModuleLoadData(&module, "This is a note, and no module at all."));
-    FAILS(UNSUPPORTED_PTX_VERSION,
-          cuModuleLoadData(&module, ".version 99.0\n.target sm_75\n.address_size 64\n"));
-    FAILS(UNSUPPORTED_PTX_VERSION,
-          cuModuleLoadData(&module, ".version 9.9\n.target sm_75\n.address_size 64\n"));
     FAILS(INVALID_PTX,
           cuModuleLoadData(&module,
                            ".version 8.7\n.target sm_120\n.address_size 64\n.entry k() { ret; }"));
@@ -118,6 +114,23 @@ static void launches_have_limits(void)
     CUcontext other;
     OK(cuCtxCreate(&other, NULL, 0, 0));
     FAILS(INVALID_HANDLE, cuLaunchKernel(function, 1, 1, 1, 64, 1, 1, 256, NULL, arguments, NULL));
+}
+
+static void reqntid_allows_one_shape(void)
+{
+    start();
+    CUmodule module;
+    CUfunction function;
+    int threads = 0;
+    OK(cuModuleLoadData(&module, HEAD ".visible .entry k() .reqntid 8, 4, 2 { ret; }"));
+    OK(cuModuleGetFunction(&function, module, "k"));
+    OK(cuFuncGetAttribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+    EQUAL(threads, 64);
+    OK(cuLaunchKernel(function, 1, 1, 1, 8, 4, 2, 0, NULL, NULL, NULL));
+    FAILS(INVALID_VALUE, cuLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, NULL, NULL, NULL));
+    FAILS(INVALID_VALUE, cuLaunchKernel(function, 1, 1, 1, 8, 4, 1, 0, NULL, NULL, NULL));
+    FAILS(INVALID_PTX, cuModuleLoadData(&module, HEAD ".entry k() .reqntid 0 { ret; }"));
+    FAILS(INVALID_PTX, cuModuleLoadData(&module, HEAD ".entry k() .maxntid 8 .reqntid 8 { ret; }"));
 }
 
 static void a_grid_sized_by_occupancy_runs_at_once(void)
@@ -274,6 +287,6 @@ static void a_fault_spoils_the_context(void)
 MAIN(TEST(linking_keeps_private_names_apart_and_merges_weak_ones),
      TEST(a_managed_variable_is_the_hosts_too), TEST(a_bad_input_of_a_link_is_logged),
      TEST(bad_ptx_is_logged), TEST(each_module_has_its_own_variables), TEST(every_way_to_launch),
-     TEST(launches_have_limits), TEST(a_grid_sized_by_occupancy_runs_at_once),
-     TEST(a_library_serves_each_context), TEST(linking_joins_files),
-     TEST(a_fault_spoils_the_context))
+     TEST(launches_have_limits), TEST(reqntid_allows_one_shape),
+     TEST(a_grid_sized_by_occupancy_runs_at_once), TEST(a_library_serves_each_context),
+     TEST(linking_joins_files), TEST(a_fault_spoils_the_context))

@@ -200,12 +200,7 @@ static void add_job(const struct wc_build *build, struct wc_argument *source, GP
 {
     source->object = wc_cc_line_keep(build->line, object_path(build, source, jobs->len));
     g_autoptr(GPtrArray) dependency_flags = word_list_new();
-    if (build->list_inputs) {
-        g_autofree char *list = g_strdup_printf("%s/%u.d", build->scratch, jobs->len);
-        wc_command_add(dependency_flags, "-MD", "-MF", list, "-MT", "object", NULL);
-    } else {
-        add_dependency_flags(build->line, source, dependency_flags);
-    }
+    add_dependency_flags(build->line, source, dependency_flags);
 
     g_ptr_array_add(jobs, source->role == WC_ROLE_C_SOURCE
                               ? c_command(build, source, dependency_flags)

@@ -12,9 +12,6 @@ struct wc_build {
     const char *targets; /* without `native` */
     const wc_scratch *scratch;
     GString *log; /* gathers the tools' messages unless it is NULL */
-    /* If set, each step lists what it read in the scratch folder, in make's syntax: NUMBER.d for a
-     * source, and link.d. */
-    bool list_inputs;
 };
 
 /* Fails if the input is missing. */

@@ -2,13 +2,11 @@
 #ifndef WC_CLI_CONVERT_H
 #define WC_CLI_CONVERT_H
 
+#include "runtime/jit/request.h"
 #include "support/status.h"
 
-#include <glib.h>
-
-/* `command` is warpc-compiler with its action and options. Its files are added to it.
- * `key` is NULL, or a digest of the command, the input and warpc that the caller has made. */
-wc_status wc_convert_through_cache(GPtrArray *command, const char *input, const char *output,
-                                   const char *key);
+/* The request's input is read from `input`. */
+wc_status wc_convert_through_cache(struct wc_jit_request request, const char *input,
+                                   const char *output);
 
 #endif

@@ -13,8 +13,6 @@
 
 #include <unistd.h>
 
-#define MARK_ARCHIVE "lib/warpc/liblink_mark.a"
-
 struct units {
     GString *bundles; /* of those that import or export, end to end */
     bool have_imports;
@@ -63,7 +61,7 @@ static wc_status compile(const struct wc_build *build, const GString *bundles, c
 wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *command,
                                    guint libraries_index, const char *output)
 {
-    g_ptr_array_add(command, wc_installed_path(MARK_ARCHIVE));
+    g_ptr_array_add(command, wc_installed_path(WC_MARK_ARCHIVE));
     /* A second link would repeat them. */
     g_autoptr(GString) messages = g_string_new(NULL);
     wc_status status = wc_run_job_quietly(command, messages);

@@ -4,6 +4,8 @@
 
 #include "cli/build/compile.h"
 
+#define WC_MARK_ARCHIVE "lib/warpc/liblink_mark.a"
+
 /* Runs `command`, which links `output`: once, or again with the linked device code as the word at
  * `libraries_index`. A failure leaves no output. */
 wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *command,

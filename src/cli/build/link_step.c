@@ -68,10 +68,6 @@ wc_status wc_link(const struct wc_build *build, const char *output)
         else if (argument->role & (WC_ROLE_FLAG | WC_ROLE_LINK_FLAG | WC_ROLE_LINK_INPUT))
             wc_argument_copy(argument, command);
     }
-    if (build->list_inputs) {
-        wc_command_add(command, "-Xlinker", NULL);
-        g_ptr_array_add(command, g_strdup_printf("--dependency-file=%s/link.d", build->scratch));
-    }
     g_autofree char *response_path = g_build_filename(build->scratch, "link.rsp", NULL);
     WC_TRY(wc_shorten_command(command, response_path));
     return wc_run_linker(build, command, output);

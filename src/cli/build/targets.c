@@ -1,6 +1,6 @@
 #include "cli/build/targets.h"
 
-#include "cli/cache/cache.h"
+#include "cli/cache/store.h"
 #include "support/status.h"
 
 #include <stdio.h>
@@ -33,7 +33,7 @@ char *wc_expand_targets(const char *list)
 }
 
 /* What decides the default device, short of asking the drivers. */
-static void key_machine(wc_cache_entry *entry)
+static struct wc_cache_key device_key(void)
 {
     static const char *const variables[] = {"WARPC_ON",
                                             "CUDA_VISIBLE_DEVICES",
@@ -43,17 +43,16 @@ static void key_machine(wc_cache_entry *entry)
                                             "HSA_OVERRIDE_GFX_VERSION",
                                             "LD_LIBRARY_PATH",
                                             "LD_PRELOAD"};
+    struct wc_cache_key key = wc_cache_key("device", WC_THIS_WARPC);
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
-        wc_cache_key_text(entry, g_getenv(variables[i]));
-    g_autofree char *boot = NULL;
-    g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
-    wc_cache_key_text(entry, boot);
-    wc_cache_key_text(entry, g_get_host_name());
-    wc_cache_key_file(entry, "/etc/ld.so.cache");
+        wc_cache_key_text(&key, g_getenv(variables[i]));
+    wc_cache_key_machine(&key);
+    wc_cache_key_file(&key, "/etc/ld.so.cache");
     g_autoptr(GDir) nodes = g_dir_open("/dev", 0, NULL);
     for (const char *name; nodes && (name = g_dir_read_name(nodes));)
         if (g_str_has_prefix(name, "nvidia") || g_str_equal(name, "kfd"))
-            wc_cache_key_text(entry, name);
+            wc_cache_key_text(&key, name);
+    return key;
 }
 
 /* In another process, so that no driver's threads or signal handlers precede the user's program,
@@ -83,15 +82,14 @@ char *wc_current_target(void)
 {
     if (g_strcmp0(g_getenv("WARPC_ON"), "cpu") == 0)
         return g_strdup("cpu");
-    g_autoptr(wc_cache_entry) entry = wc_cache_entry_new("device");
-    key_machine(entry);
-    g_autoptr(GBytes) known = wc_cache_load(entry);
+    const struct wc_cache_key key = device_key();
+    g_autoptr(GBytes) known = wc_cached_product(&key);
     if (known)
         return g_strndup(g_bytes_get_data(known, NULL), g_bytes_get_size(known));
     char *target = ask_drivers();
     if (target) {
         known = g_bytes_new(target, strlen(target));
-        wc_cache_store(entry, known, "", NULL);
+        wc_cache_store(&key, known, "", NULL);
     }
     return target;
 }

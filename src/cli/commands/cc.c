@@ -82,7 +82,7 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
     if (!scratch)
         return WC_FAILED;
     g_autoptr(GString) log = g_string_new(NULL);
-    struct wc_build build = {line, targets, scratch, log, false};
+    struct wc_build build = {line, targets, scratch, log};
     if (links && !wc_cc_line_has(line, "-dumpdir")) {
         /* Coverage notes and the like go beside the output, not the temporary objects. */
         g_autofree char *prefix = g_strconcat(wc_linked_output(line), "-", NULL);

@@ -1,10 +1,8 @@
 /* warpc retarget: compiles the device IR that a bundle carries for other targets, through the
  * cache. The runtime calls it on a device that a program has no code for. */
-#include "cli/build/compile.h"
 #include "cli/build/convert.h"
 #include "cli/build/targets.h"
 #include "cli/commands/commands.h"
-#include "support/process.h"
 
 int wc_retarget_main(int argc, char **argv)
 {
@@ -19,8 +17,7 @@ int wc_retarget_main(int argc, char **argv)
     if (argc != 2 || !list || !output)
         return wc_fail_usage("name one bundle, the targets and the output");
 
-    g_autofree char *compiler = wc_installed_path(WC_COMPILER);
     g_autofree char *targets = wc_expand_targets(list);
-    g_autoptr(GPtrArray) command = wc_command(compiler, "retarget", "--targets", targets, NULL);
-    return wc_convert_through_cache(command, argv[1], output, NULL);
+    const struct wc_jit_request request = {.command = "retarget", .targets = targets};
+    return wc_convert_through_cache(request, argv[1], output);
 }

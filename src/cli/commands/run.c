@@ -1,10 +1,10 @@
 /* warpc run: builds a program for the device that it will use, or finds it in the cache, and then
  * becomes it, so that its input, output, signals and exit status are its own. */
-#include "cli/build/build_inputs.h"
+#include "cli/build/device_link.h"
 #include "cli/build/jobs.h"
 #include "cli/build/link_step.h"
 #include "cli/build/targets.h"
-#include "cli/cache/cache.h"
+#include "cli/cache/store.h"
 #include "cli/commands/commands.h"
 #include "support/process.h"
 
@@ -68,38 +68,49 @@ static char *program_name(const wc_cc_line *line)
     return wc_replace_suffix(input->word, "");
 }
 
-static void key_build(wc_cache_entry *entry, const wc_cc_line *line, const char *targets)
+static struct wc_cache_key key_build(const char *name, const wc_cc_line *line, const char *targets)
 {
-    wc_cache_key_compilers(entry);
-    wc_cache_key_text(entry, targets);
-    wc_cache_key_text(entry, wc_messages_have_colour() ? "colour" : NULL);
+    struct wc_cache_key key = wc_cache_key(name, WC_THIS_WARPC);
+    wc_cache_key_text(&key, targets);
+    wc_cache_key_text(&key, wc_messages_have_colour() ? "colour" : NULL);
     g_autofree char *folder = g_get_current_dir();
-    wc_cache_key_text(entry, folder);
+    wc_cache_key_text(&key, folder);
     WC_EACH_ARGUMENT(argument, line) {
         if (g_strcmp0(argument->name, "--on") == 0)
             continue;
-        wc_cache_key_text(entry, argument->word);
-        wc_cache_key_text(entry, argument->next_word);
-        /* Machines may share a home folder. */
+        wc_cache_key_text(&key, argument->word);
+        wc_cache_key_text(&key, argument->next_word);
         if (g_str_has_suffix(argument->word, "=native"))
-            wc_cache_key_text(entry, g_get_host_name());
+            wc_cache_key_machine(&key);
     }
+    return key;
 }
 
-static wc_status build_program(wc_cc_line *line, const char *targets, const wc_cache_entry *entry,
-                               GBytes **program, bool *is_in_cache)
+/* A tool reads standard input with no call that the watch would see. */
+static bool reads_pipe(const wc_cc_line *line)
+{
+    WC_EACH_ARGUMENT(input, line)
+        if ((input->role & WC_ROLE_INPUT) && wc_is_pipe(input->word))
+            return true;
+    return false;
+}
+
+static wc_status build_program(wc_cc_line *line, const char *targets,
+                               const struct wc_cache_key *key, GBytes **program, bool *is_in_cache)
 {
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)
         return WC_FAILED;
     g_autoptr(GString) log = g_string_new(NULL);
-    struct wc_build build = {line, targets, scratch, log, .list_inputs = true};
+    struct wc_build build = {line, targets, scratch, log};
+    g_autoptr(wc_watch) watch = wc_watch_start(scratch);
+    g_autofree char *linked_always = wc_installed_path(WC_MARK_ARCHIVE);
+    watch->witness_path = linked_always;
     g_autofree char *path = g_build_filename(scratch, "program", NULL);
     WC_TRY(wc_compile_sources(&build));
     WC_TRY(wc_link(&build, path));
     WC_TRY(wc_read_file(path, program));
-    g_auto(GStrv) inputs = wc_build_inputs(&build);
-    *is_in_cache = inputs && wc_cache_store(entry, *program, log->str, inputs);
+    *is_in_cache = !reads_pipe(line) && wc_cache_store(key, *program, log->str, watch);
     return WC_OK;
 }
 
@@ -137,16 +148,14 @@ int wc_run_main(int argc, char **argv)
     g_autoptr(GPtrArray) arguments = wc_command(path_name, NULL);
     wc_command_add_all(arguments, flag_count < argc ? argv + flag_count + 1 : NULL);
 
-    g_autoptr(wc_cache_entry) entry = wc_cache_entry_new(name);
-    key_build(entry, line, targets);
-    g_autoptr(GBytes) program = wc_cache_load(entry);
+    const struct wc_cache_key key = key_build(name, line, targets);
+    g_autoptr(GBytes) program = wc_cached_product(&key);
     bool is_in_cache = program != NULL;
     if (!is_in_cache)
-        WC_TRY(build_program(line, targets, entry, &program, &is_in_cache));
-    if (is_in_cache) {
-        /* Debuggers and sanitizers do better with a file. It may just have been evicted. */
-        g_autofree char *path = wc_cache_path(entry);
+        WC_TRY(build_program(line, targets, &key, &program, &is_in_cache));
+    /* Debuggers and sanitizers do better with a file. It may just have been evicted. */
+    char path[PATH_MAX];
+    if (is_in_cache && wc_cache_path(&key, path))
         execv(path, (char **)arguments->pdata);
-    }
     return exec_from_memory(program, (char **)arguments->pdata);
 }

@@ -2,7 +2,7 @@
  * which bindgen makes and the cache keeps. */
 #include "cli/commands/trace_apis.h"
 #include "cli/build/jobs.h"
-#include "cli/cache/cache.h"
+#include "cli/cache/store.h"
 #include "support/files.h"
 #include "support/outputs.h"
 #include "support/process.h"
@@ -49,10 +49,11 @@ static size_t tables_offset(const char *header_paths)
 /* The product is the paths of the headers that were read, a line each, and NULs, then the tables.
  */
 static wc_status generate(const struct wc_trace_options *options, const char *header,
-                          const char *hints, const wc_cache_entry *entry, GBytes **product)
+                          const char *hints, const struct wc_cache_key *key, GBytes **product)
 {
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     WC_TRY(!scratch);
+    g_autoptr(wc_watch) watch = wc_watch_start(scratch);
     g_autofree char *bindgen = wc_installed_path("lib/warpc/warpc-bindgen");
     g_autofree char *tables_path = g_build_filename(scratch, "api.api", NULL);
     g_autofree char *inputs_path = g_build_filename(scratch, "inputs", NULL);
@@ -69,13 +70,12 @@ static wc_status generate(const struct wc_trace_options *options, const char *he
     g_autoptr(GBytes) list = NULL, tables = NULL;
     WC_TRY(wc_read_file(inputs_path, &list) || wc_read_file(tables_path, &tables));
     g_autofree char *lines = g_strchomp(g_strdup(g_bytes_get_data(list, NULL)));
-    g_auto(GStrv) inputs = g_strsplit(lines, "\n", -1);
     GString *bytes = g_string_new(lines);
     while (bytes->len < tables_offset(lines))
         g_string_append_c(bytes, '\0');
     g_string_append_len(bytes, g_bytes_get_data(tables, NULL), (gssize)g_bytes_get_size(tables));
     *product = g_string_free_to_bytes(bytes);
-    wc_cache_store(entry, *product, "", inputs);
+    wc_cache_store(key, *product, "", watch);
     return WC_OK;
 }
 
@@ -85,19 +85,16 @@ static wc_status add_users_api(struct wc_trace *trace, unsigned index)
     g_autofree char *header = find_header(options->headers[index]);
     const char *hints =
         options->hints && index < g_strv_length(options->hints) ? options->hints[index] : NULL;
-    g_autofree char *bindgen = wc_installed_path("lib/warpc/warpc-bindgen");
-    g_autofree char *folder = options->clang_flags ? g_get_current_dir() : NULL;
-    g_autoptr(wc_cache_entry) entry = wc_cache_entry_new("trace");
-    wc_cache_key_compilers(entry);
-    wc_cache_key_file(entry, bindgen);
-    wc_cache_key_file(entry, header);
-    wc_cache_key_file(entry, hints);
-    wc_cache_key_text(entry, folder);
+    g_autofree char *folder = options->clang_flags || hints ? g_get_current_dir() : NULL;
+    struct wc_cache_key key = wc_cache_key("trace", WC_THIS_WARPC);
+    wc_cache_key_text(&key, header);
+    wc_cache_key_text(&key, hints);
+    wc_cache_key_text(&key, folder);
     for (char **flag = options->clang_flags; flag && *flag; flag++)
-        wc_cache_key_text(entry, *flag);
-    g_autoptr(GBytes) product = wc_cache_load(entry);
+        wc_cache_key_text(&key, *flag);
+    g_autoptr(GBytes) product = wc_cached_product(&key);
     if (!product)
-        WC_TRY(generate(options, header, hints, entry, &product));
+        WC_TRY(generate(options, header, hints, &key, &product));
 
     size_t size_bytes;
     const char *header_paths = g_bytes_get_data(product, &size_bytes);

@@ -98,6 +98,8 @@ static void write_kernel(const struct wc_kernel *kernel, GByteArray *kernels, GA
         .max_threads = kernel->max_threads,
         .min_blocks = kernel->min_blocks,
         .flags = kernel->flags,
+        .required_y = kernel->required_y,
+        .required_z = kernel->required_z,
     };
     record.name = add_text(strings, kernel->name);
     record.symbol = add_text(strings, kernel->symbol);
@@ -165,6 +167,8 @@ static void read_kernel(wc_program *program, const struct wc_manifest *manifest,
     kernel->argument_alignment = record.argument_alignment;
     kernel->max_threads = record.max_threads;
     kernel->min_blocks = record.min_blocks;
+    kernel->required_y = record.required_y;
+    kernel->required_z = record.required_z;
     for (uint32_t i = 0; i < record.parameter_count; i++) {
         struct wc_manifest_parameter from =
             wc_manifest_parameter_at(manifest, record.first_parameter + i);

@@ -18,7 +18,7 @@ struct wc_kernel {
     GArray *parameters;
     GArray *pointers; /* struct wc_manifest_pointer, which counts this kernel's parameters */
     uint32_t argument_bytes, argument_alignment;
-    uint32_t shared_bytes, max_threads, min_blocks, flags;
+    uint32_t shared_bytes, max_threads, min_blocks, flags, required_y, required_z;
 };
 
 struct wc_variable {

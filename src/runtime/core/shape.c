@@ -4,6 +4,8 @@
 
 #include "runtime/core/thread.h"
 
+#include <string.h>
+
 enum { PREFERRED_THREADS = 256, ROW_THREADS = 32 };
 
 static const char axes[] = "xyz";
@@ -82,6 +84,13 @@ static warpc_status refuse_block(const size_t block[3], const struct wc_function
 static warpc_status check_block(const size_t block[3], const struct wc_function *function)
 {
     const warpc_device *device = &function->context->device->info;
+    size_t required[3];
+    if (wc_required_block(&function->kernel, required) &&
+        memcmp(block, required, sizeof required) != 0)
+        return wc_error(WARPC_ERROR_INVALID,
+                        "a block of %zu x %zu x %zu threads is not the %zu x %zu x %zu of its "
+                        ".reqntid",
+                        block[0], block[1], block[2], required[0], required[1], required[2]);
     if (block[0] == 0)
         return wc_error(WARPC_ERROR_INVALID, "the block has 0 threads along x: set .block");
     if (block[0] > WC_MAX_BLOCK_THREADS || block[1] > WC_MAX_BLOCK_THREADS ||
@@ -130,7 +139,7 @@ warpc_status wc_shape_launch(const warpc_config *config, struct wc_launch *launc
     launch->grid[0] = 0;
     if (threads[0] == 0 && grid[0] == 0 && block[0] == 0)
         return WARPC_SUCCESS;
-    if (covers && !is_set(config->block))
+    if (covers && !is_set(config->block) && !wc_required_block(&function->kernel, block))
         choose_block(threads, function, block);
     WC_TRY(check_block(block, function));
     for (int axis = 0; covers && axis < 3; axis++)

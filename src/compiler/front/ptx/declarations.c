@@ -32,7 +32,7 @@ struct specifiers {
     enum ptx_space space;
     enum ptx_type type;
     uint32_t alignment, vector_length;
-    bool is_pointer;
+    bool is_pointer, is_managed;
 };
 
 static void read_specifier(struct ptx_parser *p, struct specifiers *s)
@@ -47,6 +47,7 @@ static void read_specifier(struct ptx_parser *p, struct specifiers *s)
     } else if (wc_ptx_accept(p, ".attribute")) {
         wc_ptx_expect(p, "(");
         wc_ptx_expect(p, ".managed");
+        s->is_managed = true;
         wc_ptx_expect(p, ")");
     } else if (wc_ptx_is(p, ".v2") || wc_ptx_is(p, ".v4")) {
         s->vector_length = p->text->str[2] - '0';
@@ -113,6 +114,7 @@ static struct ptx_symbol *read_declarator(struct ptx_parser *p, const struct spe
     struct ptx_symbol *variable = wc_ptx_new_symbol(p, s->space);
     variable->type = s->type;
     variable->is_pointer = s->is_pointer;
+    variable->is_managed = s->is_managed;
     variable->size_bytes = (ptx_bits(s->type) + 7) / 8 * s->vector_length;
     variable->alignment = MAX(s->alignment, variable->size_bytes);
     *rank = read_extents(p, variable, extents);
@@ -144,6 +146,10 @@ static struct ptx_symbol *declare_global(struct ptx_parser *p, struct ptx_symbol
 {
     struct ptx_symbol *earlier =
         p->scope_count == 1 ? g_hash_table_lookup(p->scopes[0].symbols, symbol->name) : NULL;
+    struct ptx_mention declarator = {earlier ? earlier : symbol, symbol->position.offset_bytes,
+                                     p->linkage};
+    if (p->scope_count == 1)
+        g_array_append_val(p->module->mentions, declarator);
     if (!earlier) {
         wc_ptx_declare(p, symbol);
         symbol->uses = wc_ptx_new_list(p);
@@ -225,21 +231,32 @@ static void read_parameters(struct ptx_parser *p, struct ptx_function *function)
     wc_ptx_expect(p, ")");
 }
 
-static uint32_t read_block_size(struct ptx_parser *p)
+/* What follows .maxntid or .reqntid. */
+static void read_block_size(struct ptx_parser *p, struct ptx_function *function, bool is_required)
 {
+    struct ptx_position position = p->position;
+    if (function->max_threads && is_required != (function->required_block[0] != 0))
+        wc_ptx_fail(p, position, "a kernel cannot have both .maxntid and .reqntid");
+    uint32_t block[3] = {1, 1, 1};
     uint64_t threads = 1;
-    do {
-        threads *= wc_ptx_count(p, UINT32_MAX, "a number of threads");
-        threads = MIN(threads, WC_MAX_BLOCK_THREADS);
-    } while (wc_ptx_accept(p, ","));
-    return threads;
+    for (size_t axis = 0; axis < G_N_ELEMENTS(block) && (!axis || wc_ptx_accept(p, ",")); axis++) {
+        block[axis] = wc_ptx_count(p, UINT32_MAX, "a number of threads");
+        threads = MIN(threads * block[axis], WC_MAX_BLOCK_THREADS);
+    }
+    if (!threads)
+        wc_ptx_fail(p, position, "a block has at least one thread");
+    function->max_threads = threads;
+    if (is_required)
+        memcpy(function->required_block, block, sizeof block);
 }
 
 static void read_tuning(struct ptx_parser *p, struct ptx_function *function)
 {
     for (;;)
-        if (wc_ptx_accept(p, ".maxntid") || wc_ptx_accept(p, ".reqntid"))
-            function->max_threads = read_block_size(p);
+        if (wc_ptx_accept(p, ".maxntid"))
+            read_block_size(p, function, false);
+        else if (wc_ptx_accept(p, ".reqntid"))
+            read_block_size(p, function, true);
         else if (wc_ptx_accept(p, ".minnctapersm"))
             function->min_blocks = wc_ptx_count(p, UINT32_MAX, "a number of blocks");
         else if (wc_ptx_accept(p, ".maxnreg") || wc_ptx_accept(p, ".maxnctapersm") ||
@@ -371,6 +388,8 @@ static void read_header(struct ptx_parser *p)
     do {
         if (p->kind != PTX_TOKEN_WORD || wc_ptx_is(p, "map_f64_to_f32"))
             wc_ptx_expected(p, "a target");
+        if (!p->module->target && g_str_has_prefix(p->text->str, "sm_"))
+            p->module->target = g_ascii_strtoull(p->text->str + strlen("sm_"), NULL, 10);
         wc_ptx_advance(p);
     } while (wc_ptx_accept(p, ","));
     if (!wc_ptx_accept(p, ".address_size") || !wc_ptx_accept(p, "64"))
@@ -393,11 +412,25 @@ static void read_alias(struct ptx_parser *p)
     wc_ptx_expect(p, ";");
 }
 
+static enum ptx_linkage read_linkage(struct ptx_parser *p)
+{
+    if (wc_ptx_accept(p, ".extern"))
+        return PTX_EXTERN;
+    if (wc_ptx_accept(p, ".weak") || wc_ptx_accept(p, ".common"))
+        return PTX_WEAK;
+    return wc_ptx_accept(p, ".visible") || wc_ptx_is(p, ".entry") ? PTX_VISIBLE : PTX_PRIVATE;
+}
+
+static void start_piece(struct ptx_parser *p)
+{
+    struct ptx_piece piece = {p->position, wc_ptx_is(p, ".file")};
+    g_array_append_val(p->module->pieces, piece);
+}
+
 static void read_top_level(struct ptx_parser *p)
 {
-    bool is_extern = wc_ptx_accept(p, ".extern");
-    if (!is_extern && !wc_ptx_accept(p, ".visible") && !wc_ptx_accept(p, ".weak"))
-        wc_ptx_accept(p, ".common");
+    start_piece(p);
+    p->linkage = read_linkage(p);
     if (wc_ptx_accept(p, ".entry"))
         read_function(p, true);
     else if (wc_ptx_accept(p, ".func"))
@@ -406,7 +439,7 @@ static void read_top_level(struct ptx_parser *p)
         read_alias(p);
     else if (wc_ptx_is(p, ".version"))
         read_header(p);
-    else if (!wc_ptx_variables(p, is_extern) && !wc_ptx_skip_directive(p))
+    else if (!wc_ptx_variables(p, p->linkage == PTX_EXTERN) && !wc_ptx_skip_directive(p))
         wc_ptx_expected(p, "a declaration");
 }
 
@@ -445,24 +478,41 @@ static void check_definitions(struct ptx_parser *p)
     }
 }
 
-static bool read_module(struct ptx_parser *p)
+static int compare_mentions(const void *left, const void *right)
+{
+    const struct ptx_mention *a = left, *b = right;
+    return (a->offset_bytes > b->offset_bytes) - (a->offset_bytes < b->offset_bytes);
+}
+
+static bool read_module(struct ptx_parser *p, bool is_whole)
 {
     if (setjmp(p->escape))
         return false;
     wc_ptx_open_scope(p);
+    if (p->module->size_bytes > UINT32_MAX)
+        wc_ptx_fail(p, (struct ptx_position){1, 1, 0}, "a module has less than 4 GiB of text");
     wc_ptx_advance(p);
+    start_piece(p);
     read_header(p);
     while (p->kind != PTX_TOKEN_END)
         read_top_level(p);
-    check_definitions(p);
+    g_array_sort(p->module->mentions, compare_mentions);
+    if (is_whole)
+        check_definitions(p);
     return true;
 }
 
-ptx_module *wc_ptx_parse(const char *text, size_t size_bytes, struct ptx_error *error)
+static ptx_module *parse(const char *text, size_t size_bytes, bool is_whole,
+                         struct ptx_error *error)
 {
     static const char byte_order_mark[] = {'\xef', '\xbb', '\xbf'};
     g_autoptr(ptx_module) module = g_new(ptx_module, 1);
-    *module = (ptx_module){g_ptr_array_new(),
+    *module = (ptx_module){text,
+                           strnlen(text, size_bytes),
+                           0,
+                           g_array_new(false, false, sizeof(struct ptx_piece)),
+                           g_array_new(true, false, sizeof(struct ptx_mention)),
+                           g_ptr_array_new(),
                            g_ptr_array_new_with_free_func(g_free),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
@@ -487,9 +537,19 @@ ptx_module *wc_ptx_parse(const char *text, size_t size_bytes, struct ptx_error *
         !memcmp(text, byte_order_mark, sizeof byte_order_mark))
         parser.next += sizeof byte_order_mark;
     parser.line_start = parser.next;
-    bool is_valid = read_module(&parser);
+    bool is_valid = read_module(&parser, is_whole);
     wc_ptx_free_scopes(&parser);
     return is_valid ? g_steal_pointer(&module) : NULL;
+}
+
+ptx_module *wc_ptx_parse(const char *text, size_t size_bytes, struct ptx_error *error)
+{
+    return parse(text, size_bytes, true, error);
+}
+
+ptx_module *wc_ptx_parse_part(const char *text, size_t size_bytes, struct ptx_error *error)
+{
+    return parse(text, size_bytes, false, error);
 }
 
 void wc_ptx_module_free(ptx_module *module)
@@ -502,5 +562,7 @@ void wc_ptx_module_free(ptx_module *module)
     g_ptr_array_unref(module->lists);
     g_ptr_array_unref(module->blocks);
     g_ptr_array_unref(module->globals);
+    g_array_unref(module->mentions);
+    g_array_unref(module->pieces);
     g_free(module);
 }

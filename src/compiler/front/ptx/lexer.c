@@ -47,18 +47,35 @@ static void skip_block_comment(struct ptx_parser *p)
     p->next += 2;
 }
 
+/* "#line N" gives the number of the next line. */
+static bool skip_line_mark(struct ptx_parser *p)
+{
+    static const char mark[] = "#line ";
+    for (size_t i = 0; mark[i]; i++)
+        if (peek(p, i) != mark[i])
+            return false;
+    unsigned line = 0;
+    for (p->next += strlen(mark); g_ascii_isdigit(peek(p, 0)); p->next++)
+        line = (10 * line) + (*p->next - '0');
+    while (peek(p, 0) && peek(p, 0) != '\n')
+        p->next++;
+    p->line = MAX(line, 1) - 1;
+    return true;
+}
+
 static void skip_blanks(struct ptx_parser *p)
 {
     for (;;) {
         while (g_ascii_isspace(peek(p, 0)))
             step(p);
-        p->position = (struct ptx_position){p->line, p->next - p->line_start + 1};
+        p->position =
+            (struct ptx_position){p->line, p->next - p->line_start + 1, p->next - p->module->text};
         if (looks_at(p, "/*"))
             skip_block_comment(p);
         else if (looks_at(p, "//"))
             while (peek(p, 0) && peek(p, 0) != '\n')
                 p->next++;
-        else
+        else if (!skip_line_mark(p))
             return;
     }
 }

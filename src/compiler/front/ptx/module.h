@@ -22,7 +22,7 @@ enum ptx_space {
 };
 
 struct ptx_position {
-    unsigned line, column;
+    unsigned line, column, offset_bytes;
 };
 
 /* An address in a variable's first value. */
@@ -41,7 +41,7 @@ struct ptx_symbol {
     uint32_t alignment;
     uint32_t range; /* N, if it stands for the registers name<N> */
     uint64_t size_bytes;
-    bool is_array, is_pointer, is_defined;
+    bool is_array, is_pointer, is_defined, is_managed;
     bool is_address_taken;            /* of a variable, by an instruction */
     unsigned vector_length;           /* of a vector of registers */
     struct ptx_symbol *elements;      /* its registers, once it is used */
@@ -61,6 +61,7 @@ struct ptx_function {
     unsigned result_count;
     GPtrArray *statements;
     uint32_t max_threads, min_blocks;
+    uint32_t required_block[3];  /* of .reqntid, or zeros */
     unsigned builtin_parameters; /* that devicelib/ptx reads, if it is a system call */
     bool is_kernel, is_address_taken, calls_indirectly;
     bool asks_spaces, counts_arrivals; /* it has isspacep; a barrier with a number of threads */
@@ -90,7 +91,26 @@ struct ptx_statement {
     struct ptx_operand operands[];
 };
 
+/* A declaration or directive outside all functions. It ends where the next one starts. */
+struct ptx_piece {
+    struct ptx_position start;
+    bool names_file;
+};
+
+enum ptx_linkage { PTX_NO_DECLARATOR, PTX_PRIVATE, PTX_EXTERN, PTX_WEAK, PTX_VISIBLE };
+
+/* A use of a global's name, or a declarator of one outside all functions. */
+struct ptx_mention {
+    const struct ptx_symbol *symbol;
+    unsigned offset_bytes;
+    enum ptx_linkage linkage;
+};
+
 typedef struct ptx_module {
+    const char *text; /* the caller's */
+    size_t size_bytes;
+    unsigned target;           /* the number in its first .target, such as 75 */
+    GArray *pieces, *mentions; /* in the text's order; a mention of no symbol ends those */
     GPtrArray *globals; /* functions, and variables that outlive a call, in the text's order */
     /* These own all that the module points to. */
     GPtrArray *blocks, *lists, *arrays;
@@ -113,6 +133,8 @@ enum {
 
 /* Returns NULL at the first error. The text ends at `size_bytes` or at a NUL. */
 ptx_module *wc_ptx_parse(const char *text, size_t size_bytes, struct ptx_error *error);
+/* The same for an input of a link, which may use what it does not define. */
+ptx_module *wc_ptx_parse_part(const char *text, size_t size_bytes, struct ptx_error *error);
 void wc_ptx_module_free(ptx_module *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ptx_module, wc_ptx_module_free)
 

@@ -42,6 +42,7 @@ struct ptx_parser {
     struct ptx_scope scopes[PTX_MAX_NESTING];
     unsigned scope_count, expression_depth;
     struct ptx_symbol *definition; /* the function or variable that is being read */
+    enum ptx_linkage linkage;      /* of the piece that is being read */
     struct ptx_line location;      /* of its last .loc */
     /* A bit for each barrier that the function only arrives at, or waits at with all threads. */
     uint32_t arrived_barriers, whole_barriers;

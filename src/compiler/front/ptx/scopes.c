@@ -175,8 +175,11 @@ struct ptx_symbol *wc_ptx_use_symbol(struct ptx_parser *p)
         wc_ptx_fail(p, p->position, "'%s' is not declared%s", p->text->str,
                     *p->text->str == '%' ? ", nor a special register that warpc has" : "");
     make_elements(p, symbol);
-    if (symbol->uses)
+    if (symbol->uses) {
+        struct ptx_mention use = {symbol, p->position.offset_bytes, PTX_NO_DECLARATOR};
+        g_array_append_val(p->module->mentions, use);
         g_ptr_array_add(p->definition->uses, symbol);
+    }
     wc_ptx_advance(p);
     return symbol;
 }

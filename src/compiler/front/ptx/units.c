@@ -152,6 +152,11 @@ static wc_status describe_kernel(wc_program *program, struct ptx_symbol *symbol,
     kernel->shared_bytes = shared_bytes;
     kernel->max_threads = symbol->function->max_threads;
     kernel->min_blocks = symbol->function->min_blocks;
+    /* A block that no device has stays one that none has. */
+    const uint32_t *block = symbol->function->required_block;
+    bool is_possible = (double)block[0] * block[1] * block[2] <= WC_MAX_BLOCK_THREADS;
+    kernel->required_y = is_possible ? block[1] : UINT16_MAX;
+    kernel->required_z = MIN(block[2], UINT8_MAX);
 
     struct wc_location at = {g_intern_string(path), symbol->position.line, symbol->position.column};
     if (end > WC_MAX_ARGUMENT_BYTES)
@@ -176,7 +181,8 @@ wc_status wc_ptx_describe(wc_program *program, const GPtrArray *unit, const char
         struct wc_variable *variable = wc_add_variable(program, symbol->name);
         variable->symbol = variable->name;
         variable->size_bytes = symbol->size_bytes;
-        variable->flags = symbol->space == PTX_SPACE_CONST ? WC_VARIABLE_CONSTANT : 0;
+        variable->flags = (symbol->space == PTX_SPACE_CONST ? WC_VARIABLE_CONSTANT : 0) |
+                          (symbol->is_managed ? WC_VARIABLE_MANAGED : 0);
     }
     return WC_OK;
 }

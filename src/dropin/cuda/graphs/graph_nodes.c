@@ -7,6 +7,7 @@
 static CUresult kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_work *work)
 {
     CU_REQUIRE(launch && (launch->func || launch->kern));
+    CU_TRY(wc_compile_function(launch->func ? launch->func : (void *)launch->kern));
     const struct wc_cu_function *function = wc_object_find(launch->func, WC_KIND_function);
     struct wc_cu_context *context = function ? function->module->object.context : NULL;
     if (!context)

@@ -38,7 +38,7 @@ static int attribute_of(const struct wc_cu_function *function, CUfunction_attrib
     case CU_FUNC_ATTRIBUTE_NUM_REGS:
         return NOMINAL_REGISTERS;
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
-        return wc_ptx_target(function->module->ptx->text);
+        return (int)function->module->ptx->outline->target;
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
         return 10 * WC_COMPUTE_MAJOR + WC_COMPUTE_MINOR;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
@@ -142,6 +142,7 @@ CUresult wc_cu_function_get_param_info(CUfunction handle, size_t index, size_t *
 
 CUresult wc_cu_function_load(CUfunction handle)
 {
+    CU_TRY(wc_compile_function(handle));
     CU_FIND(function, function, handle);
     if (!function->module->object.context) {
         CU_CURRENT(context);

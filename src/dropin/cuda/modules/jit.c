@@ -1,18 +1,19 @@
-/* Has `warpc ptx` check and compile PTX, and reports through the caller's JIT options. */
+/* Has the runtime's client check, link and compile PTX, without the driver's lock, and reports
+ * through the caller's JIT options. */
 #include "dropin/cuda/modules/module.h"
 
 #include "bundle/bundle.h"
-#include "dropin/cuda/modules/jit_cache.h"
 #include "runtime/check/check.h"
+#include "runtime/core/thread.h"
 #include "runtime/cpu/system.h"
-#include "runtime/jit/run_warpc.h"
+#include "runtime/jit/client.h"
+#include "runtime/jit/outline.h"
 #include "runtime/os/files.h"
 
 #include <elf.h>
 #include <stdio.h>
 
 #define INPUT_NAME "module.ptx"
-#define MANAGED ".managed"
 
 static void **find_option(const struct wc_jit_options *options, CUjit_option name)
 {
@@ -48,7 +49,8 @@ static bool write_logs(const struct wc_jit_options *options, const char *errors)
     return write_log(options, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, errors);
 }
 
-CUresult wc_check_image(const void *image, const struct wc_jit_options *options)
+/* Refuses what is not PTX, and says why. */
+static CUresult check_image(const void *image, const struct wc_jit_options *options)
 {
     static const struct {
         const char *magic;
@@ -71,27 +73,11 @@ CUresult wc_check_image(const void *image, const struct wc_jit_options *options)
     return CUDA_SUCCESS;
 }
 
-/* `words` has room for WC_MAX_WARPC_WORDS, and is padded with NULL. */
-static warpc_status run_compiler(const char *text, const char **words, void **bundle,
-                                 size_t *size_bytes)
+static warpc_status build(struct wc_jit_request request, void **bytes, size_t *size_bytes)
 {
-    char key[WC_JIT_KEY_BYTES];
-    if (wc_jit_key(words, text, key)) {
-        if (wc_jit_cache_load(key, bundle, size_bytes))
-            return WARPC_SUCCESS;
-        const char **end = words;
-        while (*end)
-            end++;
-        end[0] = "--key";
-        end[1] = key;
-    }
-    return wc_run_warpc(words, INPUT_NAME, text, strlen(text), bundle, size_bytes);
-}
-
-static warpc_status run_describer(const char *text, void **bundle, size_t *size_bytes)
-{
-    const char *words[WC_MAX_WARPC_WORDS + 1] = {"ptx", "--describe"};
-    return run_compiler(text, words, bundle, size_bytes);
+    request.command = "ptx";
+    request.input_name = INPUT_NAME;
+    return wc_jit_build(&request, bytes, size_bytes);
 }
 
 /* Passes on the compiler's failure, if there was one. */
@@ -110,106 +96,110 @@ static CUresult report(warpc_status status, const char *text, const struct wc_ji
         return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
     if (status != WARPC_ERROR_NO_CODE)
         return CUDA_ERROR_OPERATING_SYSTEM;
-    return strstr(text, ".version") ? CUDA_ERROR_INVALID_PTX : CUDA_ERROR_INVALID_IMAGE;
+    return wc_looks_like_ptx(text, strlen(text)) ? CUDA_ERROR_INVALID_PTX
+                                                 : CUDA_ERROR_INVALID_IMAGE;
 }
 
-/* What follows a directive that starts a line, or "". */
-static const char *after_directive(const char *text, const char *directive)
+static CUresult read_description(struct wc_ptx *ptx, size_t size_bytes)
 {
-    for (const char *at = text; (at = strstr(at, directive)); at++)
-        if (at == text || at[-1] == '\n')
-            return at + strlen(directive) + strspn(at + strlen(directive), " \t");
-    return "";
+    struct wc_bundle bundle;
+    struct wc_bundle_entry manifest, outline;
+    if (wc_bundle_open(&bundle, ptx->description, size_bytes) ||
+        !wc_bundle_find(&bundle, WC_ENTRY_MANIFEST, &manifest) ||
+        !wc_bundle_find(&bundle, WC_ENTRY_PTX_OUTLINE, &outline) ||
+        wc_manifest_open(&ptx->manifest, manifest.bytes, manifest.size_bytes))
+        return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
+    ptx->outline = (const void *)outline.bytes;
+    const struct wc_manifest_header *counts = &ptx->manifest.header;
+    ptx->units = wc_new(counts->unit_count * sizeof *ptx->units);
+    for (uint32_t i = 0; i < counts->unit_count; i++)
+        pthread_mutex_init(&ptx->units[i].compiling, NULL);
+    ptx->variables = wc_new(counts->variable_count * sizeof *ptx->variables);
+    /* Of several functions' variables with one name, the first is found. */
+    for (uint32_t i = counts->variable_count; i-- > 0;) {
+        const char *name = ptx->manifest.strings + wc_manifest_variable_at(&ptx->manifest, i).name;
+        HASH_ADD_KEYPTR(by_name, ptx->variable_names, name, strlen(name), &ptx->variables[i]);
+    }
+    return CUDA_SUCCESS;
 }
 
-int wc_ptx_target(const char *text)
+bool wc_ptx_find_variable(const struct wc_ptx *ptx, const char *name, uint32_t *index)
 {
-    const char *target = after_directive(text, ".target");
-    return strncmp(target, "sm_", 3) == 0 ? (int)strtol(target + 3, NULL, 10) : 0;
+    const struct wc_ptx_variable *variable;
+    HASH_FIND(by_name, ptx->variable_names, name, strlen(name), variable);
+    if (variable)
+        *index = (uint32_t)(variable - ptx->variables);
+    return variable;
 }
 
 bool wc_ptx_is_managed(const struct wc_ptx *ptx, const char *variable)
 {
-    static const char separators[] = " \t\r\n,[;=";
-    for (const char *at = ptx->first_managed; at; at = strstr(at, MANAGED)) {
-        for (const char *end = at + strcspn(at, ";="); at < end; at += strspn(at, separators)) {
-            const size_t length = strcspn(at, separators);
-            if (length == strlen(variable) && memcmp(at, variable, length) == 0)
-                return true;
-            at += length;
-        }
-    }
-    return false;
+    uint32_t index;
+    return wc_ptx_find_variable(ptx, variable, &index) &&
+           wc_manifest_variable_at(&ptx->manifest, index).flags & WC_VARIABLE_MANAGED;
 }
 
-static CUresult refuse(const struct wc_jit_options *options, const char *why, CUresult result)
+static CUresult describe(struct wc_ptx *ptx, bool is_part, const struct wc_jit_options *options)
 {
-    write_logs(options, why);
-    wc_say("cannot load PTX: %s", why);
+    const struct wc_jit_request request = {
+        .describes = true, .links = is_part, .input = ptx->text, .input_bytes = strlen(ptx->text)};
+    size_t size_bytes;
+    wc_unlock_driver();
+    const warpc_status status = build(request, &ptx->description, &size_bytes);
+    wc_lock_driver();
+    CU_TRY(report(status, ptx->text, options));
+    CU_TRY(read_description(ptx, size_bytes));
+    if (ptx->outline->target <= (10 * WC_COMPUTE_MAJOR) + WC_COMPUTE_MINOR)
+        return CUDA_SUCCESS;
+    /* A GPU of this capability would refuse it too. */
+    return report(wc_error(WARPC_ERROR_NO_CODE, "its .target is newer than sm_90"), ptx->text,
+                  options);
+}
+
+static CUresult open_text(const void *image, bool is_part, const struct wc_jit_options *options,
+                          struct wc_ptx **ptx)
+{
+    CU_TRY(check_image(image, options));
+    *ptx = wc_new(sizeof **ptx);
+    **ptx = (struct wc_ptx){.references = 1, .text = wc_duplicate(image, strlen(image) + 1)};
+    const CUresult result = describe(*ptx, is_part, options);
+    if (result)
+        wc_ptx_release(*ptx);
     return result;
 }
 
-/* A driver of this version, on a GPU of this capability, would refuse these too. */
-static CUresult check_version(const char *text, const struct wc_jit_options *options)
-{
-    enum { NEWEST_MAJOR = 9, NEWEST_MINOR = CUDA_VERSION % 1000 / 10 };
-    char *end;
-    const long major = strtol(after_directive(text, ".version"), &end, 10);
-    const long minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
-    if (major > NEWEST_MAJOR || (major == NEWEST_MAJOR && minor > NEWEST_MINOR))
-        return refuse(options, "its .version is newer than this driver's CUDA",
-                      CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
-    if (wc_ptx_target(text) > 10 * WC_COMPUTE_MAJOR + WC_COMPUTE_MINOR)
-        return refuse(options, "its .target is newer than sm_90", CUDA_ERROR_INVALID_PTX);
-    return CUDA_SUCCESS;
-}
-
-static CUresult describe(struct wc_ptx *ptx, const struct wc_jit_options *options)
-{
-    CU_TRY(check_version(ptx->text, options));
-    size_t size_bytes;
-    CU_TRY(report(run_describer(ptx->text, &ptx->description, &size_bytes), ptx->text, options));
-    struct wc_bundle bundle;
-    struct wc_bundle_entry entry;
-    if (wc_bundle_open(&bundle, ptx->description, size_bytes) ||
-        !wc_bundle_find(&bundle, WC_ENTRY_MANIFEST, &entry) ||
-        wc_manifest_open(&ptx->manifest, entry.bytes, entry.size_bytes))
-        return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
-    return CUDA_SUCCESS;
-}
-
-/* Missing definitions are the last thing that the compiler looks for. */
 CUresult wc_ptx_check_input(const char *text, const struct wc_jit_options *options)
 {
-    CU_TRY(wc_check_image(text, options));
-    CU_TRY(check_version(text, options));
-    void *description = NULL;
-    size_t size_bytes;
-    const warpc_status status = run_describer(text, &description, &size_bytes);
-    free(description);
-    if (status && strstr(warpc_last_error(), "', but not defined"))
-        return CUDA_SUCCESS;
-    return report(status, text, options);
+    struct wc_ptx *ptx;
+    CU_TRY(open_text(text, true, options, &ptx));
+    wc_ptx_release(ptx);
+    return CUDA_SUCCESS;
+}
+
+CUresult wc_ptx_link(const char *texts, size_t size_bytes, const struct wc_jit_options *options,
+                     char **joined)
+{
+    const struct wc_jit_request request = {
+        .links = true, .input = texts, .input_bytes = size_bytes};
+    void *bytes;
+    wc_unlock_driver();
+    const warpc_status status = build(request, &bytes, &size_bytes);
+    wc_lock_driver();
+    CU_TRY(report(status, texts, options));
+    *joined = memcpy(wc_new(size_bytes + 1), bytes, size_bytes);
+    free(bytes);
+    return CUDA_SUCCESS;
 }
 
 CUresult wc_ptx_open(const void *image, const struct wc_jit_options *options, struct wc_ptx **ptx)
 {
-    CU_TRY(wc_check_image(image, options));
     const uint64_t start_ns = wc_now_ns();
-    struct wc_ptx *opened = wc_new(sizeof *opened);
-    *opened = (struct wc_ptx){.references = 1, .text = wc_duplicate(image, strlen(image) + 1)};
-    opened->first_managed = strstr(opened->text, MANAGED);
-    CUresult result = describe(opened, options);
-    if (result) {
-        wc_ptx_release(opened);
-        return result;
-    }
+    CU_TRY(open_text(image, false, options, ptx));
     write_logs(options, "");
     void **time = find_option(options, CU_JIT_WALL_TIME);
     const float milliseconds = (float)(wc_now_ns() - start_ns) / 1e6f;
     if (time)
         memcpy(time, &milliseconds, sizeof milliseconds);
-    *ptx = opened;
     return CUDA_SUCCESS;
 }
 
@@ -236,24 +226,49 @@ void wc_ptx_release(struct wc_ptx *ptx)
 {
     if (--ptx->references)
         return;
+    for (uint32_t i = 0; i < ptx->manifest.header.unit_count; i++)
+        free(ptx->units[i].bundle);
+    HASH_CLEAR(by_name, ptx->variable_names);
+    free(ptx->variables);
+    free(ptx->units);
     free(ptx->text);
     free(ptx->description);
     free(ptx);
 }
 
-CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module **code)
+static warpc_status compile_unit(const struct wc_ptx *ptx, uint32_t index)
 {
+    struct wc_ptx_unit *unit = &ptx->units[index];
     /* Only this processor's variant, or this chip without its features. */
     char target[64];
     const char *arch = wc_exec_device->arch;
     snprintf(target, sizeof target, "%s%.*s", wc_is_on_cpu() ? "cpu:" : "", (int)strcspn(arch, ":"),
              arch);
+    char *text = wc_unit_text(ptx->outline, ptx->text, index);
+    if (!text)
+        return wc_out_of_host_memory();
+    const struct wc_jit_request request = {
+        .targets = target, .checks = wc_checking, .input = text, .input_bytes = strlen(text)};
     void *bundle;
-    size_t size_bytes;
-    const char *words[WC_MAX_WARPC_WORDS + 1] = {
-        "ptx", "--targets", target, "--kernel", name, wc_checking ? "--check" : NULL};
-    CU_TRY(report(run_compiler(ptx->text, words, &bundle, &size_bytes), ptx->text, NULL));
-    warpc_status status = warpc_module_load_memory(code, bundle, size_bytes);
-    free(bundle);
-    return wc_result_of(status);
+    const warpc_status status = build(request, &bundle, &unit->size_bytes);
+    if (!status)
+        unit->bundle = bundle;
+    free(text);
+    return status;
+}
+
+CUresult wc_ptx_compile(struct wc_ptx *ptx, uint32_t index)
+{
+    struct wc_ptx_unit *unit = &ptx->units[index];
+    if (unit->bundle)
+        return CUDA_SUCCESS;
+    ptx->references++;
+    wc_unlock_driver();
+    pthread_mutex_lock(&unit->compiling);
+    const warpc_status status = unit->bundle ? WARPC_SUCCESS : compile_unit(ptx, index);
+    pthread_mutex_unlock(&unit->compiling);
+    wc_lock_driver();
+    const CUresult result = report(status, ptx->text, NULL);
+    wc_ptx_release(ptx);
+    return result;
 }

@@ -13,6 +13,9 @@ static CUresult check_shape(const CUDA_KERNEL_NODE_PARAMS *launch,
         CU_REQUIRE(block[axis] && block[axis] <= wc_exec_device->max_block[axis]);
     }
     CU_REQUIRE(block[0] * block[1] * block[2] <= wc_function_max_threads(function));
+    size_t required[3];
+    CU_REQUIRE(!wc_required_block(&function->kernel, required) ||
+               memcmp(block, required, sizeof block) == 0);
     CU_REQUIRE((long long)launch->sharedMemBytes <= function->max_dynamic_shared_bytes);
     return CUDA_SUCCESS;
 }
@@ -90,6 +93,7 @@ CUresult wc_run_kernel(const struct wc_work *work, warpc_stream queue)
 
 static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle, bool is_cooperative)
 {
+    CU_TRY(wc_compile_function(launch->func));
     CU_STREAM(stream, handle);
     struct wc_work work;
     const CUresult result = wc_kernel_work(launch, stream->object.context, &work);

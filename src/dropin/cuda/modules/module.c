@@ -25,27 +25,6 @@ static void release(void *object)
     wc_ptx_release(module->ptx);
 }
 
-struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_cu_context *context)
-{
-    const struct wc_manifest *manifest = &ptx->manifest;
-    struct wc_cu_module *module = WC_NEW(module, context, release);
-    module->ptx = ptx;
-    module->units = wc_new(manifest->header.unit_count * sizeof *module->units);
-    for (uint32_t i = 0; i < manifest->header.kernel_count; i++) {
-        struct wc_cu_function *function = WC_NEW(function, NULL, release_function);
-        function->module = module;
-        function->index = i;
-        function->kernel = wc_manifest_kernel_at(manifest, i);
-        function->name = manifest->strings + function->kernel.name;
-        function->max_dynamic_shared_bytes =
-            WC_DEFAULT_SHARED_BYTES - (int)function->kernel.shared_bytes;
-        function->carveout = CU_SHAREDMEM_CARVEOUT_DEFAULT;
-        wc_list_add(&module->functions, function);
-        HASH_ADD_KEYPTR(by_name, module->names, function->name, strlen(function->name), function);
-    }
-    return module;
-}
-
 /* The last unit that starts at or before a kernel or a variable. */
 static uint32_t unit_of(const struct wc_manifest *manifest, uint32_t index, bool is_variable)
 {
@@ -61,6 +40,28 @@ static uint32_t unit_of(const struct wc_manifest *manifest, uint32_t index, bool
     return low;
 }
 
+struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_cu_context *context)
+{
+    const struct wc_manifest *manifest = &ptx->manifest;
+    struct wc_cu_module *module = WC_NEW(module, context, release);
+    module->ptx = ptx;
+    module->units = wc_new(manifest->header.unit_count * sizeof *module->units);
+    for (uint32_t i = 0; i < manifest->header.kernel_count; i++) {
+        struct wc_cu_function *function = WC_NEW(function, NULL, release_function);
+        function->module = module;
+        function->index = i;
+        function->unit = unit_of(manifest, i, false);
+        function->kernel = wc_manifest_kernel_at(manifest, i);
+        function->name = manifest->strings + function->kernel.name;
+        function->max_dynamic_shared_bytes =
+            WC_DEFAULT_SHARED_BYTES - (int)function->kernel.shared_bytes;
+        function->carveout = CU_SHAREDMEM_CARVEOUT_DEFAULT;
+        wc_list_add(&module->functions, function);
+        HASH_ADD_KEYPTR(by_name, module->names, function->name, strlen(function->name), function);
+    }
+    return module;
+}
+
 /* Lets copies reach the unit's variables, wherever the program learns their addresses. */
 static CUresult record_variables(struct wc_cu_module *module, uint32_t unit)
 {
@@ -69,39 +70,55 @@ static CUresult record_variables(struct wc_cu_module *module, uint32_t unit)
          i < manifest->header.variable_count && unit_of(manifest, i, true) == unit; i++) {
         void *address;
         size_t bytes;
-        const char *name = manifest->strings + wc_manifest_variable_at(manifest, i).name;
+        const struct wc_manifest_variable variable = wc_manifest_variable_at(manifest, i);
+        const char *name = manifest->strings + variable.name;
         CU_TRY(wc_result_of(warpc_module_variable(module->units[unit], name, &address, &bytes)));
         struct wc_cu_allocation *allocation =
             wc_record_allocation(module->object.context, WC_ORIGIN_VARIABLE, address, bytes);
         if (!allocation)
             continue;
-        allocation->is_managed = wc_is_on_cpu() && wc_ptx_is_managed(module->ptx, name);
+        allocation->is_managed = wc_is_on_cpu() && variable.flags & WC_VARIABLE_MANAGED;
         wc_list_add(&module->variables, allocation->object.handle);
     }
     return CUDA_SUCCESS;
 }
 
-static CUresult compile(struct wc_cu_module *module, uint32_t unit, const char *name,
-                        warpc_module **code)
+/* The module's own copy of a compiled unit, with its own variables. */
+static CUresult load_unit(struct wc_cu_module *module, uint32_t unit, warpc_module **code)
 {
     if (!module->units[unit]) {
-        CU_TRY(wc_ptx_compile(module->ptx, name, &module->units[unit]));
+        const struct wc_ptx_unit *compiled = &module->ptx->units[unit];
+        warpc_embedded borrowed = {.bundle = compiled->bundle, .bytes = compiled->size_bytes};
+        CU_TRY(wc_result_of(warpc_embedded_module(&borrowed, &module->units[unit])));
         CU_TRY(record_variables(module, unit));
     }
     return CU_GIVE(code, module->units[unit]);
 }
 
+CUresult wc_compile_function(const void *handle)
+{
+    const struct wc_cu_function *function = wc_object_find(handle, WC_KIND_function);
+    return function ? wc_ptx_compile(function->module->ptx, function->unit) : CUDA_SUCCESS;
+}
+
 CUresult wc_function_code(const struct wc_cu_function *function, warpc_module **code)
 {
-    struct wc_cu_module *module = function->module;
-    return compile(module, unit_of(&module->ptx->manifest, function->index, false), function->name,
-                   code);
+    return load_unit(function->module, function->unit, code);
 }
 
 bool wc_function_is_compiled(const struct wc_cu_function *function)
 {
-    const struct wc_cu_module *module = function->module;
-    return module->units[unit_of(&module->ptx->manifest, function->index, false)];
+    return function->module->units[function->unit];
+}
+
+/* Takes `ptx`. The context may have been destroyed while that was read. */
+static CUresult give_module(CUmodule *handle, struct wc_ptx *ptx)
+{
+    struct wc_cu_context *context;
+    const CUresult result = wc_use_context(NULL, &context);
+    if (result)
+        wc_ptx_release(ptx);
+    return result ? result : CU_GIVE(handle, wc_module_new(ptx, context)->object.handle);
 }
 
 CUresult wc_cu_module_load_data_ex(CUmodule *handle, const void *image, unsigned count,
@@ -111,7 +128,7 @@ CUresult wc_cu_module_load_data_ex(CUmodule *handle, const void *image, unsigned
     CU_REQUIRE(handle);
     struct wc_ptx *ptx;
     CU_TRY(wc_ptx_open(image, &(struct wc_jit_options){count, names, values, NULL}, &ptx));
-    return CU_GIVE(handle, wc_module_new(ptx, context)->object.handle);
+    return give_module(handle, ptx);
 }
 
 CUresult wc_cu_module_load_data(CUmodule *handle, const void *image)
@@ -126,7 +143,7 @@ CUresult wc_cu_module_load(CUmodule *handle, const char *path)
     CU_REQUIRE(handle);
     struct wc_ptx *ptx;
     CU_TRY(wc_ptx_open_file(path, NULL, &ptx));
-    return CU_GIVE(handle, wc_module_new(ptx, context)->object.handle);
+    return give_module(handle, ptx);
 }
 
 CUresult wc_cu_module_unload(CUmodule handle)
@@ -185,18 +202,17 @@ CUresult wc_cu_module_get_global_v2(CUdeviceptr *address, size_t *bytes, CUmodul
 {
     CU_FIND(module, module, handle);
     CU_REQUIRE(name && (address || bytes));
-    const struct wc_manifest *manifest = &module->ptx->manifest;
-    for (uint32_t i = 0; i < manifest->header.variable_count; i++) {
-        if (strcmp(manifest->strings + wc_manifest_variable_at(manifest, i).name, name) != 0)
-            continue;
-        warpc_module *code;
-        void *pointer;
-        CU_TRY(compile(module, unit_of(manifest, i, true), name, &code));
-        CU_TRY(wc_result_of(warpc_module_variable(code, name, &pointer, bytes)));
-        CU_OFFER(address, (CUdeviceptr)pointer);
-        return CUDA_SUCCESS;
-    }
-    void *kernel;
-    return wc_module_function(module, name, &kernel) ? CUDA_ERROR_NOT_FOUND
-                                                     : CUDA_ERROR_INVALID_VALUE;
+    uint32_t index;
+    void *pointer;
+    if (!wc_ptx_find_variable(module->ptx, name, &index))
+        return wc_module_function(module, name, &pointer) ? CUDA_ERROR_NOT_FOUND
+                                                          : CUDA_ERROR_INVALID_VALUE;
+    const uint32_t unit = unit_of(&module->ptx->manifest, index, true);
+    CU_TRY(wc_ptx_compile(module->ptx, unit));
+    CU_FIND(module, still_loaded, handle);
+    warpc_module *code;
+    CU_TRY(load_unit(still_loaded, unit, &code));
+    CU_TRY(wc_result_of(warpc_module_variable(code, name, &pointer, bytes)));
+    CU_OFFER(address, (CUdeviceptr)pointer);
+    return CUDA_SUCCESS;
 }

@@ -3,8 +3,11 @@
 #ifndef WC_DROPIN_MODULE_H
 #define WC_DROPIN_MODULE_H
 
+#include "abi/ptx_outline.h"
 #include "bundle/manifest.h"
 #include "dropin/cuda/core/driver.h"
+
+#include <pthread.h>
 
 /* The caller's JIT options. They are read again when results are reported. */
 struct wc_jit_options {
@@ -14,33 +17,49 @@ struct wc_jit_options {
     const char *source_name; /* for messages, or NULL */
 };
 
+struct wc_ptx_unit {
+    pthread_mutex_t compiling; /* keeps other threads from compiling the same unit */
+    void *_Atomic bundle;      /* NULL until it is compiled */
+    size_t size_bytes;
+};
+
+struct wc_ptx_variable {
+    UT_hash_handle by_name;
+};
+
 /* Checked PTX. Each module of it holds a reference. */
 struct wc_ptx {
     unsigned references;
     char *text;
-    const char *first_managed; /* in `text`, or NULL */
-    void *description;         /* a bundle with only the manifest */
+    void *description; /* a bundle with the manifest and the outline */
     struct wc_manifest manifest;
+    const struct wc_outline_header *outline;
+    struct wc_ptx_unit *units;
+    struct wc_ptx_variable *variables, *variable_names; /* in the manifest's order; a table */
 };
 
 CUresult wc_check_jit_options(const struct wc_jit_options *options);
-/* Refuses what is not PTX, and says why. `options` may be NULL here and below. */
-CUresult wc_check_image(const void *image, const struct wc_jit_options *options);
-/* Checks one input of a link, which may use what it does not define. */
-CUresult wc_ptx_check_input(const char *text, const struct wc_jit_options *options);
+/* The caller frees *text. */
+CUresult wc_read_image(const char *path, void **text, size_t *size_bytes);
+void wc_ptx_release(struct wc_ptx *ptx);
+/* Sets the variable's index in the manifest, if there is one. */
+bool wc_ptx_find_variable(const struct wc_ptx *ptx, const char *name, uint32_t *index);
+bool wc_ptx_is_managed(const struct wc_ptx *ptx, const char *variable);
+
+/* These let go of the driver's lock while the compiler runs, so no object may be used after them.
+ * `options` may be NULL. */
 CUresult wc_ptx_open(const void *image, const struct wc_jit_options *options, struct wc_ptx **ptx);
 CUresult wc_ptx_open_file(const char *path, const struct wc_jit_options *options,
                           struct wc_ptx **ptx);
-/* The caller frees *text. */
-CUresult wc_read_image(const char *path, void **text, size_t *size_bytes);
-/* The number in its .target, such as 75. */
-int wc_ptx_target(const char *text);
-bool wc_ptx_is_managed(const struct wc_ptx *ptx, const char *variable);
-void wc_ptx_release(struct wc_ptx *ptx);
-/* Makes one module of the checked inputs of a link. The caller frees it. */
-char *wc_link_texts(const struct wc_list *texts);
-/* Compiles the unit that holds the kernel or variable. */
-CUresult wc_ptx_compile(const struct wc_ptx *ptx, const char *name, warpc_module **code);
+/* Checks one input of a link, which may use what it does not define. */
+CUresult wc_ptx_check_input(const char *text, const struct wc_jit_options *options);
+/* Makes one text of checked inputs, each of which ends in a NUL. The caller frees it. */
+CUresult wc_ptx_link(const char *texts, size_t size_bytes, const struct wc_jit_options *options,
+                     char **joined);
+CUresult wc_ptx_compile(struct wc_ptx *ptx, uint32_t unit);
+/* Compiles the unit of a CUfunction or CUkernel, as must precede the use of its code. A handle that
+ * is neither is left for the caller to refuse. */
+CUresult wc_compile_function(const void *handle);
 
 /* What cuFuncSetBlockShape() and its kin have set. */
 struct wc_old_launch {
@@ -54,7 +73,7 @@ struct wc_cu_function {
     UT_hash_handle by_name;
     struct wc_cu_module *module;
     const char *name;
-    uint32_t index;
+    uint32_t index, unit;
     struct wc_manifest_kernel kernel;
     int max_dynamic_shared_bytes, carveout;
     uint32_t own_settings;            /* a bit for each attribute that overrides its kernel's */
@@ -83,7 +102,7 @@ struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_cu_context *con
 CUresult wc_module_function(struct wc_cu_module *module, const char *name, void **handle);
 CUresult wc_module_list_functions(const struct wc_cu_module *module, void **handles,
                                   unsigned count);
-/* Compiles it if this is its unit's first use. */
+/* Loads it if this is its unit's first use in the module. It has been compiled. */
 CUresult wc_function_code(const struct wc_cu_function *function, warpc_module **code);
 bool wc_function_is_compiled(const struct wc_cu_function *function);
 struct wc_manifest_parameter wc_function_parameter(const struct wc_cu_function *function,
