@@ -5,6 +5,7 @@
 #include "compiler/ir/program.h"
 #include "compiler/options.h"
 
+#include <llvm-c/TargetMachine.h>
 #include <warpc/kernel.h>
 
 struct wc_target {
@@ -18,7 +19,8 @@ struct wc_compilation {
     const struct wc_options *options;
     const wc_program *program;
     const struct wc_target *target;
-    LLVMModuleRef module; /* specialised and checked; a job may change it */
+    LLVMModuleRef module;         /* specialised and checked; a job may change it */
+    LLVMTargetMachineRef machine; /* NULL until a back end's pipeline chooses it */
 };
 
 struct wc_entry {
@@ -41,6 +43,8 @@ struct wc_backend {
     void (*list)(GPtrArray *names);
     /* Whether target->name is one of its targets. If so, sets target->arch. */
     bool (*recognise)(struct wc_target *target);
+    /* Refuses what only this back end cannot take. It may be NULL. */
+    wc_status (*check)(const struct wc_compilation *compilation);
     /* Starts jobs that leave their results in the scratch folder. */
     void (*start)(struct wc_compilation *compilation);
     /* Called once the jobs have all succeeded. */

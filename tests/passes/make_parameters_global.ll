@@ -1,4 +1,4 @@
-; RUN: %{pass}=make_parameters_global | FileCheck %s
+; RUN: %{pass}=nvidia_adapt_entries | FileCheck %s
 
 ; CHECK: define void @helper(ptr %p)
 define void @helper(ptr %p) {

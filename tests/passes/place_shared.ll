@@ -1,4 +1,4 @@
-; RUN: %{pass}=place_shared | FileCheck %s --implicit-check-not=@buffers
+; RUN: %{pass}=unfold_shared_tables | FileCheck %s --implicit-check-not=@buffers
 
 @even = internal global [4 x i32] undef, section "warpc.shared"
 @odd = internal global [4 x i32] undef, section "warpc.shared"

@@ -18,7 +18,7 @@ wc_status wc_link_objects(const struct wc_options *options);
 wc_status wc_make_from_ptx(const struct wc_options *options);
 /* Prints the forms of instruction that it takes. */
 wc_status wc_list_ptx_coverage(const struct wc_options *options);
-/* One pass, on textual IR. */
-wc_status wc_run_pass(const struct wc_options *options);
+/* Passes, on textual IR. */
+wc_status wc_run_passes(const struct wc_options *options);
 
 #endif

@@ -3,9 +3,9 @@
 #include "bundle/bundle.h"
 #include "compiler/driver/actions.h"
 #include "compiler/driver/link.h"
+#include "compiler/driver/native.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/vocabulary.h"
-#include "compiler/native.h"
 #include "compiler/passes/passes.h"
 #include "compiler/recorded_options.h"
 #include "support/files.h"
@@ -139,7 +139,7 @@ static enum wc_math reconcile_maths(const GPtrArray *members)
         return WC_MATH_FAST;
     WC_EACH_ITEM(struct unit *, unit, members)
         if (unit->options.math == WC_MATH_FAST)
-            wc_route_maths(unit->program->module, WC_MATH_FAST);
+            wc_route_maths(unit->program->module);
     return WC_MATH_DEFAULT;
 }
 

@@ -22,7 +22,7 @@ static const struct action {
     bool needs_files;
 } actions[] = {
     {"object", wc_make_object, true}, {"bundle", wc_make_bundle, true},
-    {"retarget", wc_retarget, true},  {"pass", wc_run_pass, true},
+    {"retarget", wc_retarget, true},  {"pass", wc_run_passes, true},
     {"link", wc_link_objects, true},  {"targets", list_targets, false},
     {"ptx", wc_make_from_ptx, true},  {"ptx-coverage", wc_list_ptx_coverage, false},
 };

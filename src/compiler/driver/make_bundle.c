@@ -1,9 +1,9 @@
 /* Kernels alone, as a bundle whose host entry is the CPU's code. */
 #include "compiler/driver/actions.h"
 #include "compiler/driver/link.h"
+#include "compiler/driver/native.h"
 #include "compiler/front/c/front_end.h"
 #include "compiler/ir/module.h"
-#include "compiler/native.h"
 #include "compiler/recorded_options.h"
 #include "support/files.h"
 

@@ -1,9 +1,9 @@
 /* One C file becomes one object: the host's code with its launch stubs, the bundle, and the CPU's
  * kernels. A file with no device code is left to clang. */
 #include "compiler/driver/actions.h"
+#include "compiler/driver/native.h"
 #include "compiler/front/c/front_end.h"
 #include "compiler/jobs.h"
-#include "compiler/native.h"
 
 static enum wc_code_linkage linkage_of(const wc_program *program)
 {

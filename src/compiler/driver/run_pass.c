@@ -1,70 +1,56 @@
-/* Runs one pass on textual IR, for its tests. */
+/* Runs passes on textual IR, for their tests. */
+#include "compiler/back/amd/amd.h"
+#include "compiler/back/cpu/cpu.h"
+#include "compiler/back/nvidia/nvidia.h"
 #include "compiler/driver/actions.h"
+#include "compiler/front/c/front_end.h"
 #include "compiler/ir/module.h"
+#include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
-#include "compiler/target.h"
 
 #include <string.h>
 
-static const struct wc_options *options;
-
-static void specialise(LLVMModuleRef module)
-{
-    const struct wc_target *target = options->targets->pdata[0];
-    wc_specialise(module, target->backend->kind, target->arch);
-}
-
-static void route_maths(LLVMModuleRef module)
-{
-    wc_route_maths(module, options->math);
-}
-
-static void make_parameters_global(LLVMModuleRef module)
-{
-    wc_make_parameters_global(module, 0);
-}
-
-static void place_shared(LLVMModuleRef module)
-{
-    wc_place_shared(module, NULL, NULL);
-}
-
-static const struct {
-    const char *name;
-    void (*run)(LLVMModuleRef module);
-} passes[] = {
-    {"expose_ordering", wc_expose_ordering},
-    {"guard_half_conversions", wc_guard_half_conversions},
-    {"narrow_element_stores", wc_narrow_element_stores},
-    {"pass_vectors_by_address", wc_pass_vectors_by_address},
-    {"pin_phi_operands", wc_pin_phi_operands},
-    {"copy_arguments", wc_copy_arguments},
-    {"expand_copies", wc_expand_copies},
-    {"expand_wide_conversions", wc_expand_wide_conversions},
-    {"freeze_layout", wc_freeze_layout},
-    {"keep_index_wraps", wc_keep_index_wraps},
-    {"keep_only_entries", wc_keep_only_entries},
-    {"keep_zero_signs", wc_keep_zero_signs},
-    {"limit_restrict", wc_limit_restrict},
-    {"lower_variadics", wc_lower_variadics},
-    {"make_parameters_global", make_parameters_global},
-    {"place_shared", place_shared},
-    {"place_variables", wc_place_variables},
-    {"reset_attributes", wc_reset_attributes},
-    {"route_maths", route_maths},
-    {"specialise", specialise},
+static const struct wc_pipeline *const pipelines[] = {
+    &wc_c_pipeline,      &wc_neutral_pipeline, &wc_target_pipeline,
+    &wc_nvidia_pipeline, &wc_amd_pipeline,     &wc_cpu_pipeline,
 };
 
-wc_status wc_run_pass(const struct wc_options *given)
+static wc_status run_named(const char *name, struct wc_compilation *compilation)
 {
-    options = given;
-    g_auto(LLVMModuleRef) module = NULL;
-    WC_TRY(wc_read_module(options->sources[0], &module));
-    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
-        if (g_strcmp0(options->pass, passes[i].name) == 0) {
-            passes[i].run(module);
-            WC_TRY(wc_verify(module, passes[i].name));
-            return wc_write_module_text(module, options->output);
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(pipelines); i++) {
+        const struct wc_pass *passes = pipelines[i]->passes;
+        if (strcmp(name, pipelines[i]->name) == 0)
+            return wc_run_pipeline(pipelines[i], compilation);
+        g_string_append_printf(known, "\n%s:", pipelines[i]->name);
+        for (size_t j = 0; j < pipelines[i]->count; j++) {
+            if (strcmp(name, wc_pass_name(&passes[j])) == 0)
+                return wc_run_pass(&passes[j], compilation);
+            g_string_append_printf(known, " %s", wc_pass_name(&passes[j]));
         }
-    return wc_fail("--pass names no pass");
+    }
+    return wc_fail("there is no pass '%s'; the pipelines are:%s", name, known->str);
+}
+
+wc_status wc_run_passes(const struct wc_options *options)
+{
+    g_autoptr(wc_program) program = wc_program_new();
+    WC_TRY(wc_read_module(options->sources[0], &program->module));
+    WC_EACH_FUNCTION(function, program->module)
+        if (wc_is_kernel(function)) {
+            struct wc_kernel *kernel = wc_add_kernel(program, g_intern_string(wc_name(function)));
+            kernel->symbol = kernel->name;
+        }
+    if (options->math != WC_MATH_DEFAULT)
+        wc_record_meaning(program->module, (struct wc_meaning){.math = options->math});
+
+    struct wc_compilation compilation = {options, program, options->targets->pdata[0],
+                                         program->module, NULL};
+    g_auto(GStrv) names = g_strsplit(options->pass ? options->pass : "?", ",", -1);
+    wc_status status = WC_OK;
+    for (char **name = names; *name && !status; name++)
+        status = run_named(*name, &compilation) || wc_verify(compilation.module, "end");
+    program->module = compilation.module;
+    LLVMDisposeTargetMachine(compilation.machine);
+    return status ? status : wc_write_module_text(program->module, options->output);
 }

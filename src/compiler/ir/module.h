@@ -1,4 +1,5 @@
-/* Whole modules: reading, writing, linking, optimising and generating code. */
+/* Whole modules: reading, writing, linking, optimising and generating code. module/ has a file for
+ * each job. */
 #ifndef WC_COMPILER_IR_MODULE_H
 #define WC_COMPILER_IR_MODULE_H
 
@@ -11,6 +12,8 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMTargetMachineRef, LLVMDisposeTargetMachine, 
 
 /* Makes LLVM's errors ours. A job that LLVM cannot finish exits with a message. */
 void wc_start_llvm(void);
+/* Frees `message`, which is LLVM's. */
+wc_status wc_fail_with_llvm(const char *what, char *message);
 /* Sets LLVM's command-line options, for the rest of the process: call it in a job, once for each.
  */
 void wc_set_llvm_options(const char *const *options, size_t count);
@@ -47,7 +50,7 @@ void wc_optimise_function(LLVMValueRef function, LLVMTargetMachineRef machine,
 
 /* Invalid IR is our own bug. `stage` says where it was found. */
 wc_status wc_verify(LLVMModuleRef module, const char *stage);
-/* Prints the module if WARPC_DUMP_IR names this stage. */
+/* Prints the module if WARPC_DUMP_IR names this stage, or is "all". */
 void wc_dump_stage(LLVMModuleRef module, const char *stage);
 
 wc_status wc_generate_code(LLVMModuleRef module, LLVMTargetMachineRef machine,

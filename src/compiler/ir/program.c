@@ -36,6 +36,11 @@ void wc_program_free(wc_program *program)
     g_free(program);
 }
 
+char *wc_code_symbol(uint64_t unit_id)
+{
+    return g_strdup_printf(WC_CODE_PREFIX "%016" G_GINT64_MODIFIER "x", unit_id);
+}
+
 GPtrArray *wc_programs_new(void)
 {
     return g_ptr_array_new_with_free_func((GDestroyNotify)wc_program_free);

@@ -46,6 +46,10 @@ GPtrArray *wc_programs_new(void);
 struct wc_kernel *wc_add_kernel(wc_program *program, const char *name);
 struct wc_variable *wc_add_variable(wc_program *program, const char *name);
 
+/* What a unit's descriptor calls its `struct wc_code`. The caller frees it. */
+#define WC_CODE_PREFIX "warpc.code."
+char *wc_code_symbol(uint64_t unit_id);
+
 /* WC_MANIFEST_IMPORTS and WC_MANIFEST_EXPORTS, as they apply. */
 uint32_t wc_link_flags(const wc_program *program);
 /* The functions and variables for which `test` holds. The caller frees the array. */

@@ -1,11 +1,12 @@
-/* Passes over device IR that several back ends share. Each is in the file of its name, and
- * `warpc-compiler pass --pass=NAME` runs those that need only a module. */
+/* Passes over device IR that several back ends share. Each is in the file of its name, and those
+ * that are only for GPUs are in gpu/. pipeline.h says how they run. */
 #ifndef WC_COMPILER_IR_PASSES_H
 #define WC_COMPILER_IR_PASSES_H
 
-#include "compiler/ir/llvm.h"
-#include "compiler/options.h"
-#include "support/status.h"
+#include "compiler/passes/pipeline.h"
+
+/* The first runs once on a program's module, and the second on each target's copy of it. */
+extern const struct wc_pipeline wc_neutral_pipeline, wc_target_pipeline;
 
 /* Replaces what depends on the data layout by byte offsets and sized storage. */
 void wc_freeze_layout(LLVMModuleRef module);
@@ -20,12 +21,6 @@ void wc_narrow_element_stores(LLVMModuleRef module);
 
 /* For GPUs: keeps LLVM from moving accesses across a call of a function that orders memory. */
 void wc_expose_ordering(LLVMModuleRef module);
-
-/* For the CPU: gives vectors a calling convention that all its instruction sets share. */
-void wc_pass_vectors_by_address(LLVMModuleRef module);
-
-/* For AMD, last before the code generator, which would lose a phi's value on some paths. */
-void wc_pin_phi_operands(LLVMModuleRef module);
 
 /* Takes off the host's attributes and those that forbid a value to be unset, and marks what may
  * wait for other threads as convergent. */
@@ -47,6 +42,8 @@ bool wc_depends_on_target(LLVMModuleRef module);
 
 /* Reports all that the kind of target cannot do. */
 wc_status wc_check_device_code(LLVMModuleRef module, unsigned target);
+/* Fills in what each kernel needs of shared memory and stack, and reports what exceeds a limit. */
+wc_status wc_measure_memory(const struct wc_compilation *compilation);
 
 /* Marks the functions that wait for other threads as always-inline. Returns whether any do. */
 bool wc_inline_cooperation(LLVMModuleRef module);
@@ -55,14 +52,18 @@ bool wc_inline_cooperation(LLVMModuleRef module);
 void wc_keep_only_entries(LLVMModuleRef module);
 
 /* Turns the intrinsics that a back end cannot be trusted with into maths library calls, and applies
- * the --math mode. wc_link_device_library() with a maths library follows. */
-void wc_route_maths(LLVMModuleRef module, enum wc_math math);
+ * the module's --math mode. wc_link_device_library() with a maths library follows. */
+void wc_route_maths(LLVMModuleRef module);
 
 /* Replaces each shared variable by the address that `place` builds, once in each function that uses
  * it. Constant tables that hold such an address become local arrays, which is all that
  * happens if `place` is NULL. */
 typedef LLVMValueRef wc_shared_placer(LLVMBuilderRef builder, LLVMValueRef variable, void *data);
 void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data);
+void wc_unfold_shared_tables(LLVMModuleRef module); /* the case of no `place` */
+
+/* For GPUs: keeps only the line tables of debug information, and those only under -g. */
+wc_status wc_keep_line_tables(struct wc_compilation *compilation);
 
 /* For GPUs: gives each variable its address space, which LLVM numbers alike for both vendors. */
 enum { WC_GLOBAL_SPACE = 1, WC_SHARED_SPACE = 3, WC_CONSTANT_SPACE = 4 };

@@ -104,3 +104,8 @@ void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data)
             LLVMDeleteGlobal(table);
         }
 }
+
+void wc_unfold_shared_tables(LLVMModuleRef module)
+{
+    wc_place_shared(module, NULL, NULL);
+}

@@ -194,8 +194,9 @@ static void square_directly(LLVMModuleRef module, const char *power)
     }
 }
 
-void wc_route_maths(LLVMModuleRef module, enum wc_math math)
+void wc_route_maths(LLVMModuleRef module)
 {
+    enum wc_math math = wc_meaning_of(module).math;
     WC_EACH_FUNCTION(function, module)
         WC_EACH_INSTRUCTION(instruction, function) {
             const struct route *route = route_of(instruction, math);

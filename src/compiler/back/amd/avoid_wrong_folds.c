@@ -208,9 +208,10 @@ static void hide_products(LLVMValueRef function)
             wc_hide_result(instruction);
 }
 
-void wc_amd_avoid_wrong_folds(LLVMModuleRef module, LLVMTargetMachineRef machine)
+wc_status wc_amd_avoid_wrong_folds(struct wc_compilation *compilation)
 {
-    char *chip_features = LLVMGetTargetMachineFeatureString(machine);
+    LLVMModuleRef module = compilation->module;
+    char *chip_features = LLVMGetTargetMachineFeatureString(compilation->machine);
     WC_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function))
             continue;
@@ -225,4 +226,5 @@ void wc_amd_avoid_wrong_folds(LLVMModuleRef module, LLVMTargetMachineRef machine
         wc_set_text_attribute(function, "target-features", features);
     }
     LLVMDisposeMessage(chip_features);
+    return WC_OK;
 }

@@ -40,7 +40,7 @@ static void set_bounds(LLVMValueRef entry, const struct wc_kernel *kernel, unsig
         wc_set_text_attribute(entry, "amdgpu-waves-per-eu", least_waves);
 }
 
-void wc_amd_adapt_entries(const struct wc_compilation *compilation)
+wc_status wc_amd_adapt_entries(struct wc_compilation *compilation)
 {
     wc_make_parameters_global(compilation->module, WC_CONSTANT_SPACE);
     WC_EACH_ITEM(struct wc_kernel *, kernel, compilation->program->kernels) {
@@ -50,4 +50,5 @@ void wc_amd_adapt_entries(const struct wc_compilation *compilation)
         read_aggregates_in_place(entry);
         set_bounds(entry, kernel, wc_amd_warp_size(compilation->target));
     }
+    return WC_OK;
 }

@@ -35,8 +35,9 @@ static void lower_traps(LLVMModuleRef module, const char *intrinsic)
     }
 }
 
-wc_status wc_amd_lower_log_calls(LLVMModuleRef module)
+wc_status wc_amd_lower_log_calls(struct wc_compilation *compilation)
 {
+    LLVMModuleRef module = compilation->module;
     lower_traps(module, "llvm.trap");
     lower_traps(module, "llvm.ubsantrap");
     wc_status status = WC_OK;

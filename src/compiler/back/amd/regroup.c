@@ -36,10 +36,12 @@ static bool cooperates(LLVMValueRef function)
     return false;
 }
 
-void wc_amd_regroup_lanes(LLVMModuleRef module, unsigned lanes)
+wc_status wc_amd_regroup_lanes(struct wc_compilation *compilation)
 {
+    LLVMModuleRef module = compilation->module;
+    unsigned lanes = wc_amd_warp_size(compilation->target);
     if (!wc_inline_cooperation(module))
-        return;
+        return WC_OK;
     /* A value that comes out of a call or a local variable would count as differing by lane. */
     wc_fold_op(module, WC_OP_WARP_SIZE, lanes);
     wc_reset_attributes(module);
@@ -55,4 +57,5 @@ void wc_amd_regroup_lanes(LLVMModuleRef module, unsigned lanes)
             wc_prepare_flow(function);
             wc_regroup_lanes(function, &wave);
         }
+    return WC_OK;
 }

@@ -72,8 +72,9 @@ static void check_room_before(LLVMValueRef call, unsigned need_bytes, unsigned u
     wc_build_named_call(builder, "warpc.amd.check.stack", wc_void_type(), WC_VALUES(wanted));
 }
 
-wc_status wc_amd_guard_stack(LLVMModuleRef module, const struct wc_target *target)
+wc_status wc_amd_guard_stack(struct wc_compilation *compilation)
 {
+    LLVMModuleRef module = compilation->module;
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     g_autoptr(GHashTable) needs = g_hash_table_new(NULL, NULL);
     struct frames frames = {graph, needs, 0, 0};
@@ -87,7 +88,7 @@ wc_status wc_amd_guard_stack(LLVMModuleRef module, const struct wc_target *targe
         WC_EACH_INSTRUCTION(instruction, function) {
             const unsigned need = uncounted_need(&frames, instruction);
             if (need)
-                check_room_before(instruction, need, saved_unit_bytes(target));
+                check_room_before(instruction, need, saved_unit_bytes(compilation->target));
             checked_bytes = MAX(checked_bytes, need);
         }
     if (!checked_bytes)

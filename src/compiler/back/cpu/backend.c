@@ -43,7 +43,7 @@ wc_status wc_link_cpu_maths(const struct wc_cpu_plan *plan)
 {
     LLVMModuleRef module = plan->compilation->module;
     enum wc_math math = plan->compilation->options->math;
-    wc_route_maths(module, math);
+    wc_route_maths(module);
     return wc_link_device_library(module,
                                   math == WC_MATH_PORTABLE ? "maths-portable" : "maths-cpu");
 }
@@ -151,14 +151,20 @@ static void drop_streaming_hints(LLVMModuleRef module)
             LLVMSetMetadata(instruction, streaming, NULL);
 }
 
+/* What both tiers start from. */
+static const struct wc_pass common_passes[] = {
+    WC_PASS(wc_keep_only_entries),
+    WC_PASS(drop_streaming_hints),
+    WC_PASS(wc_pass_vectors_by_address),
+    WC_PASS(wc_unfold_shared_tables),
+};
+const struct wc_pipeline wc_cpu_pipeline = WC_PIPELINE("for-cpu", common_passes);
+
 /* The variables, and the functions that cannot be inlined, exist once: in the reference tier. */
 static void prepare_module(struct wc_cpu_plan *plan)
 {
     LLVMModuleRef module = plan->compilation->module;
-    wc_keep_only_entries(module);
-    drop_streaming_hints(module);
-    wc_pass_vectors_by_address(module);
-    wc_place_shared(module, NULL, NULL);
+    wc_run_pipeline(&wc_cpu_pipeline, plan->compilation); /* none of its passes can fail */
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     lay_out_shared(plan, graph);
 
@@ -228,4 +234,4 @@ static wc_status collect(const struct wc_compilation *compilation, wc_outputs *o
     return WC_OK;
 }
 
-const struct wc_backend wc_cpu_backend = {WARPC_TARGET_CPU, list, recognise, start, collect};
+const struct wc_backend wc_cpu_backend = {WARPC_TARGET_CPU, list, recognise, NULL, start, collect};

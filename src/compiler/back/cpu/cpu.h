@@ -9,7 +9,7 @@
 
 /* What all of the objects must agree on. */
 struct wc_cpu_plan {
-    const struct wc_compilation *compilation;
+    struct wc_compilation *compilation;
     GHashTable *shared_offsets; /* a shared variable's interned name -> its offset in a block's */
     uint64_t *shared_bytes;     /* by kernel */
     unsigned variants;          /* a bit for each of the fast tier that is compiled */
@@ -46,5 +46,9 @@ void wc_converge_lanes(LLVMModuleRef module);
 /* Each changes the compilation's module, so each runs in a job. */
 wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *output);
 wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan);
+
+extern const struct wc_pipeline wc_cpu_pipeline;
+/* Gives vectors a calling convention that all the variants share. */
+void wc_pass_vectors_by_address(LLVMModuleRef module);
 
 #endif

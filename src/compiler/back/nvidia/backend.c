@@ -1,4 +1,6 @@
 #include "compiler/back/nvidia/nvidia.h"
+#include "compiler/ir/diagnostic.h"
+#include "compiler/ir/vocabulary.h"
 #include "compiler/jobs.h"
 #include "support/files.h"
 
@@ -6,7 +8,7 @@
 
 /* With the oldest PTX ISA version that has each, times ten: drivers refuse PTX newer than they are.
  * Code for a name with a suffix runs only on that chip (a) or its family (f). */
-static const struct chip {
+static const struct nvidia_chip {
     const char *name;
     unsigned ptx_version;
 } chips[] = {
@@ -18,7 +20,7 @@ static const struct chip {
     {"sm_121f", 88},
 };
 
-static const struct chip *chip_named(const char *name)
+static const struct nvidia_chip *chip_named(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(chips); i++)
         if (strcmp(name, chips[i].name) == 0)
@@ -34,9 +36,9 @@ static void list(GPtrArray *names)
 
 /* PTX runs on every later chip, so one that is newer than the table gets the code of the nearest
  * before it. Every chip before sm_103 is in the table, and another such name is a mistake. */
-static const struct chip *chip_before(const char *name)
+static const struct nvidia_chip *chip_before(const char *name)
 {
-    const struct chip *found = NULL;
+    const struct nvidia_chip *found = NULL;
     if (!g_regex_match_simple("\\Asm_1[0-9][0-9]\\z", name, G_REGEX_RAW, 0) ||
         strverscmp(name, "sm_103") < 0)
         return NULL;
@@ -48,7 +50,7 @@ static const struct chip *chip_before(const char *name)
 
 static bool recognise(struct wc_target *target)
 {
-    const struct chip *chip = chip_named(target->name);
+    const struct nvidia_chip *chip = chip_named(target->name);
     if (!chip && !(chip = chip_before(target->name)))
         return false;
     target->name = g_intern_static_string(chip->name);
@@ -59,6 +61,25 @@ static bool recognise(struct wc_target *target)
 unsigned wc_oldest_ptx_version(const struct wc_target *target)
 {
     return chip_named(target->name)->ptx_version;
+}
+
+/* NVIDIA's driver places a module's variables no better than this, whatever the PTX asks for. */
+static wc_status limit_alignment(const struct wc_compilation *compilation)
+{
+    enum { MAX_ALIGNMENT = 256 };
+    wc_status status = WC_OK;
+    WC_EACH_GLOBAL(global, compilation->module) {
+        if (wc_is_shared(global) || LLVMGetAlignment(global) <= MAX_ALIGNMENT)
+            continue;
+        /* The program cannot see the address of a local's initialiser. */
+        if (LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr)
+            LLVMSetAlignment(global, MAX_ALIGNMENT);
+        else
+            status = wc_error_at(wc_location_of(global),
+                                 "'%s' is aligned to %u bytes, and the limit on NVIDIA is %d",
+                                 wc_source_name(global), LLVMGetAlignment(global), MAX_ALIGNMENT);
+    }
+    return status;
 }
 
 wc_status wc_emit_ptx(struct wc_compilation *compilation, const char *output)
@@ -103,4 +124,5 @@ static wc_status collect(const struct wc_compilation *compilation, wc_outputs *o
     return WC_OK;
 }
 
-const struct wc_backend wc_nvidia_backend = {WARPC_TARGET_NVIDIA, list, recognise, start, collect};
+const struct wc_backend wc_nvidia_backend = {WARPC_TARGET_NVIDIA, list,  recognise,
+                                             limit_alignment,     start, collect};

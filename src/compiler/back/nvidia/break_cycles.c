@@ -8,7 +8,7 @@
 
 #define STAND_IN "$ahead$"
 
-GPtrArray *wc_nvidia_break_cycles(LLVMModuleRef module)
+void wc_nvidia_break_cycles(LLVMModuleRef module)
 {
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
@@ -16,7 +16,6 @@ GPtrArray *wc_nvidia_break_cycles(LLVMModuleRef module)
         if (!LLVMIsDeclaration(global) && wc_closes_cycle(graph, global))
             g_ptr_array_add(variables, global);
 
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     WC_EACH_ITEM(LLVMValueRef, variable, variables) {
         if (wc_is_local(variable))
             wc_rename(variable, "warpc$cyclic$%u", variable_index);
@@ -27,17 +26,12 @@ GPtrArray *wc_nvidia_break_cycles(LLVMModuleRef module)
                                         LLVMGetPointerAddressSpace(LLVMTypeOf(variable)));
         LLVMSetAlignment(stand_in, LLVMGetAlignment(variable));
         LLVMReplaceAllUsesWith(variable, stand_in);
-        g_ptr_array_add(names, g_strdup(wc_name(variable)));
     }
-    return names;
 }
 
 /* ptxas wants the type spelt as in the definition, and that depends on the value. */
-static void append_declarations(GString *out, char *const *lines, const GPtrArray *names)
+static void append_declarations(GString *out, char *const *lines, LLVMModuleRef module)
 {
-    g_autoptr(GHashTable) wanted = g_hash_table_new(g_str_hash, g_str_equal);
-    WC_EACH_ITEM(char *, name, names)
-        g_hash_table_add(wanted, name);
     g_autoptr(GRegex) definition =
         g_regex_new("^\\.visible( \\.\\w+ \\.align \\d+ \\.\\w+ ([\\w$]+)\\S*) =", 0, 0, NULL);
     for (; *lines; lines++) {
@@ -45,14 +39,15 @@ static void append_declarations(GString *out, char *const *lines, const GPtrArra
         if (!g_regex_match(definition, *lines, 0, &match))
             continue;
         g_autofree char *head = g_match_info_fetch(match, 1), *name = g_match_info_fetch(match, 2);
-        if (g_hash_table_contains(wanted, name))
+        g_autofree char *stand_in = g_strconcat(name, STAND_IN, NULL);
+        if (LLVMGetNamedGlobal(module, stand_in))
             g_string_append_printf(out, ".extern%s;\n", head);
     }
 }
 
-void wc_nvidia_declare_ahead(GString *ptx, const GPtrArray *names)
+void wc_nvidia_declare_ahead(GString *ptx, LLVMModuleRef module)
 {
-    if (!names->len)
+    if (!strstr(ptx->str, STAND_IN))
         return;
     g_auto(GStrv) lines = g_strsplit(ptx->str, "\n", -1);
     g_string_truncate(ptx, 0);
@@ -64,6 +59,6 @@ void wc_nvidia_declare_ahead(GString *ptx, const GPtrArray *names)
             g_string_append(ptx, *part);
         g_string_append_c(ptx, '\n');
         if (g_str_has_prefix(*line, ".address_size"))
-            append_declarations(ptx, lines, names);
+            append_declarations(ptx, lines, module);
     }
 }

@@ -66,8 +66,9 @@ static wc_status lower_call(LLVMModuleRef module, LLVMValueRef call)
     return WC_OK;
 }
 
-wc_status wc_nvidia_lower_printf(LLVMModuleRef module)
+wc_status wc_nvidia_lower_printf(struct wc_compilation *compilation)
 {
+    LLVMModuleRef module = compilation->module;
     wc_status status = WC_OK;
     g_autoptr(GPtrArray) calls = wc_calls_of(module, wc_op_name(WC_OP_PRINTF));
     WC_EACH_ITEM(LLVMValueRef, call, calls)

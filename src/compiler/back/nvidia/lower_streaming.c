@@ -4,7 +4,7 @@
 #include "compiler/passes/passes.h"
 
 /* The value's bits, as PTX has them in one register or two. */
-static const struct form {
+static const struct streaming_form {
     unsigned size_bytes;
     const char *suffix, *letter;
     unsigned register_bits;
@@ -22,8 +22,8 @@ static LLVMValueRef reinterpret(LLVMBuilderRef builder, LLVMValueRef value, LLVM
                : LLVMBuildBitCast(builder, value, type, "");
 }
 
-static LLVMValueRef build_load(LLVMBuilderRef builder, const struct form *form, const char *space,
-                               LLVMValueRef pointer)
+static LLVMValueRef build_load(LLVMBuilderRef builder, const struct streaming_form *form,
+                               const char *space, LLVMValueRef pointer)
 {
     bool is_pair = form->size_bytes == 16;
     LLVMTypeRef word = wc_int_type(form->register_bits), bits = wc_int_type(form->size_bytes * 8);
@@ -43,8 +43,8 @@ static LLVMValueRef build_load(LLVMBuilderRef builder, const struct form *form, 
     return pair;
 }
 
-static void build_store(LLVMBuilderRef builder, const struct form *form, const char *space,
-                        LLVMValueRef pointer, LLVMValueRef value)
+static void build_store(LLVMBuilderRef builder, const struct streaming_form *form,
+                        const char *space, LLVMValueRef pointer, LLVMValueRef value)
 {
     bool is_pair = form->size_bytes == 16;
     LLVMTypeRef word = wc_int_type(form->register_bits);
@@ -60,7 +60,8 @@ static void build_store(LLVMBuilderRef builder, const struct form *form, const c
     wc_build_assembly(builder, text, constraints, wc_void_type(), operands, 2 + is_pair);
 }
 
-static const struct form *form_of(LLVMModuleRef module, LLVMTypeRef type, unsigned alignment)
+static const struct streaming_form *form_of(LLVMModuleRef module, LLVMTypeRef type,
+                                            unsigned alignment)
 {
     LLVMTypeRef element = wc_element_type(type);
     if (wc_is_kind(type, LLVMStructTypeKind) || wc_is_kind(type, LLVMArrayTypeKind) ||
@@ -78,7 +79,8 @@ static void lower(LLVMModuleRef module, LLVMValueRef access)
     LLVMValueRef pointer = wc_accessed_pointer(access);
     LLVMValueRef value = LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0);
     unsigned address_space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
-    const struct form *form = form_of(module, LLVMTypeOf(value), LLVMGetAlignment(access));
+    const struct streaming_form *form =
+        form_of(module, LLVMTypeOf(value), LLVMGetAlignment(access));
     if (!form || address_space > WC_GLOBAL_SPACE || LLVMGetVolatile(access) || LLVMIsAtomic(access))
         return;
     const char *space = address_space ? ".global" : "";

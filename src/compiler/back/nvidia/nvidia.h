@@ -14,15 +14,18 @@ wc_status wc_assemble_ptx(const struct wc_compilation *compilation, const char *
 /* Times ten. */
 unsigned wc_oldest_ptx_version(const struct wc_target *target);
 
-/* The steps that have a file of their own. */
-/* Runs after the optimiser, and leaves always-inline functions. */
+/* pipeline.c: from checked device IR to what LLVM's code generator gets. */
+extern const struct wc_pipeline wc_nvidia_pipeline;
+
+/* The passes that have a file of their own. */
+wc_status wc_nvidia_lower_printf(struct wc_compilation *compilation);
+void wc_nvidia_lower_atomics(LLVMModuleRef module);
 void wc_nvidia_guard_private_atomics(LLVMModuleRef module);
 void wc_nvidia_lower_streaming(LLVMModuleRef module);
-/* Returns the names that wc_nvidia_declare_ahead() must be given with the module's PTX. */
-GPtrArray *wc_nvidia_break_cycles(LLVMModuleRef module);
-void wc_nvidia_declare_ahead(GString *ptx, const GPtrArray *names);
+void wc_nvidia_break_cycles(LLVMModuleRef module);
+
+/* Edits of the PTX. The first completes wc_nvidia_break_cycles(). */
+void wc_nvidia_declare_ahead(GString *ptx, LLVMModuleRef module);
 void wc_nvidia_narrow_stores(GString *ptx);
-wc_status wc_nvidia_lower_printf(LLVMModuleRef module);
-void wc_nvidia_lower_atomics(LLVMModuleRef module);
 
 #endif

@@ -159,7 +159,7 @@ static enum CXChildVisitResult find_mark(CXCursor cursor, CXCursor parent G_GNUC
     return CXChildVisit_Continue;
 }
 
-struct search {
+struct mark_search {
     wc_source *source;
     GHashTable *kernels;   /* mark -> its last CXCursor */
     GHashTable *variables; /* the interned names of all that are seen */
@@ -168,7 +168,7 @@ struct search {
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
 {
-    struct search *search = data;
+    struct mark_search *search = data;
     enum wc_mark_kind kind = WC_MARK_NONE;
     bool is_variable =
         cursor.kind == CXCursor_VarDecl && clang_getCursorLinkage(cursor) != CXLinkage_NoLinkage;
@@ -187,7 +187,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
     return search->enters_bodies ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
-static bool has_seen_all_variables(const struct search *search)
+static bool has_seen_all_variables(const struct mark_search *search)
 {
     WC_EACH_GLOBAL(global, search->source->host)
         if (LLVMIsDeclaration(global) &&
@@ -196,7 +196,7 @@ static bool has_seen_all_variables(const struct search *search)
     return true;
 }
 
-static wc_status read_kernels(const struct search *search)
+static wc_status read_kernels(const struct mark_search *search)
 {
     wc_status status = WC_OK;
     WC_EACH_ITEM(struct wc_mark *, mark, search->source->kernels) {
@@ -225,7 +225,7 @@ static wc_status read_unit(wc_source *source, CXIndex index, const GPtrArray *wo
         return wc_fail("libclang cannot parse %s", source->path);
     g_autoptr(GHashTable) kernels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
-    struct search search = {source, kernels, variables, enters_bodies};
+    struct mark_search search = {source, kernels, variables, enters_bodies};
     clang_visitChildren(clang_getTranslationUnitCursor(unit), visit, &search);
     wc_status status = enters_bodies || has_seen_all_variables(&search)
                            ? read_kernels(&search)

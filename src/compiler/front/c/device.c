@@ -199,6 +199,15 @@ static wc_status refuse_fast_math(LLVMModuleRef module)
     return WC_OK;
 }
 
+/* These take the host out of what has been extracted and linked with the language's library. */
+static const struct wc_pass c_passes[] = {
+    WC_PASS(wc_freeze_layout),
+    WC_PASS(wc_lower_variadics),
+    WC_PASS(wc_reset_attributes),
+    WC_STAGE("device"),
+};
+const struct wc_pipeline wc_c_pipeline = WC_PIPELINE("from-c", c_passes);
+
 wc_status wc_extract_device_code(wc_source *source)
 {
     g_autofree char *library_path = wc_device_library_path("language");
@@ -221,9 +230,6 @@ wc_status wc_extract_device_code(wc_source *source)
     WC_TRY(wc_link_library(module, library));
     if (source->options->math == WC_MATH_PORTABLE)
         WC_TRY(refuse_fast_math(module));
-
-    wc_freeze_layout(module);
-    wc_lower_variadics(module);
-    wc_reset_attributes(module);
-    return wc_verify(module, "device");
+    struct wc_compilation compilation = {source->options, source->program, .module = module};
+    return wc_run_pipeline(&wc_c_pipeline, &compilation);
 }

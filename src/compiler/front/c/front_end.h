@@ -22,6 +22,8 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
 void wc_source_free(wc_source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_source, wc_source_free)
 
+extern const struct wc_pipeline wc_c_pipeline;
+
 bool wc_has_device_code(const wc_source *source);
 
 /* Writes the host's object, with or without device code. Changes source->host. */

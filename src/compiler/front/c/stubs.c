@@ -4,7 +4,6 @@
 #include "compiler/front/c/steps.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/vocabulary.h"
-#include "compiler/native.h"
 
 /* Those up to 100 are the implementation's, so the program's own constructors may launch. */
 enum { REGISTRATION_PRIORITY = 90 };

@@ -4,9 +4,6 @@
 
 #include "compiler/driver/build.h"
 
-/* What a unit's descriptor calls its `struct wc_code`. The caller frees it. */
-char *wc_code_symbol(uint64_t unit_id);
-
 /* How the `struct wc_code` of a unit is defined. */
 enum wc_code_linkage {
     WC_CODE_LOCAL,   /* the unit stands alone */

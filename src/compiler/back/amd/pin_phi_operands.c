@@ -2,7 +2,7 @@
  * then loses it unless the blocks form a plain if-else (docs/llvm.md). Out: IR in which each
  * operand at risk goes through a select, which has a cost. Its condition stays opaque until
  * instruction selection, where it is true, so no code comes of it. */
-#include "compiler/passes/passes.h"
+#include "compiler/back/amd/amd.h"
 
 /* The block that alone branches to this one, else NULL. */
 static LLVMBasicBlockRef only_predecessor(LLVMBasicBlockRef block)
@@ -60,7 +60,7 @@ static void pin(LLVMValueRef phi, unsigned operand, LLVMValueRef branch)
                                    LLVMConstNull(LLVMTypeOf(phi)), ""));
 }
 
-void wc_pin_phi_operands(LLVMModuleRef module)
+void wc_amd_pin_phi_operands(LLVMModuleRef module)
 {
     WC_EACH_FUNCTION(function, module)
         WC_EACH_BLOCK(block, function)

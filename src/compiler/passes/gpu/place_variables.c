@@ -25,7 +25,6 @@ static void place_shared_start(LLVMModuleRef module)
 
 void wc_place_variables(LLVMModuleRef module)
 {
-    wc_place_shared(module, NULL, NULL);
     place_dynamic_shared(module);
     place_shared_start(module);
     WC_EACH_GLOBAL(global, module) {

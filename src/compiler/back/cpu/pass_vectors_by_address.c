@@ -1,7 +1,7 @@
 /* On the CPU, code for one instruction set calls functions that were compiled for another. Which
  * registers carry a vector of more than 16 bytes depends on that set. Out: IR that passes and
  * returns such vectors in memory. Where a call is inlined, they go back into registers. */
-#include "compiler/passes/passes.h"
+#include "compiler/back/cpu/cpu.h"
 
 enum { COMMON_REGISTER_BYTES = 16 };
 

@@ -10,12 +10,12 @@ enum {
     MAX_UNROLLED_BATCHES = 4,
 };
 
-struct copy {
+struct block_copy {
     LLVMValueRef to, from; /* `from` is a fill's byte */
     unsigned word_bytes;
 };
 
-static bool is_fill(struct copy copy)
+static bool is_fill(struct block_copy copy)
 {
     return wc_int_bits(LLVMTypeOf(copy.from));
 }
@@ -26,7 +26,7 @@ static LLVMTypeRef word_type(unsigned size_bytes)
                            : LLVMVectorType(wc_int_type(32), size_bytes / 4);
 }
 
-static LLVMValueRef fetch(LLVMBuilderRef builder, struct copy copy, uint64_t offset_bytes)
+static LLVMValueRef fetch(LLVMBuilderRef builder, struct block_copy copy, uint64_t offset_bytes)
 {
     LLVMTypeRef type = word_type(copy.word_bytes);
     if (!is_fill(copy))
@@ -38,7 +38,8 @@ static LLVMValueRef fetch(LLVMBuilderRef builder, struct copy copy, uint64_t off
     return type == element ? pattern : wc_build_splat(builder, pattern, LLVMGetVectorSize(type));
 }
 
-static void build_unrolled(LLVMBuilderRef builder, struct copy copy, uint64_t start, uint64_t end)
+static void build_unrolled(LLVMBuilderRef builder, struct block_copy copy, uint64_t start,
+                           uint64_t end)
 {
     while (start < end) {
         while (copy.word_bytes > end - start)
@@ -54,7 +55,7 @@ static void build_unrolled(LLVMBuilderRef builder, struct copy copy, uint64_t st
 }
 
 /* In a function of its own, which the inliner puts in place. */
-static void build_loop(LLVMBuilderRef caller, struct copy copy, uint64_t size_bytes)
+static void build_loop(LLVMBuilderRef caller, struct block_copy copy, uint64_t size_bytes)
 {
     uint64_t batch_bytes = (uint64_t)BATCH_WORDS * copy.word_bytes;
     LLVMValueRef function = wc_add_inline_function(wc_builder_module(caller), wc_void_type(),
@@ -97,8 +98,8 @@ void wc_expand_copy(LLVMValueRef call)
     if (!wc_is_int(LLVMGetOperand(call, SIZE), &size_bytes) ||
         !LLVMIsNull(LLVMGetOperand(call, IS_VOLATILE)))
         return;
-    struct copy copy = {LLVMGetOperand(call, TO), LLVMGetOperand(call, FROM),
-                        alignment_of(call, TO)};
+    struct block_copy copy = {LLVMGetOperand(call, TO), LLVMGetOperand(call, FROM),
+                              alignment_of(call, TO)};
     if (!is_fill(copy))
         copy.word_bytes = MIN(copy.word_bytes, alignment_of(call, FROM));
     g_auto(LLVMBuilderRef) builder = wc_builder_before(call);

@@ -1,4 +1,4 @@
-#include "compiler/native.h"
+#include "compiler/driver/native.h"
 
 #include "abi/cpu.h"
 #include "abi/unit.h"
@@ -6,15 +6,6 @@
 #include "compiler/ir/module.h"
 #include "support/files.h"
 #include "support/process.h"
-
-#include <inttypes.h>
-
-#define CODE_PREFIX "warpc.code."
-
-char *wc_code_symbol(uint64_t unit_id)
-{
-    return g_strdup_printf(CODE_PREFIX "%016" PRIx64, unit_id);
-}
 
 static LLVMValueRef add_bundle(LLVMModuleRef module, const wc_build *build)
 {
@@ -88,7 +79,7 @@ wc_status wc_write_object(const wc_build *build, enum wc_code_linkage linkage,
                    /* ld -r leaves this table of symbol numbers stale. */
                    "--remove-section=.llvm_addrsig", whole, NULL);
     if (linkage == WC_CODE_LOCAL)
-        wc_command_add(hide, "--localize-symbol=" CODE_PREFIX "*", NULL);
+        wc_command_add(hide, "--localize-symbol=" WC_CODE_PREFIX "*", NULL);
     g_autoptr(GBytes) bytes = NULL;
     WC_TRY(wc_run(link) || wc_run(hide) || wc_read_file(whole, &bytes));
     return wc_write_bytes(output, bytes);

@@ -1,4 +1,4 @@
-; RUN: %{pass}=pin_phi_operands > %t
+; RUN: %{pass}=amd_pin_phi_operands > %t
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 -stop-after=structurizecfg < %t | FileCheck %s
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 < %t | not grep v_cndmask
 
