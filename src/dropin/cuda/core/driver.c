@@ -1,37 +1,24 @@
 /* Starts the driver, begins each call, and names errors. */
 #include "dropin/cuda/core/driver.h"
 
-#include "runtime/core/thread.h"
+#include "runtime/work/streams.h"
 
 #include <ctype.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
-_Thread_local struct wc_caller wc_caller;
 const warpc_device *wc_exec_device;
 CUresult wc_fault;
 _Atomic bool wc_has_had_context;
 
-static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t exit_key;
 static bool is_inherited;
 static atomic_bool last_asked_for_table;
-
-void wc_lock_driver(void)
-{
-    pthread_mutex_lock(&driver_lock);
-}
-
-void wc_unlock_driver(void)
-{
-    pthread_mutex_unlock(&driver_lock);
-}
 
 /* As with NVIDIA's, a driver that was started before fork() does not work in the child. */
 static void enter_child(void)
 {
     is_inherited = wc_exec_device;
-    pthread_mutex_init(&driver_lock, NULL);
 }
 
 static void leave_thread(void *caller)
@@ -40,9 +27,9 @@ static void leave_thread(void *caller)
     wc_list_clear(&leaving->contexts);
     if (!leaving->has_own_stream || is_inherited)
         return;
-    wc_lock_driver();
-    wc_forget_thread(leaving->id);
-    wc_unlock_driver();
+    wc_lock_objects();
+    wc_destroy_threads_streams(leaving->id);
+    wc_unlock_objects();
 }
 
 __attribute__((constructor)) static void watch_process(void)
@@ -54,10 +41,10 @@ __attribute__((constructor)) static void watch_process(void)
 static CUresult meet_thread(void)
 {
     static unsigned long long thread_count;
-    CU_REQUIRE_ELSE(wc_exec_device && !is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    CU_REQUIRE_ELSE(wc_exec_device, CUDA_ERROR_NOT_INITIALIZED);
     if (wc_caller.id)
         return CUDA_SUCCESS;
-    CU_TRY(wc_result_of(warpc_select_device(wc_exec_device->id)));
+    CU_CALL(warpc_select_device(wc_exec_device->id));
     wc_caller.id = ++thread_count;
     pthread_setspecific(exit_key, &wc_caller);
     return CUDA_SUCCESS;
@@ -66,12 +53,13 @@ static CUresult meet_thread(void)
 CUresult wc_begin_call(bool is_per_thread_variant)
 {
     CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
-    wc_lock_driver();
+    CU_REQUIRE_ELSE(!is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    wc_lock_objects();
     atomic_store_explicit(&last_asked_for_table, false, memory_order_relaxed);
     wc_caller.is_per_thread_variant = is_per_thread_variant;
     CUresult result = meet_thread();
     if (result)
-        wc_unlock_driver();
+        wc_unlock_objects();
     return result;
 }
 
@@ -102,7 +90,9 @@ CUresult wc_result_of(warpc_status status)
     CUresult result = status < WC_COUNT(results) ? results[status] : CUDA_ERROR_UNKNOWN;
     if (!status || status == WARPC_NOT_READY)
         return result;
-    wc_say("%s", warpc_last_error());
+    /* A code says enough of a broken rule, and programs often try what may fail. */
+    if (status != WARPC_ERROR_INVALID || !wc_last_cause())
+        wc_say("%s", warpc_last_error());
     if (wc_last_cause())
         result = (CUresult)wc_last_cause();
     if (status == WARPC_ERROR_KERNEL && !wc_fault)
@@ -118,11 +108,12 @@ CUresult wc_cu_driver_init(unsigned flags)
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     bool is_hidden = visible && (!*visible || *visible == '-');
     CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
-    wc_lock_driver();
+    wc_lock_objects();
     if (!has_tried && !is_hidden)
         wc_exec_device = wc_select_exec_device();
+    wc_api_device = (struct wc_device *)wc_exec_device;
     has_tried = true;
-    wc_unlock_driver();
+    wc_unlock_objects();
     return wc_exec_device ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 

@@ -29,7 +29,7 @@ static CUresult begin(const struct binding *binding, const char *name, _Atomic b
         CU_TRY(begin(&binding_of_##name, #name, &has_said));                             \
         type returned = ((__typeof__(name) *)binding_of_##name.implementation)arguments; \
         if (binding_of_##name.needs_init)                                                \
-            wc_unlock_driver();                                                          \
+            wc_unlock_objects();                                                         \
         return returned;                                                                 \
     }
 #include "cuda.def"

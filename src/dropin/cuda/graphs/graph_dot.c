@@ -1,32 +1,33 @@
 /* Writes a graph in Graphviz's language. */
-#include "dropin/cuda/modules/module.h"
-#include "dropin/cuda/streams/work.h"
+#include "dropin/cuda/streams/stream.h"
+#include "runtime/core/program.h"
 
 #include <stdio.h>
 
 static const char *label_of(const struct wc_work *work)
 {
-    static const char *const labels[] = {
-        [CU_GRAPH_NODE_TYPE_KERNEL] = "kernel",      [CU_GRAPH_NODE_TYPE_MEMCPY] = "copy",
-        [CU_GRAPH_NODE_TYPE_MEMSET] = "fill",        [CU_GRAPH_NODE_TYPE_HOST] = "host function",
-        [CU_GRAPH_NODE_TYPE_GRAPH] = "child graph",  [CU_GRAPH_NODE_TYPE_EMPTY] = "empty",
-        [CU_GRAPH_NODE_TYPE_WAIT_EVENT] = "wait",    [CU_GRAPH_NODE_TYPE_EVENT_RECORD] = "record",
-        [CU_GRAPH_NODE_TYPE_MEM_ALLOC] = "allocate", [CU_GRAPH_NODE_TYPE_MEM_FREE] = "free"};
-    const struct wc_cu_function *function =
-        work->type == CU_GRAPH_NODE_TYPE_KERNEL
-            ? wc_object_find(work->kernel.func, WC_KIND_function)
-            : NULL;
-    return function ? function->name : labels[work->type];
+    static const char *const labels[] = {[WC_WORK_EMPTY] = "empty",
+                                         [WC_WORK_KERNEL] = "kernel",
+                                         [WC_WORK_COPY] = "copy",
+                                         [WC_WORK_FILL] = "fill",
+                                         [WC_WORK_HOST_CALL] = "host function",
+                                         [WC_WORK_CHILD] = "child graph",
+                                         [WC_WORK_RECORD] = "record",
+                                         [WC_WORK_WAIT] = "wait",
+                                         [WC_WORK_ALLOCATE] = "allocate",
+                                         [WC_WORK_FREE] = "free"};
+    const bool has_name = work->kind == WC_WORK_KERNEL && wc_object_exists(work->kernel.function);
+    return has_name ? work->kernel.launch.function->name : labels[work->kind];
 }
 
-static void write_graph(FILE *file, const struct wc_cu_graph *graph)
+static void write_graph(FILE *file, const struct wc_work_graph *graph)
 {
     fprintf(file, "subgraph cluster_%llu {\n", wc_object_id(graph));
-    WC_EACH_ITEM(struct wc_cu_node, node, graph->nodes) {
+    WC_EACH_ITEM(struct wc_work_node, node, graph->nodes) {
         fprintf(file, "%llu [label=\"%s\"];\n", wc_object_id(node), label_of(&node->work));
-        WC_EACH_ITEM(struct wc_cu_node, earlier, node->dependencies)
+        WC_EACH_ITEM(struct wc_work_node, earlier, node->dependencies)
             fprintf(file, "%llu -> %llu;\n", wc_object_id(earlier), wc_object_id(node));
-        if (node->work.type == CU_GRAPH_NODE_TYPE_GRAPH)
+        if (node->work.kind == WC_WORK_CHILD)
             write_graph(file, node->work.child);
     }
     fputs("}\n", file);

@@ -1,15 +1,15 @@
 /* What nodes do. Each type has a function that makes work of its description, and from that come
  * the calls that add such a node, change it, and change its copy in an executable graph. */
 #include "dropin/cuda/memory/memory.h"
-#include "dropin/cuda/modules/module.h"
-#include "dropin/cuda/streams/work.h"
+#include "dropin/cuda/modules/launch.h"
+#include "dropin/cuda/streams/stream.h"
 
 static CUresult kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_work *work)
 {
     CU_REQUIRE(launch && (launch->func || launch->kern));
     CU_TRY(wc_compile_function(launch->func ? launch->func : (void *)launch->kern));
     const struct wc_cu_function *function = wc_object_find(launch->func, WC_KIND_function);
-    struct wc_cu_context *context = function ? function->module->object.context : NULL;
+    struct wc_api_context *context = function ? function->module->object.context : NULL;
     if (!context)
         CU_TRY(wc_use_context(launch->func ? NULL : launch->ctx, &context));
     return wc_kernel_work(launch, context, work);
@@ -24,56 +24,74 @@ static CUresult old_kernel_work(const CUDA_KERNEL_NODE_PARAMS_v1 *old, struct wc
     return kernel_work(&launch, work);
 }
 
-static CUresult event_work(CUgraphNodeType type, CUevent event, struct wc_work *work)
+static CUresult host_work(const CUDA_HOST_NODE_PARAMS *host, struct wc_work *work)
 {
-    CU_REQUIRE(wc_object_find(event, WC_KIND_event));
-    *work = (struct wc_work){.type = type, .event = event};
-    return CUDA_SUCCESS;
+    CU_REQUIRE(host && host->fn);
+    return CU_GIVE(work, ((struct wc_work){WC_WORK_HOST_CALL, .host = {host->fn, host->userData}}));
 }
 
 static CUresult record_work(CUevent event, struct wc_work *work)
 {
-    return event_work(CU_GRAPH_NODE_TYPE_EVENT_RECORD, event, work);
+    CU_REQUIRE(wc_object_find(event, WC_KIND_event));
+    return CU_GIVE(work, ((struct wc_work){WC_WORK_RECORD, .event = event}));
 }
 
 static CUresult wait_work(CUevent event, struct wc_work *work)
 {
-    return event_work(CU_GRAPH_NODE_TYPE_WAIT_EVENT, event, work);
+    CU_REQUIRE(wc_object_find(event, WC_KIND_event));
+    return CU_GIVE(work, ((struct wc_work){WC_WORK_WAIT, .event = event}));
 }
 
 static CUresult child_work(CUgraph handle, struct wc_work *work)
 {
     CU_FIND(graph, graph, handle);
-    *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_GRAPH, .child = wc_graph_clone(graph)};
-    return CUDA_SUCCESS;
+    return CU_GIVE(work, ((struct wc_work){WC_WORK_CHILD, .child = wc_graph_clone(graph)}));
+}
+
+static CUresult allocating(const CUmemPoolProps *properties, size_t bytes, CUdeviceptr *start,
+                           struct wc_work *work)
+{
+    CU_TRY(wc_check_pool_properties(properties));
+    CU_CALL(wc_allocation_work(bytes, work));
+    return CU_GIVE(start, work->memory->start);
 }
 
 static CUresult alloc_work(CUDA_MEM_ALLOC_NODE_PARAMS *description, struct wc_work *work)
 {
     CU_REQUIRE(description);
-    CU_TRY(wc_check_pool_properties(&description->poolProps));
-    return wc_alloc_work(description->bytesize, &description->dptr, work);
+    return allocating(&description->poolProps, description->bytesize, &description->dptr, work);
 }
 
-/* Takes the work. The node is an executable graph's copy, if `executable` is set. */
-static CUresult replace(const CUgraphExec *executable, CUgraphNode handle, struct wc_work *work)
+static CUresult free_work(CUdeviceptr start, struct wc_work *work)
 {
-    struct wc_cu_node *node = wc_object_find(handle, WC_KIND_node);
-    bool fits = node && node->work.type == work->type &&
-                !(executable && wc_executable_node(*executable, handle, &node)) &&
-                !(work->type == CU_GRAPH_NODE_TYPE_GRAPH && wc_graph_sort(work->child));
-    if (!fits) {
-        wc_work_clear(work);
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    wc_work_clear(&node->work);
-    node->work = *work;
-    return CUDA_SUCCESS;
+    return wc_result_of(wc_freeing_work(start, work));
+}
+
+/* These three take the work. */
+
+static CUresult add(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, size_t count,
+                    struct wc_work *work)
+{
+    return wc_result_of(
+        wc_graph_add(node ? graph : NULL, (void *const *)dependencies, count, work, (void **)node));
+}
+
+static CUresult replace(CUgraphNode node, struct wc_work *work)
+{
+    return wc_result_of(wc_replace_work(wc_object_find(node, WC_KIND_node), work));
+}
+
+static CUresult replace_in(CUgraphExec handle, CUgraphNode node, struct wc_work *work)
+{
+    const struct wc_executable *executable = wc_object_find(handle, WC_KIND_executable);
+    const bool has_both = executable && wc_object_find(node, WC_KIND_node);
+    return wc_result_of(
+        wc_replace_work(has_both ? wc_graph_find_clone(executable->graph, node) : NULL, work));
 }
 
 static CUresult check_context(CUcontext handle)
 {
-    struct wc_cu_context *context;
+    struct wc_api_context *context;
     return wc_use_context(handle, &context);
 }
 
@@ -85,14 +103,14 @@ static CUresult check_context(CUcontext handle)
         struct wc_work work;                                                                       \
         __VA_OPT__(CU_TRY(check_context(context));)                                                \
         CU_TRY(make(description, &work));                                                          \
-        return wc_graph_add(node, graph, dependencies, count, &work);                              \
+        return add(node, graph, dependencies, count, &work);                                       \
     }
 #define DEFINE_SET(name, Description, make)                                \
     CUresult wc_cu_graph_##name(CUgraphNode node, Description description) \
     {                                                                      \
         struct wc_work work;                                               \
         CU_TRY(make(description, &work));                                  \
-        return replace(NULL, node, &work);                                 \
+        return replace(node, &work);                                       \
     }
 #define DEFINE_EXEC_SET(name, Description, make, ...)                          \
     CUresult wc_cu_graph_exec_##name(CUgraphExec executable, CUgraphNode node, \
@@ -101,7 +119,7 @@ static CUresult check_context(CUcontext handle)
         struct wc_work work;                                                   \
         __VA_OPT__(CU_TRY(check_context(context));)                            \
         CU_TRY(make(description, &work));                                      \
-        return replace(&executable, node, &work);                              \
+        return replace_in(executable, node, &work);                            \
     }
 #define DEFINE_NODE(add, set, Description, make, ...) \
     DEFINE_ADD(add, Description, make, ##__VA_ARGS__) \
@@ -113,30 +131,53 @@ DEFINE_NODE(add_kernel_node_v2, kernel_node_set_params_v2, const CUDA_KERNEL_NOD
 DEFINE_NODE(add_kernel_node, kernel_node_set_params, const CUDA_KERNEL_NODE_PARAMS_v1 *, old_kernel_work)
 DEFINE_NODE(add_memcpy_node, memcpy_node_set_params, const CUDA_MEMCPY3D *, wc_copy_work, CUcontext context)
 DEFINE_NODE(add_memset_node, memset_node_set_params, const CUDA_MEMSET_NODE_PARAMS *, wc_fill_work, CUcontext context)
-DEFINE_NODE(add_host_node, host_node_set_params, const CUDA_HOST_NODE_PARAMS *, wc_host_work)
+DEFINE_NODE(add_host_node, host_node_set_params, const CUDA_HOST_NODE_PARAMS *, host_work)
 DEFINE_NODE(add_event_record_node, event_record_node_set_event, CUevent, record_work)
 DEFINE_NODE(add_event_wait_node, event_wait_node_set_event, CUevent, wait_work)
 DEFINE_ADD(add_mem_alloc_node, CUDA_MEM_ALLOC_NODE_PARAMS *, alloc_work)
-DEFINE_ADD(add_mem_free_node, CUdeviceptr, wc_free_work)
+DEFINE_ADD(add_mem_free_node, CUdeviceptr, free_work)
 DEFINE_ADD(add_child_graph_node, CUgraph, child_work)
 DEFINE_EXEC_SET(child_graph_node_set_params, CUgraph, child_work)
 
-#define DEFINE_GET(name, Description, node_type, value)                       \
+/* The last argument is the answer, made of the node's `work`. */
+#define DEFINE_GET(name, Description, work_kind, ...)                         \
     CUresult wc_cu_graph_##name(CUgraphNode handle, Description *description) \
     {                                                                         \
         CU_FIND(node, node, handle);                                          \
-        CU_REQUIRE(node->work.type == CU_GRAPH_NODE_TYPE_##node_type);        \
-        return CU_GIVE(description, node->work.value);                        \
+        struct wc_work *work = &node->work;                                   \
+        CU_REQUIRE(work->kind == WC_WORK_##work_kind);                        \
+        return CU_GIVE(description, (__VA_ARGS__));                           \
     }
 
-DEFINE_GET(kernel_node_get_params_v2, CUDA_KERNEL_NODE_PARAMS, KERNEL, kernel)
-DEFINE_GET(memcpy_node_get_params, CUDA_MEMCPY3D, MEMCPY, copy)
-DEFINE_GET(memset_node_get_params, CUDA_MEMSET_NODE_PARAMS, MEMSET, fill)
-DEFINE_GET(host_node_get_params, CUDA_HOST_NODE_PARAMS, HOST, host)
-DEFINE_GET(event_record_node_get_event, CUevent, EVENT_RECORD, event)
-DEFINE_GET(event_wait_node_get_event, CUevent, WAIT_EVENT, event)
-DEFINE_GET(child_graph_node_get_graph, CUgraph, GRAPH, child->object.handle)
+DEFINE_GET(kernel_node_get_params_v2, CUDA_KERNEL_NODE_PARAMS, KERNEL, wc_describe_kernel(&work->kernel))
+DEFINE_GET(memcpy_node_get_params, CUDA_MEMCPY3D, COPY, wc_describe_copy(&work->copy))
+DEFINE_GET(memset_node_get_params, CUDA_MEMSET_NODE_PARAMS, FILL,
+           (CUDA_MEMSET_NODE_PARAMS){work->fill.to, work->fill.pitch_bytes, work->fill.value,
+                                     work->fill.element_bytes, work->fill.width, work->fill.rows})
+DEFINE_GET(host_node_get_params, CUDA_HOST_NODE_PARAMS, HOST_CALL,
+           (CUDA_HOST_NODE_PARAMS){work->host.function, work->host.data})
+DEFINE_GET(event_record_node_get_event, CUevent, RECORD, work->event)
+DEFINE_GET(event_wait_node_get_event, CUevent, WAIT, work->event)
+DEFINE_GET(child_graph_node_get_graph, CUgraph, CHILD, work->child->object.handle)
+DEFINE_GET(mem_alloc_node_get_params, CUDA_MEM_ALLOC_NODE_PARAMS, ALLOCATE,
+           (CUDA_MEM_ALLOC_NODE_PARAMS){.poolProps = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                                      .location.type = CU_MEM_LOCATION_TYPE_DEVICE},
+                                        .bytesize = work->memory->size_bytes,
+                                        .dptr = work->memory->start})
+DEFINE_GET(mem_free_node_get_params, CUdeviceptr, FREE, work->memory->start)
 /* clang-format on */
+
+CUresult wc_cu_graph_node_get_type(CUgraphNode handle, CUgraphNodeType *type)
+{
+#define TYPE(kind, name) [WC_WORK_##kind] = CU_GRAPH_NODE_TYPE_##name
+    static const CUgraphNodeType types[] = {TYPE(EMPTY, EMPTY),         TYPE(KERNEL, KERNEL),
+                                            TYPE(COPY, MEMCPY),         TYPE(FILL, MEMSET),
+                                            TYPE(HOST_CALL, HOST),      TYPE(CHILD, GRAPH),
+                                            TYPE(RECORD, EVENT_RECORD), TYPE(WAIT, WAIT_EVENT),
+                                            TYPE(ALLOCATE, MEM_ALLOC),  TYPE(FREE, MEM_FREE)};
+    CU_FIND(node, node, handle);
+    return CU_GIVE(type, types[node->work.kind]);
+}
 
 CUresult wc_cu_graph_kernel_node_get_params(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS_v1 *old)
 {
@@ -150,25 +191,28 @@ CUresult wc_cu_graph_kernel_node_get_params(CUgraphNode node, CUDA_KERNEL_NODE_P
 CUresult wc_cu_graph_add_empty_node(CUgraphNode *node, CUgraph graph,
                                     const CUgraphNode *dependencies, size_t count)
 {
-    return wc_graph_add(node, graph, dependencies, count,
-                        &(struct wc_work){.type = CU_GRAPH_NODE_TYPE_EMPTY});
+    return add(node, graph, dependencies, count, &(struct wc_work){.kind = WC_WORK_EMPTY});
 }
 
 /* A kernel's attributes are checked and kept, and change nothing. */
 
-static CUresult find_attributes(CUgraphNode handle, struct wc_node_attributes **attributes)
+struct node_hints {
+    CUlaunchAttributeValue of[CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT + 1];
+};
+
+static CUresult find_attributes(CUgraphNode handle, struct node_hints **attributes)
 {
     CU_FIND(node, node, handle);
-    CU_REQUIRE(node->work.type == CU_GRAPH_NODE_TYPE_KERNEL);
-    if (!node->attributes)
-        node->attributes = wc_new(sizeof *node->attributes);
-    return CU_GIVE(attributes, node->attributes);
+    CU_REQUIRE(node->work.kind == WC_WORK_KERNEL);
+    if (!node->hints)
+        node->hints = wc_new(node->hint_bytes = sizeof **attributes);
+    return CU_GIVE(attributes, node->hints);
 }
 
 CUresult wc_cu_graph_kernel_node_get_attribute(CUgraphNode node, CUkernelNodeAttrID id,
                                                CUkernelNodeAttrValue *value)
 {
-    struct wc_node_attributes *attributes;
+    struct node_hints *attributes;
     CU_TRY(find_attributes(node, &attributes));
     CU_REQUIRE(id && id < sizeof attributes->of / sizeof *attributes->of);
     return CU_GIVE(value, attributes->of[id]);
@@ -177,7 +221,7 @@ CUresult wc_cu_graph_kernel_node_get_attribute(CUgraphNode node, CUkernelNodeAtt
 CUresult wc_cu_graph_kernel_node_set_attribute(CUgraphNode node, CUkernelNodeAttrID id,
                                                const CUkernelNodeAttrValue *value)
 {
-    struct wc_node_attributes *attributes;
+    struct node_hints *attributes;
     CU_TRY(find_attributes(node, &attributes));
     CU_REQUIRE(value && id && id < sizeof attributes->of / sizeof *attributes->of);
     CU_TRY(wc_check_launch_attribute(id, value));
@@ -187,7 +231,7 @@ CUresult wc_cu_graph_kernel_node_set_attribute(CUgraphNode node, CUkernelNodeAtt
 
 CUresult wc_cu_graph_kernel_node_copy_attributes(CUgraphNode to_node, CUgraphNode from_node)
 {
-    struct wc_node_attributes *to, *from;
+    struct node_hints *to, *from;
     CU_TRY(find_attributes(to_node, &to));
     CU_TRY(find_attributes(from_node, &from));
     return CU_GIVE(to, *from);
@@ -200,7 +244,7 @@ static CUresult any_work(CUgraphNodeParams *any, struct wc_work *work)
     CU_REQUIRE(any);
     CUDA_KERNEL_NODE_PARAMS launch;
     _Static_assert(sizeof launch == sizeof any->kernel, "the two versions have the same members");
-    *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_EMPTY};
+    *work = (struct wc_work){.kind = WC_WORK_EMPTY};
     switch (any->type) {
     case CU_GRAPH_NODE_TYPE_KERNEL:
         return kernel_work(memcpy(&launch, &any->kernel, sizeof launch), work);
@@ -212,7 +256,7 @@ static CUresult any_work(CUgraphNodeParams *any, struct wc_work *work)
                                                        any->memset.width, any->memset.height},
                             work);
     case CU_GRAPH_NODE_TYPE_HOST:
-        return wc_host_work(&(CUDA_HOST_NODE_PARAMS){any->host.fn, any->host.userData}, work);
+        return host_work(&(CUDA_HOST_NODE_PARAMS){any->host.fn, any->host.userData}, work);
     case CU_GRAPH_NODE_TYPE_GRAPH:
         return child_work(any->graph.graph, work);
     case CU_GRAPH_NODE_TYPE_EVENT_RECORD:
@@ -220,10 +264,9 @@ static CUresult any_work(CUgraphNodeParams *any, struct wc_work *work)
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
         return wait_work(any->eventWait.event, work);
     case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
-        CU_TRY(wc_check_pool_properties(&any->alloc.poolProps));
-        return wc_alloc_work(any->alloc.bytesize, &any->alloc.dptr, work);
+        return allocating(&any->alloc.poolProps, any->alloc.bytesize, &any->alloc.dptr, work);
     case CU_GRAPH_NODE_TYPE_MEM_FREE:
-        return wc_free_work(any->free.dptr, work);
+        return free_work(any->free.dptr, work);
     case CU_GRAPH_NODE_TYPE_EMPTY:
         return CUDA_SUCCESS;
     default:

@@ -1,119 +1,14 @@
 /* Allocating and freeing: device, pitched, managed, pinned and registered memory. */
 #include "dropin/cuda/memory/memory.h"
 
-#include "dropin/cuda/streams/work.h"
-#include "runtime/check/check.h"
+#include "dropin/cuda/streams/stream.h"
 
-#include <search.h>
+enum { PITCH_ALIGNMENT = 512 };
 
-enum { PITCH_ALIGNMENT = 512, MAX_RETIRED_COUNT = 4096, RETIRED_SHARE = 16 };
-
-static void *allocations; /* a tree, in which ranges that overlap are equal */
-static size_t device_bytes;
-
-/* Memory that the program has given up. The runtime frees only after a wait for the device, so it
- * is kept until there is one anyway. */
-static struct wc_list retired;
-static size_t retired_bytes;
-
-static int compare_ranges(const void *left, const void *right)
+CUresult wc_wait_for_device(void)
 {
-    const struct wc_cu_allocation *a = left, *b = right;
-    if (a->start < b->start)
-        return b->start - a->start >= a->size_bytes ? -1 : 0;
-    return a->start - b->start >= b->size_bytes;
-}
-
-static struct wc_cu_allocation *overlapping(CUdeviceptr start, size_t size_bytes)
-{
-    const struct wc_cu_allocation key = {.start = start, .size_bytes = size_bytes};
-    void **found = tfind(&key, &allocations, compare_ranges);
-    return found ? *found : NULL;
-}
-
-struct wc_cu_allocation *wc_allocation_of(CUdeviceptr start, size_t size_bytes)
-{
-    struct wc_cu_allocation *found = overlapping(start, 1);
-    return found && size_bytes <= found->size_bytes - (start - found->start) ? found : NULL;
-}
-
-static void release(void *object)
-{
-    struct wc_cu_allocation *allocation = object;
-    tdelete(allocation, &allocations, compare_ranges);
-    wc_pool_take_back(allocation);
-    if (allocation->origin <= WC_ORIGIN_GRAPH)
-        device_bytes -= allocation->size_bytes;
-    if (allocation->origin <= WC_ORIGIN_PINNED) {
-        wc_list_add(&retired, (void *)allocation->start);
-        retired_bytes += allocation->size_bytes;
-    }
-}
-
-static warpc_status free_after_wait(struct wc_list *memory)
-{
-    warpc_status status = warpc_sync();
-    WC_EACH_ITEM(void, start, *memory)
-        warpc_free(start);
-    wc_list_clear(memory);
-    return status;
-}
-
-CUresult wc_drain(void)
-{
-    struct wc_list memory = retired;
-    retired = (struct wc_list){0};
-    retired_bytes = 0;
-    const CUresult result = WC_UNLOCKED(free_after_wait(&memory));
-    return result ? result : wc_fault;
-}
-
-struct wc_cu_allocation *wc_record_allocation(struct wc_cu_context *context, enum wc_origin origin,
-                                              void *start, size_t size_bytes)
-{
-    if (!size_bytes || overlapping((CUdeviceptr)start, size_bytes))
-        return NULL;
-    struct wc_cu_allocation *allocation = WC_NEW(allocation, context, release);
-    allocation->start = (CUdeviceptr)start;
-    allocation->size_bytes = size_bytes;
-    allocation->origin = origin;
-    allocation->is_managed = origin == WC_ORIGIN_MANAGED;
-    allocation->syncs_copies = origin == WC_ORIGIN_DEVICE;
-    device_bytes += origin <= WC_ORIGIN_GRAPH ? size_bytes : 0;
-    tsearch(allocation, &allocations, compare_ranges);
-    return allocation;
-}
-
-/* The host counts only pages that were touched, so the free amount is reckoned here: it falls by
- * each allocation, as programs expect. */
-size_t wc_free_device_bytes(void)
-{
-    static size_t budget_bytes;
-    if (!budget_bytes &&
-        (warpc_memory_available(&budget_bytes) || budget_bytes > wc_exec_device->memory_bytes))
-        budget_bytes = wc_exec_device->memory_bytes;
-    return budget_bytes > device_bytes ? budget_bytes - device_bytes : 0;
-}
-
-void wc_count_device_bytes(ptrdiff_t change)
-{
-    device_bytes += (size_t)change;
-}
-
-CUresult wc_allocate(struct wc_cu_context *context, enum wc_origin origin, size_t size_bytes,
-                     struct wc_cu_allocation **allocation)
-{
-    /* The host would promise any amount, and kill the program for touching it. */
-    CU_REQUIRE_ELSE(origin > WC_ORIGIN_GRAPH || size_bytes <= wc_free_device_bytes(),
-                    CUDA_ERROR_OUT_OF_MEMORY);
-    void *start = origin == WC_ORIGIN_PINNED    ? warpc_alloc_pinned(size_bytes)
-                  : origin == WC_ORIGIN_MANAGED ? warpc_alloc_managed(size_bytes)
-                                                : warpc_alloc(size_bytes);
-    CU_REQUIRE_ELSE(start, CUDA_ERROR_OUT_OF_MEMORY);
-    /* What overlaps is memory that the program freed while it was still registered. */
-    for (struct wc_cu_allocation *stale; (stale = overlapping((CUdeviceptr)start, size_bytes));)
-        wc_object_destroy(stale);
-    return CU_GIVE(allocation, wc_record_allocation(context, origin, start, size_bytes));
+    CU_CALL(wc_drain());
+    return wc_fault;
 }
 
 static CUresult allocate(enum wc_origin origin, size_t size_bytes, unsigned host_flags,
@@ -121,9 +16,9 @@ static CUresult allocate(enum wc_origin origin, size_t size_bytes, unsigned host
 {
     CU_CURRENT(context);
     CU_REQUIRE(pointer && size_bytes);
-    CU_TRY(wc_refuse_unsafe_call());
-    struct wc_cu_allocation *allocation;
-    CU_TRY(wc_allocate(context, origin, size_bytes, &allocation));
+    CU_CALL(wc_refuse_unsafe_call());
+    struct wc_allocation *allocation = wc_allocate(context, origin, size_bytes);
+    CU_REQUIRE_ELSE(allocation, CUDA_ERROR_OUT_OF_MEMORY);
     allocation->host_flags = host_flags;
     memcpy(pointer, &allocation->start, sizeof allocation->start);
     return CUDA_SUCCESS;
@@ -131,32 +26,21 @@ static CUresult allocate(enum wc_origin origin, size_t size_bytes, unsigned host
 
 static CUresult free_host_memory(void *start, enum wc_origin origin)
 {
-    struct wc_cu_allocation *allocation = wc_allocation_of((CUdeviceptr)start, 1);
+    struct wc_allocation *allocation = wc_allocation_of((CUdeviceptr)start, 1);
     CU_REQUIRE(allocation && allocation->start == (CUdeviceptr)start);
     CU_REQUIRE(allocation->origin == origin);
     wc_object_destroy(allocation);
-    return wc_drain();
-}
-
-/* The checker can tell of a use after free only once the runtime has had the memory back. */
-static bool has_retired_enough(void)
-{
-    return wc_checking || retired.count > MAX_RETIRED_COUNT ||
-           retired_bytes > wc_exec_device->memory_bytes / RETIRED_SHARE;
+    return wc_wait_for_device();
 }
 
 CUresult wc_free_device_memory(CUdeviceptr start, bool waits)
 {
     if (!start)
         return CUDA_SUCCESS;
-    struct wc_cu_allocation *allocation = wc_allocation_of(start, 1);
+    struct wc_allocation *allocation = wc_allocation_of(start, 1);
     CU_REQUIRE(allocation && allocation->start == start && allocation->origin <= WC_ORIGIN_MANAGED);
-    waits = waits && !allocation->pool;
-    if (allocation->origin == WC_ORIGIN_GRAPH)
-        CU_TRY(wc_free_graph_memory(allocation));
-    else
-        wc_object_destroy(allocation);
-    return waits || has_retired_enough() ? wc_drain() : CUDA_SUCCESS;
+    CU_CALL(wc_free_allocation(allocation, waits && !allocation->pool));
+    return wc_fault;
 }
 
 CUresult wc_cu_memory_alloc_v2(CUdeviceptr *pointer, size_t bytes)
@@ -182,7 +66,7 @@ CUresult wc_cu_memory_alloc_managed(CUdeviceptr *pointer, size_t bytes, unsigned
 
 CUresult wc_cu_memory_free_v2(CUdeviceptr pointer)
 {
-    CU_TRY(wc_refuse_unsafe_call());
+    CU_CALL(wc_refuse_unsafe_call());
     return wc_free_device_memory(pointer, true);
 }
 
@@ -202,7 +86,7 @@ CUresult wc_cu_memory_alloc_host_v2(void **pointer, size_t bytes)
 
 CUresult wc_cu_memory_free_host(void *pointer)
 {
-    CU_TRY(wc_refuse_unsafe_call());
+    CU_CALL(wc_refuse_unsafe_call());
     return pointer ? free_host_memory(pointer, WC_ORIGIN_PINNED) : CUDA_SUCCESS;
 }
 
@@ -211,8 +95,8 @@ CUresult wc_cu_memory_host_register_v2(void *pointer, size_t bytes, unsigned fla
     CU_CURRENT(context);
     CU_REQUIRE(pointer && bytes && flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
     CU_REQUIRE_ELSE(wc_is_on_cpu(), CUDA_ERROR_NOT_SUPPORTED);
-    CU_TRY(wc_refuse_unsafe_call());
-    const struct wc_cu_allocation *known = overlapping((CUdeviceptr)pointer, bytes);
+    CU_CALL(wc_refuse_unsafe_call());
+    const struct wc_allocation *known = wc_allocation_across((CUdeviceptr)pointer, bytes);
     CU_REQUIRE(!known || known->origin == WC_ORIGIN_REGISTERED);
     CU_REQUIRE_ELSE(!known, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
     wc_record_allocation(context, WC_ORIGIN_REGISTERED, pointer, bytes)->host_flags =
@@ -232,7 +116,7 @@ CUresult wc_cu_memory_host_unregister(void *pointer)
 CUresult wc_cu_memory_host_get_flags(unsigned *flags, void *pointer)
 {
     CU_CURRENT(context);
-    const struct wc_cu_allocation *allocation = wc_allocation_of((CUdeviceptr)pointer, 1);
+    const struct wc_allocation *allocation = wc_allocation_of((CUdeviceptr)pointer, 1);
     CU_REQUIRE(allocation && wc_is_host_memory(allocation));
     return CU_GIVE(flags, allocation->host_flags);
 }
@@ -252,7 +136,7 @@ CUresult wc_cu_memory_host_get_device_pointer_v2(CUdeviceptr *address, void *poi
 CUresult wc_cu_memory_get_address_range_v2(CUdeviceptr *start, size_t *bytes, CUdeviceptr pointer)
 {
     CU_CURRENT(context);
-    const struct wc_cu_allocation *allocation = wc_allocation_of(pointer, 1);
+    const struct wc_allocation *allocation = wc_allocation_of(pointer, 1);
     CU_REQUIRE_ELSE(allocation, CUDA_ERROR_NOT_FOUND);
     CU_OFFER(start, allocation->start);
     CU_OFFER(bytes, allocation->size_bytes);
@@ -269,7 +153,7 @@ CUresult wc_cu_memory_get_info_v2(size_t *free_bytes, size_t *total_bytes)
 
 /* Hints for managed memory. They are checked, and never change a result. */
 
-static CUresult find_managed(CUdeviceptr start, size_t bytes, struct wc_cu_allocation **allocation)
+static CUresult find_managed(CUdeviceptr start, size_t bytes, struct wc_allocation **allocation)
 {
     *allocation = wc_allocation_of(start, bytes);
     CU_REQUIRE(bytes && *allocation && (*allocation)->is_managed);
@@ -284,9 +168,9 @@ static CUdevice device_at(CUmemLocation location)
 CUresult wc_cu_memory_prefetch_async(CUdeviceptr start, size_t bytes, CUdevice device,
                                      CUstream handle)
 {
-    struct wc_cu_allocation *allocation;
+    struct wc_allocation *allocation;
     CU_STREAM(stream, handle);
-    CU_TRY(wc_refuse_in_capture(stream));
+    CU_CALL(wc_refuse_in_capture(stream));
     CU_TRY(find_managed(start, bytes, &allocation));
     return device == CU_DEVICE_CPU ? CUDA_SUCCESS : wc_check_device(device);
 }
@@ -300,7 +184,7 @@ CUresult wc_cu_memory_prefetch_async_v2(CUdeviceptr start, size_t bytes, CUmemLo
 
 CUresult wc_cu_memory_advise(CUdeviceptr start, size_t bytes, CUmem_advise advice, CUdevice device)
 {
-    struct wc_cu_allocation *allocation;
+    struct wc_allocation *allocation;
     CU_CURRENT(context);
     CU_TRY(find_managed(start, bytes, &allocation));
     CU_REQUIRE(advice >= CU_MEM_ADVISE_SET_READ_MOSTLY &&
@@ -320,7 +204,7 @@ CUresult wc_cu_memory_advise_v2(CUdeviceptr start, size_t bytes, CUmem_advise ad
 CUresult wc_cu_stream_attach_mem_async(CUstream handle, CUdeviceptr start, size_t bytes,
                                        unsigned flags)
 {
-    struct wc_cu_allocation *allocation;
+    struct wc_allocation *allocation;
     CU_STREAM(stream, handle);
     CU_REQUIRE(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST ||
                flags == CU_MEM_ATTACH_SINGLE);

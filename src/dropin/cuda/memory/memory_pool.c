@@ -1,28 +1,18 @@
-/* Allocation in stream order. Memory comes at once, and is never used again before the device
- * has been idle; so a pool only counts. */
+/* Allocation in stream order. Memory comes at once, and a pool only counts it. */
 #include "dropin/cuda/memory/memory.h"
 
-#include "dropin/cuda/streams/work.h"
+#include "dropin/cuda/streams/stream.h"
 
 /* NVIDIA's pools grow by this much at a time, so their greatest size is rounded up to it. */
 enum { POOL_STEP_BYTES = 32 << 20 };
-
-struct wc_cu_pool {
-    struct wc_object object;
-    cuuint64_t release_threshold, used_bytes, most_used_bytes;
-    size_t max_bytes;
-    int reuses[CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES + 1];
-};
 
 static CUmemoryPool default_handle, current_handle;
 
 static CUmemoryPool create(size_t max_bytes)
 {
-    struct wc_cu_pool *pool = WC_NEW(pool, NULL, NULL);
+    struct wc_pool *pool = WC_NEW(pool, NULL, NULL);
     pool->max_bytes = (max_bytes - 1) | (POOL_STEP_BYTES - 1); /* 0 stands for no limit */
     pool->max_bytes += pool->max_bytes < SIZE_MAX;
-    for (size_t i = 0; i < sizeof pool->reuses / sizeof *pool->reuses; i++)
-        pool->reuses[i] = true;
     return pool->object.handle;
 }
 
@@ -34,13 +24,6 @@ static CUmemoryPool default_pool(void)
 static CUmemoryPool current_pool(void)
 {
     return wc_object_find(current_handle, WC_KIND_pool) ? current_handle : default_pool();
-}
-
-void wc_pool_take_back(const struct wc_cu_allocation *allocation)
-{
-    struct wc_cu_pool *pool = wc_object_find(allocation->pool, WC_KIND_pool);
-    if (pool)
-        pool->used_bytes -= allocation->size_bytes;
 }
 
 CUresult wc_cu_device_get_default_mem_pool(CUmemoryPool *pool, CUdevice device)
@@ -161,7 +144,7 @@ CUresult wc_cu_memory_pool_get_attribute(CUmemoryPool handle, CUmemPool_attribut
 {
     CU_FIND(pool, pool, handle);
     if (is_reuse(attribute))
-        return CU_GIVE((int *)value, pool->reuses[attribute]);
+        return CU_GIVE((int *)value, !pool->forbids_reuse[attribute]);
     if (attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD)
         return CU_GIVE((cuuint64_t *)value, pool->release_threshold);
     if (is_high_mark(attribute))
@@ -177,7 +160,7 @@ CUresult wc_cu_memory_pool_set_attribute(CUmemoryPool handle, CUmemPool_attribut
     CU_FIND(pool, pool, handle);
     CU_REQUIRE(value);
     if (is_reuse(attribute))
-        pool->reuses[attribute] = *(int *)value != 0;
+        pool->forbids_reuse[attribute] = *(int *)value == 0;
     else if (attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD)
         pool->release_threshold = *(cuuint64_t *)value;
     else if (is_high_mark(attribute) && *(cuuint64_t *)value == 0)
@@ -197,14 +180,15 @@ CUresult wc_cu_memory_alloc_from_pool_async(CUdeviceptr *pointer, size_t bytes,
         return CUDA_SUCCESS;
     if (stream->capture) {
         struct wc_work work;
-        CU_TRY(wc_alloc_work(bytes, pointer, &work));
-        return wc_capture_work(stream, &work);
+        CU_CALL(wc_allocation_work(bytes, &work));
+        *pointer = work.memory->start;
+        return wc_result_of(wc_submit(stream, &work));
     }
-    CU_TRY(wc_refuse_unsafe_call());
+    CU_CALL(wc_refuse_unsafe_call());
     CU_REQUIRE_ELSE(bytes <= pool->max_bytes - pool->used_bytes, CUDA_ERROR_OUT_OF_MEMORY);
     /* A pool belongs to the device, so its memory outlives the context. */
-    struct wc_cu_allocation *allocation;
-    CU_TRY(wc_allocate(NULL, WC_ORIGIN_DEVICE, bytes, &allocation));
+    struct wc_allocation *allocation = wc_allocate(NULL, WC_ORIGIN_DEVICE, bytes);
+    CU_REQUIRE_ELSE(allocation, CUDA_ERROR_OUT_OF_MEMORY);
     allocation->pool = pool_handle;
     pool->used_bytes += bytes;
     if (pool->used_bytes > pool->most_used_bytes)
@@ -223,6 +207,12 @@ CUresult wc_cu_memory_free_async(CUdeviceptr pointer, CUstream handle)
     if (!stream->capture || !pointer)
         return wc_free_device_memory(pointer, false);
     struct wc_work work;
-    CU_TRY(wc_free_work(pointer, &work));
-    return wc_capture_work(stream, &work);
+    CU_CALL(wc_freeing_work(pointer, &work));
+    return wc_result_of(wc_submit(stream, &work));
+}
+
+CUresult wc_cu_device_graph_mem_trim(CUdevice device)
+{
+    CU_TRY(wc_check_device(device));
+    return wc_wait_for_device();
 }

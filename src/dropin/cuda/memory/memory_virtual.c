@@ -2,8 +2,6 @@
  * nobody touches, and mapping it makes a second view of its pages within a reservation. */
 #include "dropin/cuda/memory/memory.h"
 
-#include "runtime/check/check.h"
-
 #include <sys/mman.h>
 
 enum { GRANULE_BYTES = 2 << 20 };
@@ -154,10 +152,11 @@ CUresult wc_cu_memory_release(CUmemGenericAllocationHandle handle)
 
 CUresult wc_cu_memory_retain_allocation_handle(CUmemGenericAllocationHandle *handle, void *address)
 {
-    const struct wc_cu_allocation *mapping = wc_allocation_of((CUdeviceptr)address, 1);
+    const struct wc_allocation *mapping = wc_allocation_of((CUdeviceptr)address, 1);
     CU_REQUIRE(handle && mapping && mapping->physical);
-    mapping->physical->references++;
-    return CU_GIVE(handle, (uintptr_t)mapping->physical->object.handle);
+    struct wc_cu_physical *physical = mapping->physical;
+    physical->references++;
+    return CU_GIVE(handle, (uintptr_t)physical->object.handle);
 }
 
 CUresult wc_cu_memory_get_allocation_properties_from_handle(CUmemAllocationProp *properties,
@@ -176,7 +175,7 @@ CUresult wc_cu_memory_map(CUdeviceptr start, size_t bytes, size_t offset_bytes,
     struct reservation *range = reservation_of(start, bytes);
     CU_REQUIRE(range && bytes && is_granular(start | bytes) && !flags);
     CU_REQUIRE_ELSE(!offset_bytes && bytes == physical->size_bytes, CUDA_ERROR_NOT_SUPPORTED);
-    struct wc_cu_allocation *mapping =
+    struct wc_allocation *mapping =
         wc_record_allocation(NULL, WC_ORIGIN_MAPPED, (void *)start, bytes);
     CU_REQUIRE(mapping);
     if (mremap(physical->pages, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, start) == MAP_FAILED) {
@@ -189,23 +188,10 @@ CUresult wc_cu_memory_map(CUdeviceptr start, size_t bytes, size_t offset_bytes,
     return CUDA_SUCCESS;
 }
 
-bool wc_is_mapped(CUdeviceptr start, size_t bytes, CUmemAccess_flags access)
-{
-    CUdeviceptr end;
-    if (__builtin_add_overflow(start, bytes, &end))
-        return false;
-    for (const struct wc_cu_allocation *mapping; start < end;
-         start = mapping->start + mapping->size_bytes) {
-        mapping = wc_allocation_of(start, 1);
-        if (!mapping || !mapping->physical || (mapping->access & access) != access)
-            return false;
-    }
-    return true;
-}
-
 static CUresult check_whole_mappings(CUdeviceptr start, size_t bytes)
 {
-    CU_REQUIRE(bytes && wc_is_mapped(start, bytes, CU_MEM_ACCESS_FLAGS_PROT_NONE));
+    CU_REQUIRE(bytes && wc_is_accessible(start, bytes, PROT_NONE) &&
+               wc_allocation_of(start, 1)->physical);
     CU_REQUIRE(wc_allocation_of(start, 1)->start == start);
     CU_REQUIRE(!wc_allocation_of(start + bytes - 1, 2));
     return CUDA_SUCCESS;
@@ -213,11 +199,11 @@ static CUresult check_whole_mappings(CUdeviceptr start, size_t bytes)
 
 CUresult wc_cu_memory_unmap(CUdeviceptr start, size_t bytes)
 {
-    wc_drain();
+    wc_wait_for_device();
     CU_TRY(check_whole_mappings(start, bytes));
     map_nothing(start, bytes, MAP_FIXED);
     for (const CUdeviceptr end = start + bytes; start < end;) {
-        struct wc_cu_allocation *mapping = wc_allocation_of(start, 1);
+        struct wc_allocation *mapping = wc_allocation_of(start, 1);
         struct wc_cu_physical *physical = mapping->physical;
         reservation_of(start, 1)->mappings--;
         start += mapping->size_bytes;
@@ -242,12 +228,12 @@ CUresult wc_cu_memory_set_access(CUdeviceptr start, size_t bytes, const CUmemAcc
     }
     const CUmemAccess_flags access = accesses[count - 1].flags;
     if (access != CU_MEM_ACCESS_FLAGS_PROT_READWRITE)
-        wc_drain(); /* a queued copy counts on the access that it was checked for */
+        wc_wait_for_device(); /* a queued copy counts on the access that it was checked for */
     CU_TRY(check_whole_mappings(start, bytes));
     CU_REQUIRE_ELSE(!mprotect((void *)start, bytes, (int)access), CUDA_ERROR_OUT_OF_MEMORY);
     for (const CUdeviceptr end = start + bytes; start < end;) {
-        struct wc_cu_allocation *mapping = wc_allocation_of(start, 1);
-        mapping->access = access;
+        struct wc_allocation *mapping = wc_allocation_of(start, 1);
+        mapping->access = (int)access;
         start += mapping->size_bytes;
     }
     return CUDA_SUCCESS;
@@ -256,8 +242,8 @@ CUresult wc_cu_memory_set_access(CUdeviceptr start, size_t bytes, const CUmemAcc
 CUresult wc_cu_memory_get_access(unsigned long long *flags, const CUmemLocation *location,
                                  CUdeviceptr address)
 {
-    const struct wc_cu_allocation *mapping = wc_allocation_of(address, 1);
+    const struct wc_allocation *mapping = wc_allocation_of(address, 1);
     CU_TRY(wc_check_place(location, CU_MEM_ALLOCATION_TYPE_PINNED));
     CU_REQUIRE(mapping && mapping->physical);
-    return CU_GIVE(flags, mapping->access);
+    return CU_GIVE(flags, (unsigned)mapping->access);
 }

@@ -4,12 +4,12 @@
 #define ATTRIBUTE(name) CU_POINTER_ATTRIBUTE_##name
 
 /* Memory that the driver does not know has no allocation, and answers with nulls. */
-static CUresult read_attribute(const struct wc_cu_allocation *allocation, CUdeviceptr pointer,
+static CUresult read_attribute(const struct wc_allocation *allocation, CUdeviceptr pointer,
                                CUpointer_attribute attribute, void *value)
 {
-    static const struct wc_cu_allocation nothing;
-    const struct wc_cu_allocation *known = allocation ? allocation : &nothing;
-    const struct wc_cu_context *context = known->object.context;
+    static const struct wc_allocation nothing;
+    const struct wc_allocation *known = allocation ? allocation : &nothing;
+    const struct wc_api_context *context = known->object.context;
     const bool is_managed = known->is_managed, is_host = wc_is_host_memory(known);
     const CUmemorytype type = is_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
     switch (attribute) {
@@ -55,7 +55,7 @@ static CUresult read_attribute(const struct wc_cu_allocation *allocation, CUdevi
 CUresult wc_cu_pointer_get_attribute(void *value, CUpointer_attribute attribute,
                                      CUdeviceptr pointer)
 {
-    const struct wc_cu_allocation *allocation = wc_allocation_of(pointer, 1);
+    const struct wc_allocation *allocation = wc_allocation_of(pointer, 1);
     CU_REQUIRE(allocation);
     CU_TRY(read_attribute(allocation, pointer, attribute, value));
     CU_REQUIRE(attribute != ATTRIBUTE(HOST_POINTER) || *(void **)value);
@@ -66,7 +66,7 @@ CUresult wc_cu_pointer_get_attributes(unsigned count, CUpointer_attribute *attri
                                       void **values, CUdeviceptr pointer)
 {
     CU_REQUIRE(count && attributes && values);
-    const struct wc_cu_allocation *allocation = wc_allocation_of(pointer, 1);
+    const struct wc_allocation *allocation = wc_allocation_of(pointer, 1);
     for (unsigned i = 0; i < count; i++)
         CU_TRY(read_attribute(allocation, pointer, attributes[i], values[i]));
     return CUDA_SUCCESS;
@@ -76,7 +76,7 @@ CUresult wc_cu_pointer_get_attributes(unsigned count, CUpointer_attribute *attri
 CUresult wc_cu_pointer_set_attribute(const void *value, CUpointer_attribute attribute,
                                      CUdeviceptr pointer)
 {
-    struct wc_cu_allocation *allocation = wc_allocation_of(pointer, 1);
+    struct wc_allocation *allocation = wc_allocation_of(pointer, 1);
     CU_REQUIRE(allocation && value && attribute == ATTRIBUTE(SYNC_MEMOPS));
     allocation->syncs_copies = *(const unsigned *)value != 0;
     return CUDA_SUCCESS;

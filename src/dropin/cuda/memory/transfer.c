@@ -1,103 +1,62 @@
 /* Copies and fills. Each is first put in its most general form, a 3-D copy or a 2-D fill. One that
  * is synchronous is the asynchronous one on the default stream, and then a wait. */
 #include "dropin/cuda/memory/memory.h"
-#include "dropin/cuda/streams/work.h"
-#include "runtime/core/backend.h"
+#include "dropin/cuda/streams/stream.h"
 
-/* One end of a copy. */
-struct end {
-    CUmemorytype type;
-    CUdeviceptr base;
-    size_t x_bytes, y, z, pitch_bytes, rows;
-};
+#define END_OF(copy, side)                                                            \
+    {(copy)->side##MemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)(copy)->side##Host \
+                                                    : (copy)->side##Device,           \
+     (copy)->side##XInBytes,                                                          \
+     (copy)->side##Y,                                                                 \
+     (copy)->side##Z,                                                                 \
+     (copy)->side##Pitch,                                                             \
+     (copy)->side##Height,                                                            \
+     .declared_kind = (copy)->side##MemoryType}
 
-#define END_OF(copy, side)                                                                         \
-    ((struct end){(copy)->side##MemoryType,                                                        \
-                  (copy)->side##MemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)(copy)->side##Host \
-                                                                 : (copy)->side##Device,           \
-                  (copy)->side##XInBytes, (copy)->side##Y, (copy)->side##Z, (copy)->side##Pitch,   \
-                  (copy)->side##Height})
+#define DESCRIBE_END(end, side)                                                                   \
+    .side##MemoryType = (end).declared_kind, .side##XInBytes = (end).x_bytes, .side##Y = (end).y, \
+    .side##Z = (end).z,                                                                           \
+    .side##Host = (end).declared_kind == CU_MEMORYTYPE_HOST ? (void *)(end).base : NULL,          \
+    .side##Device = (end).declared_kind == CU_MEMORYTYPE_HOST ? 0 : (end).base,                   \
+    .side##Pitch = (end).pitch_bytes, .side##Height = (end).rows
 
-/* Where a byte lies from the base. Returns false if that overflows. */
-static bool offset_of(struct end end, size_t x_bytes, size_t y, size_t z, size_t *offset)
+CUDA_MEMCPY3D wc_describe_copy(const struct wc_copy_work *copy)
 {
-    return !(__builtin_add_overflow(z, end.z, offset) ||
-             __builtin_mul_overflow(*offset, end.rows, offset) ||
-             __builtin_add_overflow(*offset, end.y, offset) ||
-             __builtin_add_overflow(*offset, y, offset) ||
-             __builtin_mul_overflow(*offset, end.pitch_bytes, offset) ||
-             __builtin_add_overflow(*offset, end.x_bytes, offset) ||
-             __builtin_add_overflow(*offset, x_bytes, offset));
+    return (CUDA_MEMCPY3D){DESCRIBE_END(copy->from, src), DESCRIBE_END(copy->to, dst),
+                           .WidthInBytes = copy->row_bytes, .Height = copy->rows,
+                           .Depth = copy->slices};
 }
 
-static char *start_of_slice(struct end end, size_t z)
+/* Also finds what kind of memory it is. */
+static CUresult check_end(struct wc_copy_end *end, const struct wc_copy_work *copy)
 {
-    size_t offset;
-    offset_of(end, 0, 0, z, &offset);
-    return (char *)(end.base + offset);
-}
-
-static CUresult check_end(struct end end, size_t row_bytes, size_t rows, size_t slices,
-                          CUmemAccess_flags access)
-{
-    CU_REQUIRE(end.type == CU_MEMORYTYPE_HOST || end.type == CU_MEMORYTYPE_DEVICE ||
-               end.type == CU_MEMORYTYPE_UNIFIED);
-    size_t first, past_last;
-    CU_REQUIRE(end.base && offset_of(end, 0, 0, 0, &first) &&
-               offset_of(end, row_bytes, rows - 1, slices - 1, &past_last));
-    CU_REQUIRE((rows == 1 && slices == 1) || end.x_bytes + row_bytes <= end.pitch_bytes);
-    CU_REQUIRE(slices == 1 || end.y + rows <= end.rows);
-    const CUdeviceptr start = end.base + first;
-    const struct wc_cu_allocation *allocation = wc_allocation_of(start, 1);
-    if (wc_is_reserved(start))
-        return wc_is_mapped(start, past_last - first, access) ? CUDA_SUCCESS
-                                                              : CUDA_ERROR_INVALID_VALUE;
-    if (!allocation)
-        return end.type == CU_MEMORYTYPE_DEVICE ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
-    CU_REQUIRE(wc_allocation_of(start, past_last - first));
+    const CUmemorytype type = end->declared_kind;
+    uintptr_t start;
+    size_t bytes;
+    CU_REQUIRE(type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE ||
+               type == CU_MEMORYTYPE_UNIFIED);
+    CU_REQUIRE(end->base && wc_span_of(end, copy, &start, &bytes));
+    CU_REQUIRE((copy->rows == 1 && copy->slices == 1) ||
+               end->x_bytes + copy->row_bytes <= end->pitch_bytes);
+    CU_REQUIRE(copy->slices == 1 || end->y + copy->rows <= end->rows);
+    const struct wc_allocation *allocation = wc_allocation_of(start, 1);
+    CU_REQUIRE(allocation || (type != CU_MEMORYTYPE_DEVICE && !wc_is_reserved(start)));
+    if (allocation)
+        end->memory = wc_is_host_memory(allocation) ? WC_END_HOST : WC_END_DEVICE;
     return CUDA_SUCCESS;
-}
-
-static bool is_empty(const CUDA_MEMCPY3D *copy)
-{
-    return !copy->WidthInBytes || !copy->Height || !copy->Depth;
 }
 
 CUresult wc_copy_work(const CUDA_MEMCPY3D *copy, struct wc_work *work)
 {
     CU_REQUIRE(copy);
-    if (!is_empty(copy)) {
-        CU_TRY(check_end(END_OF(copy, src), copy->WidthInBytes, copy->Height, copy->Depth,
-                         CU_MEM_ACCESS_FLAGS_PROT_READ));
-        CU_TRY(check_end(END_OF(copy, dst), copy->WidthInBytes, copy->Height, copy->Depth,
-                         CU_MEM_ACCESS_FLAGS_PROT_READWRITE));
-    }
-    *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_MEMCPY, .copy = *copy};
+    *work = (struct wc_work){WC_WORK_COPY, .copy = {END_OF(copy, dst), END_OF(copy, src),
+                                                    copy->WidthInBytes, copy->Height, copy->Depth}};
+    if (wc_copy_is_empty(&work->copy))
+        return CUDA_SUCCESS;
+    CU_TRY(check_end(&work->copy.from, &work->copy));
+    CU_TRY(check_end(&work->copy.to, &work->copy));
+    CU_REQUIRE(wc_copy_is_accessible(&work->copy));
     return CUDA_SUCCESS;
-}
-
-bool wc_copy_is_pinned(const CUDA_MEMCPY3D *copy)
-{
-    return wc_allocation_of((CUdeviceptr)start_of_slice(END_OF(copy, src), 0), 1) &&
-           wc_allocation_of((CUdeviceptr)start_of_slice(END_OF(copy, dst), 0), 1);
-}
-
-warpc_status wc_run_copy(const CUDA_MEMCPY3D *copy, bool is_pinned, warpc_stream queue)
-{
-    const struct end from = END_OF(copy, src), to = END_OF(copy, dst);
-    const size_t bytes = copy->WidthInBytes, rows = copy->Height;
-    warpc_status status = WARPC_SUCCESS;
-    for (size_t z = 0; z < copy->Depth && !is_empty(copy) && !status; z++)
-        status = wc_run_transfer(
-            &(struct wc_transfer){.to = start_of_slice(to, z),
-                                  .from = start_of_slice(from, z),
-                                  .to_pitch_bytes = rows > 1 ? to.pitch_bytes : bytes,
-                                  .from_pitch_bytes = rows > 1 ? from.pitch_bytes : bytes,
-                                  .row_bytes = bytes,
-                                  .rows = rows,
-                                  .is_pinned = is_pinned,
-                                  .stream = queue});
-    return status;
 }
 
 CUresult wc_fill_work(const CUDA_MEMSET_NODE_PARAMS *fill, struct wc_work *work)
@@ -106,65 +65,14 @@ CUresult wc_fill_work(const CUDA_MEMSET_NODE_PARAMS *fill, struct wc_work *work)
                (fill->elementSize == 1 || fill->elementSize == 2 || fill->elementSize == 4));
     size_t row_bytes;
     CU_REQUIRE(!__builtin_mul_overflow(fill->width, fill->elementSize, &row_bytes));
-    if (row_bytes && fill->height) {
-        const struct end end = {CU_MEMORYTYPE_DEVICE, fill->dst, .pitch_bytes = fill->pitch};
-        CU_REQUIRE((fill->dst | (fill->height > 1 ? fill->pitch : 0)) % fill->elementSize == 0);
-        CU_TRY(check_end(end, row_bytes, fill->height, 1, CU_MEM_ACCESS_FLAGS_PROT_READWRITE));
-    }
-    *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_MEMSET, .fill = *fill};
-    return CUDA_SUCCESS;
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static warpc_status fill_bytes(char *to, unsigned char byte, size_t bytes, warpc_stream queue)
-{
-    return wc_run_transfer(&(struct wc_transfer){.to = to,
-                                                 .to_pitch_bytes = bytes,
-                                                 .row_bytes = bytes,
-                                                 .rows = 1,
-                                                 .byte = byte,
-                                                 .is_pinned = true,
-                                                 .stream = queue});
-}
-
-static warpc_status repeat(char *to, const char *from, size_t pitch_bytes, size_t row_bytes,
-                           size_t rows, warpc_stream queue)
-{
-    return wc_run_transfer(&(struct wc_transfer){to, from, pitch_bytes, pitch_bytes, row_bytes,
-                                                 rows, .is_pinned = true, .stream = queue});
-}
-
-/* The runtime fills with one byte. Any other pattern is written once and then doubled. */
-static warpc_status fill_row(char *row, size_t row_bytes, unsigned value, unsigned element_bytes,
-                             warpc_stream queue)
-{
-    const unsigned char *bytes = (const unsigned char *)&value;
-    if (memcmp(bytes, bytes + 1, element_bytes - 1) == 0)
-        return fill_bytes(row, bytes[0], row_bytes, queue);
-    warpc_status status = WARPC_SUCCESS;
-    for (unsigned i = 0; i < element_bytes && !status; i++)
-        status = fill_bytes(row + i, bytes[i], 1, queue);
-    for (size_t done = element_bytes; done < row_bytes && !status; done *= 2)
-        status = repeat(row + done, row, smaller(done, row_bytes - done),
-                        smaller(done, row_bytes - done), 1, queue);
-    return status;
-}
-
-warpc_status wc_run_fill(const CUDA_MEMSET_NODE_PARAMS *fill, warpc_stream queue)
-{
-    char *start = (char *)fill->dst;
-    const size_t row_bytes = fill->width * fill->elementSize, pitch = fill->pitch;
+    *work = (struct wc_work){WC_WORK_FILL, .fill = {fill->dst, fill->pitch, fill->width,
+                                                    fill->height, fill->value, fill->elementSize}};
     if (!row_bytes || !fill->height)
-        return WARPC_SUCCESS;
-    warpc_status status = fill_row(start, row_bytes, fill->value, fill->elementSize, queue);
-    for (size_t done = 1; done < fill->height && !status; done *= 2)
-        status = repeat(start + done * pitch, start, pitch, row_bytes,
-                        smaller(done, fill->height - done), queue);
-    return status;
+        return CUDA_SUCCESS;
+    CU_REQUIRE((fill->dst | (fill->height > 1 ? fill->pitch : 0)) % fill->elementSize == 0);
+    CU_REQUIRE((fill->height == 1 || row_bytes <= fill->pitch) &&
+               wc_fill_is_accessible(&work->fill));
+    return CUDA_SUCCESS;
 }
 
 /* Copies of two and three dimensions */
@@ -174,7 +82,7 @@ CUresult wc_cu_memory_memcpy_3d_async_v2(const CUDA_MEMCPY3D *copy, CUstream han
     CU_STREAM(stream, handle);
     struct wc_work work;
     CU_TRY(wc_copy_work(copy, &work));
-    return is_empty(copy) ? CUDA_SUCCESS : wc_submit(stream, &work);
+    return wc_copy_is_empty(&work.copy) ? CUDA_SUCCESS : wc_result_of(wc_submit(stream, &work));
 }
 
 CUresult wc_cu_memory_memcpy_3d_v2(const CUDA_MEMCPY3D *copy)
@@ -252,7 +160,7 @@ DEFINE_COPY(memcpy_dtod_v2, memcpy_dtod_async_v2, CUdeviceptr, DEVICE, CUdevicep
 CUresult wc_cu_memory_memcpy_peer_async(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
                                         CUcontext from_context, size_t bytes, CUstream stream)
 {
-    struct wc_cu_context *context;
+    struct wc_api_context *context;
     CU_TRY(wc_use_context(to_context, &context));
     CU_TRY(wc_use_context(from_context, &context));
     return wc_cu_memory_memcpy_dtod_async_v2(to, from, bytes, stream);
@@ -317,7 +225,7 @@ static CUresult submit_fill(const CUDA_MEMSET_NODE_PARAMS *fill, CUstream handle
     CU_STREAM(stream, handle);
     struct wc_work work;
     CU_TRY(wc_fill_work(fill, &work));
-    return fill->width && fill->height ? wc_submit(stream, &work) : CUDA_SUCCESS;
+    return fill->width && fill->height ? wc_result_of(wc_submit(stream, &work)) : CUDA_SUCCESS;
 }
 
 #define DEFINE_FILLS(bits, Element)                                                                \

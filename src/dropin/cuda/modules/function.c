@@ -183,9 +183,9 @@ CUresult wc_cu_function_occupancy_max_active_blocks_per_multiprocessor(int *bloc
 
 static size_t ask_program(CUoccupancyB2DSize shared_bytes_for, int threads)
 {
-    wc_unlock_driver();
+    wc_unlock_objects();
     size_t bytes = shared_bytes_for(threads);
-    wc_lock_driver();
+    wc_lock_objects();
     return bytes;
 }
 

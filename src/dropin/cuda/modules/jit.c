@@ -144,9 +144,9 @@ static CUresult describe(struct wc_ptx *ptx, bool is_part, const struct wc_jit_o
     const struct wc_jit_request request = {
         .describes = true, .links = is_part, .input = ptx->text, .input_bytes = strlen(ptx->text)};
     size_t size_bytes;
-    wc_unlock_driver();
+    wc_unlock_objects();
     const warpc_status status = build(request, &ptx->description, &size_bytes);
-    wc_lock_driver();
+    wc_lock_objects();
     CU_TRY(report(status, ptx->text, options));
     CU_TRY(read_description(ptx, size_bytes));
     if (ptx->outline->target <= (10 * WC_COMPUTE_MAJOR) + WC_COMPUTE_MINOR)
@@ -182,9 +182,9 @@ CUresult wc_ptx_link(const char *texts, size_t size_bytes, const struct wc_jit_o
     const struct wc_jit_request request = {
         .links = true, .input = texts, .input_bytes = size_bytes};
     void *bytes;
-    wc_unlock_driver();
+    wc_unlock_objects();
     const warpc_status status = build(request, &bytes, &size_bytes);
-    wc_lock_driver();
+    wc_lock_objects();
     CU_TRY(report(status, texts, options));
     *joined = memcpy(wc_new(size_bytes + 1), bytes, size_bytes);
     free(bytes);
@@ -263,11 +263,11 @@ CUresult wc_ptx_compile(struct wc_ptx *ptx, uint32_t index)
     if (unit->bundle)
         return CUDA_SUCCESS;
     ptx->references++;
-    wc_unlock_driver();
+    wc_unlock_objects();
     pthread_mutex_lock(&unit->compiling);
     const warpc_status status = unit->bundle ? WARPC_SUCCESS : compile_unit(ptx, index);
     pthread_mutex_unlock(&unit->compiling);
-    wc_lock_driver();
+    wc_lock_objects();
     const CUresult result = report(status, ptx->text, NULL);
     wc_ptx_release(ptx);
     return result;

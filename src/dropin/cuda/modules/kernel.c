@@ -1,7 +1,7 @@
 /* A CUkernel is a function of a library's own module, so most calls are those of functions. */
 #include "dropin/cuda/modules/module.h"
 
-CUresult wc_function_in(struct wc_cu_context *context, const void *handle,
+CUresult wc_function_in(struct wc_api_context *context, const void *handle,
                         struct wc_cu_function **function)
 {
     CU_FIND(function, found, handle);

@@ -1,7 +1,8 @@
 /* Every way to launch a kernel. Each becomes work that holds its own copy of the arguments. */
 #include "runtime/core/launch.h"
-#include "dropin/cuda/modules/module.h"
-#include "dropin/cuda/streams/work.h"
+#include "dropin/cuda/modules/launch.h"
+
+#include "dropin/cuda/streams/stream.h"
 
 static CUresult check_shape(const CUDA_KERNEL_NODE_PARAMS *launch,
                             const struct wc_cu_function *function)
@@ -46,7 +47,7 @@ static CUresult check_arguments(const CUDA_KERNEL_NODE_PARAMS *launch,
     return CUDA_SUCCESS;
 }
 
-CUresult wc_kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_cu_context *context,
+CUresult wc_kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_api_context *context,
                         struct wc_work *work)
 {
     struct wc_cu_function *function;
@@ -55,40 +56,43 @@ CUresult wc_kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_cu_cont
     CU_TRY(wc_function_in(context, launch->func ? launch->func : (void *)launch->kern, &function));
     CU_TRY(check_shape(launch, function));
     CU_TRY(check_arguments(launch, &function->kernel, &buffer, &buffer_bytes));
+    warpc_module *code;
+    struct wc_function *loaded;
+    CU_TRY(wc_function_code(function, &code));
+    CU_CALL(wc_module_kernel(code, function->name, &loaded));
 
-    *work = (struct wc_work){.type = CU_GRAPH_NODE_TYPE_KERNEL,
-                             .kernel = *launch,
-                             .arguments = wc_new(function->kernel.argument_bytes),
-                             .argument_bytes = function->kernel.argument_bytes,
-                             .parameter_count = function->kernel.parameter_count};
-    work->kernel.func = function->object.handle;
-    work->kernel.extra = NULL;
-    work->kernel.kernelParams = wc_new(work->parameter_count * sizeof(void *));
+    char *arguments = wc_new(function->kernel.argument_bytes);
     if (buffer)
-        memcpy(work->arguments, buffer, buffer_bytes);
-    for (size_t i = 0; i < work->parameter_count; i++) {
+        memcpy(arguments, buffer, buffer_bytes);
+    for (size_t i = 0; launch->kernelParams && i < function->kernel.parameter_count; i++) {
         struct wc_manifest_parameter parameter = wc_function_parameter(function, i);
-        work->kernel.kernelParams[i] = work->arguments + parameter.offset_bytes;
-        if (launch->kernelParams)
-            memcpy(work->kernel.kernelParams[i], launch->kernelParams[i], parameter.size_bytes);
+        memcpy(arguments + parameter.offset_bytes, launch->kernelParams[i], parameter.size_bytes);
     }
+    const struct wc_launch shaped = {loaded,
+                                     {launch->gridDimX, launch->gridDimY, launch->gridDimZ},
+                                     {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
+                                     launch->sharedMemBytes,
+                                     .arguments = arguments};
+    *work = (struct wc_work){WC_WORK_KERNEL,
+                             .kernel = {shaped, function->kernel.argument_bytes,
+                                        function->object.handle, context->object.handle, NULL}};
     return CUDA_SUCCESS;
 }
 
-CUresult wc_run_kernel(const struct wc_work *work, warpc_stream queue)
+CUDA_KERNEL_NODE_PARAMS wc_describe_kernel(struct wc_kernel_work *kernel)
 {
-    const CUDA_KERNEL_NODE_PARAMS *launch = &work->kernel;
-    CU_FIND(function, function, launch->func);
-    warpc_module *code;
-    CU_TRY(wc_function_code(function, &code));
-    struct wc_launch shaped = {.grid = {launch->gridDimX, launch->gridDimY, launch->gridDimZ},
-                               .block = {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
-                               .shared_bytes = launch->sharedMemBytes,
-                               .stream = queue,
-                               .arguments = work->arguments,
-                               .is_cooperative = work->is_cooperative};
-    CU_TRY(wc_result_of(wc_module_kernel(code, function->name, &shaped.function)));
-    return wc_result_of(wc_run_launch(&shaped));
+    const struct wc_launch *launch = &kernel->launch;
+    const struct wc_cu_function *function = wc_object_find(kernel->function, WC_KIND_function);
+    if (function && !kernel->parameters) {
+        kernel->parameters = wc_new(function->kernel.parameter_count * sizeof(void *));
+        for (size_t i = 0; i < function->kernel.parameter_count; i++)
+            kernel->parameters[i] =
+                (char *)launch->arguments + wc_function_parameter(function, i).offset_bytes;
+    }
+    return (CUDA_KERNEL_NODE_PARAMS){
+        kernel->function,   launch->grid[0],       launch->grid[1],  launch->grid[2],
+        launch->block[0],   launch->block[1],      launch->block[2], launch->shared_bytes,
+        kernel->parameters, .ctx = kernel->context};
 }
 
 static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle, bool is_cooperative)
@@ -102,9 +106,9 @@ static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle, b
         return result;
     }
     const uint64_t blocks = (uint64_t)launch->gridDimX * launch->gridDimY * launch->gridDimZ;
-    work.is_cooperative = is_cooperative;
+    work.kernel.launch.is_cooperative = is_cooperative;
     if (!is_cooperative || blocks <= wc_exec_device->multiprocessors)
-        return wc_submit(stream, &work);
+        return wc_result_of(wc_submit(stream, &work));
     wc_work_clear(&work);
     return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
 }
@@ -184,14 +188,6 @@ CUresult wc_cu_function_launch_kernel_ex(const CUlaunchConfig *config, CUfunctio
                                              config->blockDimZ, config->sharedMemBytes, arguments,
                                              extra, NULL, NULL},
                   config->hStream, is_cooperative);
-}
-
-CUresult wc_cu_function_launch_host_func(CUstream handle, CUhostFn function, void *data)
-{
-    CU_STREAM(stream, handle);
-    struct wc_work work;
-    CU_TRY(wc_host_work(&(CUDA_HOST_NODE_PARAMS){function, data}, &work));
-    return wc_submit(stream, &work);
 }
 
 /* The launches of CUDA 3, whose shape and arguments are set in the function beforehand. */

@@ -17,7 +17,8 @@ static CUlibrary create(struct wc_ptx *ptx)
     return library->kernels->library = library->object.handle;
 }
 
-struct wc_cu_module *wc_library_module(struct wc_cu_library *library, struct wc_cu_context *context)
+struct wc_cu_module *wc_library_module(struct wc_cu_library *library,
+                                       struct wc_api_context *context)
 {
     WC_EACH_ITEM(void, handle, library->modules) {
         struct wc_cu_module *module = wc_object_find(handle, WC_KIND_module);
@@ -59,7 +60,7 @@ CUresult wc_cu_library_load_from_file(CUlibrary *handle, const char *path, CUjit
 
 CUresult wc_cu_library_unload(CUlibrary handle)
 {
-    wc_drain();
+    wc_wait_for_device();
     CU_FIND(library, library, handle);
     wc_object_destroy(library);
     return CUDA_SUCCESS;

@@ -2,7 +2,7 @@
 #include "dropin/cuda/modules/module.h"
 
 #include "dropin/cuda/memory/memory.h"
-#include "dropin/cuda/streams/work.h"
+#include "dropin/cuda/streams/stream.h"
 
 static void release_function(void *function)
 {
@@ -40,7 +40,7 @@ static uint32_t unit_of(const struct wc_manifest *manifest, uint32_t index, bool
     return low;
 }
 
-struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_cu_context *context)
+struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_api_context *context)
 {
     const struct wc_manifest *manifest = &ptx->manifest;
     struct wc_cu_module *module = WC_NEW(module, context, release);
@@ -73,7 +73,7 @@ static CUresult record_variables(struct wc_cu_module *module, uint32_t unit)
         const struct wc_manifest_variable variable = wc_manifest_variable_at(manifest, i);
         const char *name = manifest->strings + variable.name;
         CU_TRY(wc_result_of(warpc_module_variable(module->units[unit], name, &address, &bytes)));
-        struct wc_cu_allocation *allocation =
+        struct wc_allocation *allocation =
             wc_record_allocation(module->object.context, WC_ORIGIN_VARIABLE, address, bytes);
         if (!allocation)
             continue;
@@ -114,7 +114,7 @@ bool wc_function_is_compiled(const struct wc_cu_function *function)
 /* Takes `ptx`. The context may have been destroyed while that was read. */
 static CUresult give_module(CUmodule *handle, struct wc_ptx *ptx)
 {
-    struct wc_cu_context *context;
+    struct wc_api_context *context;
     const CUresult result = wc_use_context(NULL, &context);
     if (result)
         wc_ptx_release(ptx);
@@ -148,8 +148,8 @@ CUresult wc_cu_module_load(CUmodule *handle, const char *path)
 
 CUresult wc_cu_module_unload(CUmodule handle)
 {
-    CU_TRY(wc_refuse_unsafe_call());
-    wc_drain();
+    CU_CALL(wc_refuse_unsafe_call());
+    wc_wait_for_device();
     CU_FIND(module, module, handle);
     CU_REQUIRE_ELSE(!module->library, CUDA_ERROR_NOT_PERMITTED);
     wc_object_destroy(module);

@@ -98,7 +98,7 @@ struct wc_cu_library {
 };
 
 /* Takes a reference to `ptx`. */
-struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_cu_context *context);
+struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_api_context *context);
 CUresult wc_module_function(struct wc_cu_module *module, const char *name, void **handle);
 CUresult wc_module_list_functions(const struct wc_cu_module *module, void **handles,
                                   unsigned count);
@@ -111,9 +111,9 @@ unsigned wc_function_max_threads(const struct wc_cu_function *function);
 
 /* The library's module in a context, which is loaded on first use. */
 struct wc_cu_module *wc_library_module(struct wc_cu_library *library,
-                                       struct wc_cu_context *context);
+                                       struct wc_api_context *context);
 /* The function in `context` that a CUfunction or a CUkernel stands for. */
-CUresult wc_function_in(struct wc_cu_context *context, const void *handle,
+CUresult wc_function_in(struct wc_api_context *context, const void *handle,
                         struct wc_cu_function **function);
 
 #endif

@@ -1,11 +1,9 @@
-/* Contexts, each thread's stack of them, and the primary one. All share the runtime's device: a
- * context only owns objects and keeps settings. */
-#include "dropin/cuda/streams/work.h"
+/* Contexts, each thread's stack of them, and the primary one. */
+#include "dropin/cuda/streams/stream.h"
 
-static struct wc_list contexts;
 static unsigned primary_references;
 
-static void activate(struct wc_cu_context *context)
+static void activate(struct wc_api_context *context)
 {
     static unsigned long long last_id;
     wc_has_had_context = context->is_active = true;
@@ -18,7 +16,7 @@ static void activate(struct wc_cu_context *context)
     context->limits[CU_LIMIT_MAX_L2_FETCH_GRANULARITY] = 64;
 }
 
-static void deactivate(struct wc_cu_context *context)
+static void deactivate(struct wc_api_context *context)
 {
     while (context->owned)
         wc_object_destroy(context->owned);
@@ -30,26 +28,20 @@ static void deactivate(struct wc_cu_context *context)
 static void release(void *context)
 {
     deactivate(context);
-    wc_list_remove(&contexts, context);
+    wc_list_remove(&wc_api_contexts, context);
 }
 
-static struct wc_cu_context *create(void)
+static struct wc_api_context *create(void)
 {
-    struct wc_cu_context *context = WC_NEW(context, NULL, release);
-    wc_list_add(&contexts, context);
+    struct wc_api_context *context = WC_NEW(context, NULL, release);
+    wc_list_add(&wc_api_contexts, context);
     return context;
 }
 
-struct wc_cu_context *wc_primary_context(void)
+struct wc_api_context *wc_primary_context(void)
 {
-    static struct wc_cu_context *primary;
+    static struct wc_api_context *primary;
     return primary ? primary : (primary = create());
-}
-
-void wc_forget_thread(unsigned long long thread)
-{
-    WC_EACH_ITEM(struct wc_cu_context, context, contexts)
-        wc_destroy_threads_stream(context, thread);
 }
 
 static CUcontext current_handle(void)
@@ -58,7 +50,7 @@ static CUcontext current_handle(void)
     return stack->count ? stack->items[stack->count - 1] : NULL;
 }
 
-static CUresult find_active(CUcontext handle, struct wc_cu_context **context)
+static CUresult find_active(CUcontext handle, struct wc_api_context **context)
 {
     *context = wc_object_find(handle ? handle : current_handle(), WC_KIND_context);
     if (*context && (*context)->is_active)
@@ -67,7 +59,7 @@ static CUresult find_active(CUcontext handle, struct wc_cu_context **context)
     return was_one ? CUDA_ERROR_CONTEXT_IS_DESTROYED : CUDA_ERROR_INVALID_CONTEXT;
 }
 
-CUresult wc_use_context(CUcontext handle, struct wc_cu_context **context)
+CUresult wc_use_context(CUcontext handle, struct wc_api_context **context)
 {
     CU_TRY(find_active(handle, context));
     return wc_fault;
@@ -87,7 +79,7 @@ CUresult wc_cu_device_primary_ctx_retain(CUcontext *handle, CUdevice device)
     CU_TRY(wc_check_device(device));
     CU_REQUIRE(handle);
     CU_TRY(wc_fault);
-    struct wc_cu_context *primary = wc_primary_context();
+    struct wc_api_context *primary = wc_primary_context();
     if (!primary->is_active)
         activate(primary);
     primary_references++;
@@ -97,10 +89,10 @@ CUresult wc_cu_device_primary_ctx_retain(CUcontext *handle, CUdevice device)
 CUresult wc_cu_device_primary_ctx_reset_v2(CUdevice device)
 {
     CU_TRY(wc_check_device(device));
-    wc_drain();
+    wc_wait_for_device();
     deactivate(wc_primary_context());
     wc_primary_context()->flags = 0;
-    wc_drain();
+    wc_wait_for_device();
     return CUDA_SUCCESS;
 }
 WC_SAME_AS(wc_cu_device_primary_ctx_reset, wc_cu_device_primary_ctx_reset_v2);
@@ -110,12 +102,12 @@ CUresult wc_cu_device_primary_ctx_release_v2(CUdevice device)
     CU_TRY(wc_check_device(device));
     CU_REQUIRE_ELSE(primary_references, CUDA_ERROR_INVALID_CONTEXT);
     if (primary_references == 1)
-        wc_drain();
+        wc_wait_for_device();
     /* Another thread may have retained or released it during the wait. */
     primary_references -= primary_references > 0;
     if (primary_references == 0) {
         deactivate(wc_primary_context());
-        wc_drain();
+        wc_wait_for_device();
     }
     return CUDA_SUCCESS;
 }
@@ -145,7 +137,7 @@ CUresult wc_cu_context_create_v2(CUcontext *handle, unsigned flags, CUdevice dev
     CU_TRY(check_flags(flags));
     CU_REQUIRE(handle);
     CU_TRY(wc_fault);
-    struct wc_cu_context *context = create();
+    struct wc_api_context *context = create();
     activate(context);
     context->flags = flags;
     wc_list_add(&wc_caller.contexts, context->object.handle);
@@ -173,12 +165,12 @@ CUresult wc_cu_context_create_v4(CUcontext *handle, CUctxCreateParams *options, 
 CUresult wc_cu_context_destroy_v2(CUcontext handle)
 {
     CU_REQUIRE(handle);
-    wc_drain();
+    wc_wait_for_device();
     CU_FIND(context, context, handle);
     CU_REQUIRE_ELSE(context != wc_primary_context(), CUDA_ERROR_INVALID_CONTEXT);
     wc_caller.contexts.count -= current_handle() == handle;
     wc_object_destroy(context);
-    wc_drain();
+    wc_wait_for_device();
     return CUDA_SUCCESS;
 }
 WC_SAME_AS(wc_cu_context_destroy, wc_cu_context_destroy_v2);
@@ -239,7 +231,7 @@ CUresult wc_cu_context_get_current(CUcontext *handle)
 
 CUresult wc_cu_context_get_device_v2(CUdevice *device, CUcontext handle)
 {
-    struct wc_cu_context *context;
+    struct wc_api_context *context;
     CU_TRY(find_active(handle, &context));
     return CU_GIVE(device, 0);
 }
@@ -251,7 +243,7 @@ CUresult wc_cu_context_get_device(CUdevice *device)
 
 CUresult wc_cu_context_get_id(CUcontext handle, unsigned long long *id)
 {
-    struct wc_cu_context *context;
+    struct wc_api_context *context;
     CU_TRY(find_active(handle, &context));
     return CU_GIVE(id, context->id);
 }
@@ -259,7 +251,7 @@ CUresult wc_cu_context_get_id(CUcontext handle, unsigned long long *id)
 CUresult wc_cu_context_get_api_version(CUcontext handle, unsigned *version)
 {
     enum { VERSION_OF_64_BIT_API = 3020 };
-    struct wc_cu_context *context;
+    struct wc_api_context *context;
     CU_TRY(find_active(handle, &context));
     return CU_GIVE(version, VERSION_OF_64_BIT_API);
 }
@@ -341,11 +333,10 @@ CUresult wc_cu_context_reset_persisting_l2_cache(void)
 
 CUresult wc_cu_context_synchronize_v2(CUcontext handle)
 {
-    struct wc_cu_context *context;
+    struct wc_api_context *context;
     CU_TRY(wc_use_context(handle, &context));
-    WC_EACH_ITEM(struct wc_cu_stream, stream, context->streams)
-        CU_TRY(wc_refuse_in_capture(stream));
-    CU_TRY(wc_drain());
+    CU_CALL(wc_refuse_context_use(context));
+    CU_TRY(wc_wait_for_device());
     /* Another thread's wait may have been the one that was told of a fault. */
     return wc_use_context(handle, &context);
 }
@@ -357,18 +348,15 @@ CUresult wc_cu_context_synchronize(void)
 
 static CUresult meet_streams(CUcontext handle, CUevent event, bool records)
 {
-    struct wc_cu_context *context;
+    struct wc_api_context *context;
     CU_REQUIRE_ELSE(handle, CUDA_ERROR_INVALID_CONTEXT);
     CU_TRY(wc_use_context(handle, &context));
     CU_FIND(event, found, event);
     CU_REQUIRE_ELSE(!records || found->object.context == context, CUDA_ERROR_INVALID_HANDLE);
-    WC_EACH_ITEM(struct wc_cu_stream, stream, context->streams)
-        CU_TRY(wc_refuse_in_capture(stream));
+    CU_CALL(wc_refuse_context_use(context));
     /* The runtime's default stream follows all work, and all later work follows it. */
-    return wc_run_work(&(struct wc_work){.type = records ? CU_GRAPH_NODE_TYPE_EVENT_RECORD
-                                                         : CU_GRAPH_NODE_TYPE_WAIT_EVENT,
-                                         .event = event},
-                       NULL);
+    return wc_result_of(wc_run_work(
+        &(struct wc_work){records ? WC_WORK_RECORD : WC_WORK_WAIT, .event = event}, NULL));
 }
 
 CUresult wc_cu_context_record_event(CUcontext handle, CUevent event)

@@ -1,109 +1,14 @@
-/* Streams. Each, the legacy one too, is an ordinary stream of the runtime. The legacy stream's
- * order with the blocking ones is added here with events, which leaves the non-blocking ones and
- * other contexts free of it. */
-#include "dropin/cuda/streams/work.h"
+/* Streams, and the host functions that they call. */
+#include "dropin/cuda/streams/stream.h"
 
-static bool blocks_with_legacy(const struct wc_cu_stream *stream)
-{
-    return !(stream->flags & CU_STREAM_NON_BLOCKING) &&
-           stream != stream->object.context->legacy_stream;
-}
-
-static CUresult follow(const struct wc_cu_stream *later, const struct wc_cu_stream *earlier)
-{
-    static warpc_event link;
-    if (!link)
-        CU_TRY(wc_result_of(warpc_event_create(&link)));
-    CU_TRY(wc_result_of(warpc_event_record(link, earlier->queue)));
-    return wc_result_of(warpc_stream_wait(later->queue, link));
-}
-
-static CUresult catch_up(struct wc_cu_stream *legacy)
-{
-    CU_TRY(wc_refuse_legacy_use(legacy->object.context));
-    WC_EACH_ITEM(struct wc_cu_stream, stream, legacy->object.context->streams) {
-        if (stream->is_ahead_of_legacy)
-            CU_TRY(follow(legacy, stream));
-        stream->is_ahead_of_legacy = false;
-    }
-    return CUDA_SUCCESS;
-}
-
-CUresult wc_prepare_stream(struct wc_cu_stream *stream)
-{
-    struct wc_cu_context *context = stream->object.context;
-    if (stream == context->legacy_stream) {
-        context->legacy_work_count++;
-        return catch_up(stream);
-    }
-    if (!blocks_with_legacy(stream))
-        return CUDA_SUCCESS;
-    if (context->legacy_stream && stream->legacy_work_count != context->legacy_work_count)
-        CU_TRY(follow(stream, context->legacy_stream));
-    stream->legacy_work_count = context->legacy_work_count;
-    stream->is_ahead_of_legacy = true;
-    return CUDA_SUCCESS;
-}
-
-static void release(void *object)
-{
-    struct wc_cu_stream *stream = object;
-    wc_leave_capture(stream);
-    wc_list_remove(&stream->object.context->streams, stream);
-    warpc_stream_destroy(stream->queue);
-}
-
-static CUresult create(struct wc_cu_context *context, struct wc_cu_stream **stream)
-{
-    warpc_stream queue;
-    CU_TRY(wc_result_of(warpc_stream_create(&queue)));
-    *stream = WC_NEW(stream, context, release);
-    (*stream)->queue = queue;
-    (*stream)->policy = CU_SYNC_POLICY_AUTO;
-    wc_list_add(&context->streams, *stream);
-    return CUDA_SUCCESS;
-}
-
-static CUresult use_legacy(struct wc_cu_context *context, struct wc_cu_stream **stream)
-{
-    if (!context->legacy_stream)
-        CU_TRY(create(context, &context->legacy_stream));
-    return CU_GIVE(stream, context->legacy_stream);
-}
-
-static struct wc_cu_stream *stream_of(const struct wc_cu_context *context,
-                                      unsigned long long thread)
-{
-    WC_EACH_ITEM(struct wc_cu_stream, stream, context->streams)
-        if (stream->thread == thread)
-            return stream;
-    return NULL;
-}
-
-static CUresult use_threads_own(struct wc_cu_context *context, struct wc_cu_stream **stream)
-{
-    if ((*stream = stream_of(context, wc_caller.id)))
-        return CUDA_SUCCESS;
-    CU_TRY(create(context, stream));
-    (*stream)->thread = wc_caller.id;
-    wc_caller.has_own_stream = true;
-    return CUDA_SUCCESS;
-}
-
-void wc_destroy_threads_stream(struct wc_cu_context *context, unsigned long long thread)
-{
-    const struct wc_cu_stream *stream = stream_of(context, thread);
-    if (stream)
-        wc_cu_stream_destroy_v2(stream->object.handle);
-}
-
-CUresult wc_use_stream(CUstream handle, struct wc_cu_stream **stream)
+CUresult wc_use_stream(CUstream handle, struct wc_api_stream **stream)
 {
     if (!handle)
         handle = wc_caller.is_per_thread_variant ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
     if (handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD) {
         CU_CURRENT(context);
-        return (handle == CU_STREAM_LEGACY ? use_legacy : use_threads_own)(context, stream);
+        return wc_result_of(
+            (handle == CU_STREAM_LEGACY ? wc_legacy_stream : wc_threads_stream)(context, stream));
     }
     CU_FIND(stream, found, handle);
     *stream = found;
@@ -114,9 +19,9 @@ CUresult wc_cu_stream_create_with_priority(CUstream *handle, unsigned flags, int
 {
     CU_CURRENT(context);
     CU_REQUIRE(handle && flags <= CU_STREAM_NON_BLOCKING);
-    struct wc_cu_stream *stream;
-    CU_TRY(create(context, &stream));
-    stream->flags = flags;
+    struct wc_api_stream *stream;
+    CU_CALL(wc_stream_create(context, &stream));
+    stream->is_non_blocking = flags;
     stream->priority = priority > WC_LEAST_PRIORITY      ? WC_LEAST_PRIORITY
                        : priority < WC_GREATEST_PRIORITY ? WC_GREATEST_PRIORITY
                                                          : priority;
@@ -131,13 +36,7 @@ CUresult wc_cu_stream_create(CUstream *handle, unsigned flags)
 CUresult wc_cu_stream_destroy_v2(CUstream handle)
 {
     CU_FIND(stream, stream, handle);
-    struct wc_cu_context *context = stream->object.context;
-    struct wc_cu_stream *legacy;
-    if (stream->is_ahead_of_legacy && !wc_fault) {
-        CU_TRY(use_legacy(context, &legacy));
-        CU_TRY(follow(legacy, stream));
-    }
-    wc_object_destroy(stream);
+    CU_CALL(wc_stream_destroy(stream));
     return wc_fault;
 }
 WC_SAME_AS(wc_cu_stream_destroy, wc_cu_stream_destroy_v2);
@@ -146,18 +45,16 @@ WC_SAME_AS(wc_cu_stream_destroy, wc_cu_stream_destroy_v2);
 
 CUresult wc_end_wait(CUresult result, CUcontext context)
 {
-    struct wc_cu_context *unspoilt;
+    struct wc_api_context *unspoilt;
     return result ? result : wc_use_context(context, &unspoilt);
 }
 
 static CUresult wait(CUstream handle, warpc_status (*how)(warpc_stream), bool is_asked_for)
 {
     CU_STREAM(stream, handle);
-    CU_TRY(wc_refuse_in_capture(stream));
-    if (stream == stream->object.context->legacy_stream)
-        CU_TRY(catch_up(stream));
+    CU_CALL(wc_prepare_wait(stream));
     if (is_asked_for)
-        CU_TRY(wc_refuse_unsafe_call());
+        CU_CALL(wc_refuse_unsafe_call());
     warpc_stream queue = stream->queue;
     CUcontext context = stream->object.context->object.handle;
     return wc_end_wait(WC_UNLOCKED(how(queue)), context);
@@ -178,6 +75,14 @@ CUresult wc_cu_stream_query(CUstream handle)
     return wait(handle, warpc_stream_query, true);
 }
 
+CUresult wc_cu_function_launch_host_func(CUstream handle, CUhostFn function, void *data)
+{
+    CU_STREAM(stream, handle);
+    CU_REQUIRE(function);
+    return wc_result_of(
+        wc_submit(stream, &(struct wc_work){WC_WORK_HOST_CALL, .host = {function, data}}));
+}
+
 struct callback {
     CUstreamCallback function;
     CUstream stream;
@@ -196,7 +101,7 @@ CUresult wc_cu_stream_add_callback(CUstream handle, CUstreamCallback function, v
 {
     CU_STREAM(stream, handle);
     CU_REQUIRE(function && flags == 0);
-    CU_TRY(wc_refuse_in_capture(stream));
+    CU_CALL(wc_refuse_in_capture(stream));
     void *callback =
         wc_duplicate(&(struct callback){function, handle, data}, sizeof(struct callback));
     CUresult result = wc_cu_function_launch_host_func(handle, call_back, callback);
@@ -210,8 +115,8 @@ CUresult wc_cu_stream_add_callback(CUstream handle, CUstreamCallback function, v
 CUresult wc_cu_stream_get_flags(CUstream handle, unsigned *flags)
 {
     CU_STREAM(stream, handle);
-    CU_TRY(wc_refuse_in_capture(stream));
-    return CU_GIVE(flags, stream->flags);
+    CU_CALL(wc_refuse_in_capture(stream));
+    return CU_GIVE(flags, stream->is_non_blocking ? CU_STREAM_NON_BLOCKING : CU_STREAM_DEFAULT);
 }
 
 CUresult wc_cu_stream_get_priority(CUstream handle, int *priority)
@@ -250,6 +155,19 @@ CUresult wc_cu_stream_get_green_ctx(CUstream handle, CUgreenCtx *green_context)
     return CU_GIVE(green_context, NULL);
 }
 
+struct stream_hints {
+    CUsynchronizationPolicy policy;
+    CUaccessPolicyWindow window;
+};
+
+static struct stream_hints *hints_of(struct wc_api_stream *stream)
+{
+    if (!stream->hints)
+        stream->hints = wc_duplicate(&(struct stream_hints){.policy = CU_SYNC_POLICY_AUTO},
+                                     sizeof(struct stream_hints));
+    return stream->hints;
+}
+
 CUresult wc_cu_stream_get_attribute(CUstream handle, CUstreamAttrID attribute,
                                     CUstreamAttrValue *value)
 {
@@ -258,9 +176,9 @@ CUresult wc_cu_stream_get_attribute(CUstream handle, CUstreamAttrID attribute,
     if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY)
         value->priority = stream->priority;
     else if (attribute == CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY)
-        value->syncPolicy = stream->policy;
+        value->syncPolicy = hints_of(stream)->policy;
     else if (attribute == CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW)
-        value->accessPolicyWindow = stream->window;
+        value->accessPolicyWindow = hints_of(stream)->window;
     else
         return CUDA_ERROR_INVALID_VALUE;
     return CUDA_SUCCESS;
@@ -274,9 +192,9 @@ CUresult wc_cu_stream_set_attribute(CUstream handle, CUstreamAttrID attribute,
     if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY)
         stream->priority = value->priority;
     else if (attribute == CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY)
-        stream->policy = value->syncPolicy;
+        hints_of(stream)->policy = value->syncPolicy;
     else if (attribute == CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW)
-        stream->window = value->accessPolicyWindow;
+        hints_of(stream)->window = value->accessPolicyWindow;
     else
         return CUDA_ERROR_INVALID_VALUE;
     return CUDA_SUCCESS;
@@ -287,7 +205,6 @@ CUresult wc_cu_stream_copy_attributes(CUstream to_handle, CUstream from_handle)
     CU_STREAM(to, to_handle);
     CU_STREAM(from, from_handle);
     to->priority = from->priority;
-    to->policy = from->policy;
-    to->window = from->window;
+    *hints_of(to) = *hints_of(from);
     return CUDA_SUCCESS;
 }

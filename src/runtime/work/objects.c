@@ -1,15 +1,29 @@
 /* The table from handles to objects, and the lists that objects keep. */
-#include "dropin/cuda/core/driver.h"
+#include "runtime/work/objects.h"
 
-#include "runtime/core/thread.h"
-
+#include <pthread.h>
 #include <utlist.h>
 
 /* Handles look like pointers, for programs that check their alignment or keep them in 48 bits. */
 #define FIRST_HANDLE ((uintptr_t)0x4c00 << 32)
 enum { HANDLE_STEP = 16 };
 
+struct wc_device *wc_api_device;
+struct wc_list wc_api_contexts;
+_Thread_local struct wc_caller wc_caller;
+
 static struct wc_object *objects;
+static pthread_mutex_t objects_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void wc_lock_objects(void)
+{
+    pthread_mutex_lock(&objects_lock);
+}
+
+void wc_unlock_objects(void)
+{
+    pthread_mutex_unlock(&objects_lock);
+}
 
 static void *insist_on(void *memory)
 {
@@ -66,7 +80,7 @@ void wc_list_clear(struct wc_list *list)
     *list = (struct wc_list){0};
 }
 
-void *wc_object_new(size_t bytes, enum wc_kind kind, struct wc_cu_context *context,
+void *wc_object_new(size_t bytes, unsigned kind, struct wc_api_context *context,
                     void (*release)(void *object))
 {
     static uintptr_t last_handle = FIRST_HANDLE;
@@ -81,11 +95,22 @@ void *wc_object_new(size_t bytes, enum wc_kind kind, struct wc_cu_context *conte
     return object;
 }
 
-void *wc_object_find(const void *handle, enum wc_kind kind)
+static struct wc_object *look_up(const void *handle)
 {
     struct wc_object *object;
     HASH_FIND_PTR(objects, &handle, object);
+    return object;
+}
+
+void *wc_object_find(const void *handle, unsigned kind)
+{
+    struct wc_object *object = look_up(handle);
     return object && object->kind == kind ? object : NULL;
+}
+
+bool wc_object_exists(const void *handle)
+{
+    return look_up(handle);
 }
 
 void wc_object_destroy(void *object)

@@ -1,0 +1,147 @@
+/* The shape of graphs: nodes, edges and clones. */
+#include "runtime/work/graph.h"
+
+static void release_node(void *object)
+{
+    struct wc_work_node *node = object;
+    wc_work_clear(&node->work);
+    free(node->hints);
+    wc_list_clear(&node->dependencies);
+    wc_list_clear(&node->dependents);
+}
+
+static void release_graph(void *object)
+{
+    struct wc_work_graph *graph = object;
+    WC_EACH_ITEM(struct wc_work_node, node, graph->nodes)
+        wc_object_destroy(node);
+    wc_list_clear(&graph->nodes);
+    wc_list_clear(&graph->order);
+    wc_drop_user_objects(graph);
+}
+
+struct wc_work_graph *wc_graph_new(void)
+{
+    return WC_NEW(graph, NULL, release_graph);
+}
+
+static struct wc_work_node *add_node(struct wc_work_graph *graph, struct wc_work work)
+{
+    struct wc_work_node *node = WC_NEW(node, NULL, release_node);
+    node->graph = graph;
+    node->work = work;
+    wc_list_add(&graph->nodes, node);
+    return node;
+}
+
+static void add_edge(struct wc_work_node *from, struct wc_work_node *to)
+{
+    wc_list_add(&from->dependents, to);
+    wc_list_add(&to->dependencies, from);
+}
+
+struct wc_work_graph *wc_graph_clone(const struct wc_work_graph *graph)
+{
+    struct wc_work_graph *clone = wc_graph_new();
+    clone->is_owned = true;
+    wc_share_user_objects(clone, graph);
+    WC_EACH_ITEM(struct wc_work_node, node, graph->nodes) {
+        node->mark = clone->nodes.count;
+        struct wc_work_node *copy = add_node(clone, wc_work_clone(&node->work));
+        copy->original = node->object.handle;
+        copy->hints = node->hints ? wc_duplicate(node->hints, node->hint_bytes) : NULL;
+        copy->hint_bytes = node->hint_bytes;
+    }
+    WC_EACH_ITEM(struct wc_work_node, node, graph->nodes)
+        WC_EACH_ITEM(struct wc_work_node, earlier, node->dependencies)
+            add_edge(clone->nodes.items[earlier->mark], clone->nodes.items[node->mark]);
+    return clone;
+}
+
+/* Nodes that were added to the clone later have no original, and come last. */
+static int compare_with_original(const void *handle, const void *item)
+{
+    const uintptr_t original = (uintptr_t)(*(struct wc_work_node *const *)item)->original;
+    return !original || (uintptr_t)handle < original ? -1 : (uintptr_t)handle > original;
+}
+
+struct wc_work_node *wc_graph_find_clone(const struct wc_work_graph *graph, const void *original)
+{
+    if (!original || !graph->nodes.count)
+        return NULL;
+    void **found = bsearch(original, graph->nodes.items, graph->nodes.count, sizeof(void *),
+                           compare_with_original);
+    return found ? *found : NULL;
+}
+
+static warpc_status check_addition(const struct wc_work_graph *graph, void *const *dependencies,
+                                   size_t count)
+{
+    WC_DEMAND(graph && (dependencies || !count), INVALID_VALUE,
+              "the graph or the dependencies are missing");
+    for (size_t i = 0; i < count; i++) {
+        struct wc_work_node *node = wc_object_find(dependencies[i], WC_KIND_node);
+        WC_DEMAND(node && node->graph == graph, INVALID_VALUE, "a dependency is not in the graph");
+        node->mark = i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct wc_work_node *node = wc_object_find(dependencies[i], WC_KIND_node);
+        WC_DEMAND(node->mark == i, INVALID_VALUE, "a dependency is listed twice");
+    }
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_graph_add(void *graph, void *const *dependencies, size_t count,
+                          struct wc_work *work, void **node)
+{
+    struct wc_work_graph *found = wc_object_find(graph, WC_KIND_graph);
+    const warpc_status status = check_addition(found, dependencies, count);
+    if (status) {
+        wc_work_clear(work);
+        return status;
+    }
+    struct wc_work_node *added = add_node(found, *work);
+    for (size_t i = 0; i < count; i++)
+        add_edge(wc_object_find(dependencies[i], WC_KIND_node), added);
+    *node = added->object.handle;
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_graph_remove(struct wc_work_node *node)
+{
+    WC_EACH_ITEM(struct wc_work_node, earlier, node->dependencies)
+        wc_list_remove(&earlier->dependents, node);
+    WC_EACH_ITEM(struct wc_work_node, later, node->dependents)
+        wc_list_remove(&later->dependencies, node);
+    wc_list_remove(&node->graph->nodes, node);
+    wc_object_destroy(node);
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_graph_link(struct wc_work_node *earlier, struct wc_work_node *later)
+{
+    WC_DEMAND(earlier != later && !wc_list_has(&later->dependencies, earlier), INVALID_VALUE,
+              "the edge is there already, or is a loop");
+    add_edge(earlier, later);
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_graph_unlink(struct wc_work_node *earlier, struct wc_work_node *later)
+{
+    WC_DEMAND(wc_list_remove(&later->dependencies, earlier), INVALID_VALUE,
+              "there is no such edge");
+    wc_list_remove(&earlier->dependents, later);
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_replace_work(struct wc_work_node *node, struct wc_work *work)
+{
+    if (!node || node->work.kind != work->kind ||
+        (work->kind == WC_WORK_CHILD && wc_graph_sort(work->child))) {
+        wc_work_clear(work);
+        return wc_refuse(INVALID_VALUE, "the work does not fit the node");
+    }
+    wc_work_clear(&node->work);
+    node->work = *work;
+    return WARPC_SUCCESS;
+}

@@ -1,0 +1,128 @@
+/* The objects that the vendors' APIs share, and their handles. A handle is a number that grows and
+ * is never used again, so none can dangle.
+ *
+ * One lock guards everything in this folder. An API takes it round each of its calls, and a call
+ * that waits for the device lets go with WC_WITHOUT_LOCK(). No object may be used after that. */
+#ifndef WC_RUNTIME_WORK_OBJECTS_H
+#define WC_RUNTIME_WORK_OBJECTS_H
+
+#include "runtime/core/devices.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <uthash.h>
+
+/* The device that the APIs show. NULL until one of them has started. */
+extern struct wc_device *wc_api_device;
+
+void wc_lock_objects(void);
+void wc_unlock_objects(void);
+
+#define WC_WITHOUT_LOCK(call)           \
+    __extension__({                     \
+        wc_unlock_objects();            \
+        warpc_status unlocked = (call); \
+        wc_lock_objects();              \
+        unlocked;                       \
+    })
+
+/* For a call that breaks a rule of the APIs. */
+#define wc_refuse(cause, why) wc_error_because(WARPC_ERROR_INVALID, WC_CAUSE_##cause, why)
+#define WC_DEMAND(condition, cause, why) WC_TRY((condition) ? WARPC_SUCCESS : wc_refuse(cause, why))
+
+/* Lists and memory. Running out of memory for these small records ends the process. */
+
+void *wc_new(size_t bytes); /* zeroed */
+void *wc_duplicate(const void *bytes, size_t size_bytes);
+
+struct wc_list {
+    void **items;
+    size_t count, capacity;
+};
+
+void wc_list_add(struct wc_list *list, void *item);
+bool wc_list_has(const struct wc_list *list, const void *item);
+/* Keeps the order. Returns whether the item was there. */
+bool wc_list_remove(struct wc_list *list, const void *item);
+void wc_list_clear(struct wc_list *list);
+
+/* Items are never NULL. The body may not change the list. */
+#define WC_EACH_ITEM(type, item, list)                                                         \
+    for (type **item##_at = (type **)(list).items, *item;                                      \
+         item##_at && item##_at < (type **)(list).items + (list).count && (item = *item##_at); \
+         item##_at++)
+
+/* Objects */
+
+/*    kind  its struct */
+#define WC_OBJECT_KINDS(X)       \
+    X(context, wc_api_context)   \
+    X(stream, wc_api_stream)     \
+    X(event, wc_api_event)       \
+    X(allocation, wc_allocation) \
+    X(pool, wc_pool)             \
+    X(graph, wc_work_graph)      \
+    X(node, wc_work_node)        \
+    X(executable, wc_executable) \
+    X(user_object, wc_user_object)
+
+/* An API numbers the kinds of its own objects from WC_FIRST_OWN_KIND, and names them likewise. */
+#define WC_NUMBER_KIND(kind, type) WC_KIND_##kind,
+#define WC_NAME_KIND(kind, type) typedef struct type wc_type_of_##kind;
+enum { WC_OBJECT_KINDS(WC_NUMBER_KIND) WC_FIRST_OWN_KIND };
+WC_OBJECT_KINDS(WC_NAME_KIND)
+
+/* The first member of each of those structs. */
+struct wc_object {
+    UT_hash_handle hh;
+    void *handle;
+    unsigned kind;
+    void (*release)(void *object);  /* frees what it holds, or is NULL */
+    struct wc_api_context *context; /* destroys it, unless this is NULL */
+    struct wc_object *prev, *next;  /* of that context */
+};
+
+void *wc_object_new(size_t bytes, unsigned kind, struct wc_api_context *context,
+                    void (*release)(void *object));
+#define WC_NEW(kind, context, release)                                                      \
+    ((wc_type_of_##kind *)wc_object_new(sizeof(wc_type_of_##kind), WC_KIND_##kind, context, \
+                                        release))
+/* NULL if the handle is not one of that kind. */
+void *wc_object_find(const void *handle, unsigned kind);
+bool wc_object_exists(const void *handle);
+/* Accepts NULL. */
+void wc_object_destroy(void *object);
+unsigned long long wc_object_id(const void *object);
+
+/* All contexts share the device: a context only owns objects, and keeps its API's settings. */
+struct wc_api_context {
+    struct wc_object object;
+    bool is_active; /* only the primary one outlives this */
+    unsigned long long id;
+    unsigned flags, attachments, cache_config;
+    size_t limits[8];
+    struct wc_object *owned;
+
+    struct wc_list streams;
+    struct wc_api_stream *legacy_stream; /* NULL until it is used */
+    unsigned long long legacy_work_count;
+};
+
+extern struct wc_list wc_api_contexts;
+
+/* Threads */
+
+/* Whose captures forbid a thread's calls that wait or allocate: any thread's, its own, or none. */
+enum wc_capture_mode { WC_CAPTURE_GLOBAL, WC_CAPTURE_THREAD_LOCAL, WC_CAPTURE_RELAXED };
+
+struct wc_caller {
+    unsigned long long id;   /* 0 before the thread's first call */
+    struct wc_list contexts; /* its stack, as handles */
+    enum wc_capture_mode capture_mode;
+    bool is_per_thread_variant; /* the call's stream 0 is the thread's own */
+    bool is_in_callback, has_own_stream;
+};
+
+extern _Thread_local struct wc_caller wc_caller;
+
+#endif

@@ -1,0 +1,130 @@
+/* Copies and runs work of any kind. */
+#include "runtime/core/launch.h"
+#include "runtime/work/graph.h"
+
+static struct wc_work name_memory(enum wc_work_kind kind, struct wc_allocation *allocation)
+{
+    allocation->node_count++;
+    return (struct wc_work){kind, .memory = allocation};
+}
+
+warpc_status wc_allocation_work(size_t size_bytes, struct wc_work *work)
+{
+    WC_DEMAND(size_bytes, INVALID_VALUE, "a graph cannot allocate 0 bytes");
+    struct wc_allocation *allocation = wc_allocate(NULL, WC_ORIGIN_GRAPH, size_bytes);
+    WC_DEMAND(allocation, OUT_OF_MEMORY, "the device is out of memory");
+    *work = name_memory(WC_WORK_ALLOCATE, allocation);
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_freeing_work(uintptr_t start, struct wc_work *work)
+{
+    struct wc_allocation *allocation = wc_allocation_of(start, 1);
+    WC_DEMAND(allocation && allocation->start == start && allocation->origin == WC_ORIGIN_GRAPH,
+              INVALID_VALUE, "a graph can free only what a graph allocates");
+    *work = name_memory(WC_WORK_FREE, allocation);
+    return WARPC_SUCCESS;
+}
+
+static bool names_memory(const struct wc_work *work)
+{
+    return work->kind == WC_WORK_ALLOCATE || work->kind == WC_WORK_FREE;
+}
+
+struct wc_work wc_work_clone(const struct wc_work *work)
+{
+    if (names_memory(work))
+        return name_memory(work->kind, work->memory);
+    struct wc_work clone = *work;
+    if (work->kind == WC_WORK_CHILD)
+        clone.child = wc_graph_clone(work->child);
+    if (work->kind == WC_WORK_KERNEL) {
+        clone.kernel.launch.arguments =
+            wc_duplicate(work->kernel.launch.arguments, work->kernel.argument_bytes);
+        clone.kernel.parameters = NULL;
+    }
+    return clone;
+}
+
+void wc_work_clear(struct wc_work *work)
+{
+    if (work->kind == WC_WORK_CHILD) {
+        wc_object_destroy(work->child);
+    } else if (work->kind == WC_WORK_KERNEL) {
+        free(work->kernel.launch.arguments);
+        free(work->kernel.parameters);
+    } else if (names_memory(work)) {
+        work->memory->node_count--;
+        wc_destroy_if_unused(work->memory);
+    }
+    work->kind = WC_WORK_EMPTY;
+}
+
+static warpc_status run_kernel(const struct wc_kernel_work *kernel, warpc_stream queue)
+{
+    WC_DEMAND(wc_object_exists(kernel->function), INVALID_HANDLE, "the kernel was unloaded");
+    struct wc_launch launch = kernel->launch;
+    launch.stream = queue;
+    return wc_run_launch(&launch);
+}
+
+static void call_host(void *data)
+{
+    const struct wc_host_work host = *(struct wc_host_work *)data;
+    free(data);
+    wc_caller.is_in_callback = true;
+    host.function(host.data);
+    wc_caller.is_in_callback = false;
+}
+
+static warpc_status run_host(const struct wc_host_work *host, warpc_stream queue)
+{
+    void *copy = wc_duplicate(host, sizeof *host);
+    warpc_status status = warpc_stream_call(queue, call_host, copy);
+    if (status)
+        free(copy);
+    return status;
+}
+
+static warpc_status run_event(const struct wc_work *work, warpc_stream queue)
+{
+    struct wc_api_event *event = wc_object_find(work->event, WC_KIND_event);
+    WC_DEMAND(event, INVALID_HANDLE, "the event was destroyed");
+    if (work->kind == WC_WORK_WAIT)
+        return warpc_stream_wait(queue, event->event);
+    event->was_recorded = true;
+    event->capture_id = 0;
+    return warpc_event_record(event->event, queue);
+}
+
+warpc_status wc_run_work(const struct wc_work *work, warpc_stream queue)
+{
+    switch (work->kind) {
+    case WC_WORK_EMPTY:
+        break;
+    case WC_WORK_KERNEL:
+        return run_kernel(&work->kernel, queue);
+    case WC_WORK_COPY:
+        WC_DEMAND(wc_copy_is_accessible(&work->copy), INVALID_VALUE, "a copy's memory was freed");
+        return wc_run_copy(&work->copy, true, queue);
+    case WC_WORK_FILL:
+        WC_DEMAND(wc_fill_is_accessible(&work->fill), INVALID_VALUE, "a fill's memory was freed");
+        return wc_run_fill(&work->fill, queue);
+    case WC_WORK_HOST_CALL:
+        return run_host(&work->host, queue);
+    case WC_WORK_CHILD:
+        return wc_run_graph(work->child, queue);
+    case WC_WORK_RECORD:
+    case WC_WORK_WAIT:
+        return run_event(work, queue);
+    case WC_WORK_ALLOCATE:
+        work->memory->is_live = true;
+        break;
+    case WC_WORK_FREE:
+        WC_DEMAND(work->memory->is_live, INVALID_VALUE,
+                  "a graph frees memory that is not allocated");
+        work->memory->is_live = false;
+        break;
+    }
+    return WARPC_SUCCESS;
+}
