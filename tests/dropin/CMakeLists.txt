@@ -23,8 +23,18 @@ function(wc_add_dropin_test name library bindings)
     endif()
 endfunction()
 
-foreach(name context graph memory module stream threads)
+foreach(name context cooperative fault graph graph_memory graph_update memory module stream
+             threads)
     wc_add_dropin_test(${name} wc_libcuda cuda)
+endforeach()
+# More blocks than cores, and on the reference tier more threads than get guarded stacks.
+foreach(variant "" reference)
+    string(REGEX REPLACE ".+" "_\\0" suffix "${variant}")
+    add_test(NAME dropin.cooperative_40_threads${suffix}
+             COMMAND warpc-cli exec -- $<TARGET_FILE:dropin_cooperative_test>)
+    set_tests_properties(dropin.cooperative_40_threads${suffix} PROPERTIES
+        ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;WARPC_THREADS=40;WARPC_CPU=${variant}"
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 find_program(WARPC_PYTHON python3 REQUIRED)
 set(mistakes ${WARPC_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.py

@@ -1,48 +1,7 @@
 /* Graphs, built by hand and captured from streams. */
-#include "fixture.h"
+#include "graphs.h"
 
 #include <sys/mman.h>
-
-static CUdeviceptr data;
-
-static CUgraph new_graph(void)
-{
-    CUgraph graph = NULL;
-    OK(cuGraphCreate(&graph, 0));
-    return graph;
-}
-
-/* Valid until the next call. */
-static const CUDA_KERNEL_NODE_PARAMS *appending(unsigned digit)
-{
-    static unsigned kept_digit;
-    static void *arguments[] = {&data, &kept_digit};
-    static CUDA_KERNEL_NODE_PARAMS launch;
-    kept_digit = digit;
-    launch = (CUDA_KERNEL_NODE_PARAMS){load("append"), 1, 1, 1, 1, 1, 1, .kernelParams = arguments};
-    return &launch;
-}
-
-static CUgraphNode add_digit(CUgraph graph, unsigned digit, CUgraphNode after)
-{
-    CUgraphNode node = NULL;
-    OK(cuGraphAddKernelNode(&node, graph, after ? &after : NULL, after != NULL, appending(digit)));
-    return node;
-}
-
-static CUgraphExec instantiate(CUgraph graph)
-{
-    CUgraphExec executable = NULL;
-    OK(cuGraphInstantiate(&executable, graph, 0));
-    return executable;
-}
-
-static unsigned result_of(CUgraphExec executable)
-{
-    OK(cuMemsetD32(data, 0, 1));
-    OK(cuGraphLaunch(executable, NULL));
-    return word_at(data, 0);
-}
 
 static void edges_set_the_order(void)
 {
@@ -217,61 +176,6 @@ static void mistakes_spoil_a_capture(void)
     FAILS(STREAM_CAPTURE_UNJOINED, cuStreamEndCapture(stream, &graph));
 }
 
-static void a_graph_allocates_and_frees(void)
-{
-    start();
-    data = zeros(1);
-    CUstream stream = new_stream(0);
-    CUgraph graph;
-    CUgraphNode nodes[5];
-    CUDA_MEM_ALLOC_NODE_PARAMS allocation = {0};
-    CUdeviceptr scratch, freed = 0;
-    size_t count = 5;
-    load("append");
-    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
-    OK(cuMemAllocAsync(&scratch, 64, stream));
-    OK(cuMemcpyDtoDAsync(scratch, data, 4, stream));
-    OK(append(scratch, 4, stream));
-    OK(cuMemcpyDtoDAsync(data, scratch, 4, stream));
-    OK(cuMemFreeAsync(scratch, stream));
-    OK(cuStreamEndCapture(stream, &graph));
-    OK(cuGraphGetNodes(graph, nodes, &count));
-    OK(cuGraphMemAllocNodeGetParams(nodes[0], &allocation));
-    OK(cuGraphMemFreeNodeGetParams(nodes[4], &freed));
-    HOLDS(allocation.dptr == scratch && allocation.bytesize == 64 && freed == scratch);
-    CUgraphExec executable = instantiate(graph);
-    OK(cuGraphDestroy(graph));
-    OK(cuGraphLaunch(executable, stream));
-    OK(cuGraphLaunch(executable, stream));
-    OK(cuGraphExecDestroy(executable));
-    EQUAL(word_at(data, 0), 44);
-}
-
-static void memory_outlives_the_graph_that_allocated_it(void)
-{
-    CUcontext context = start();
-    CUgraph graph = new_graph();
-    CUgraphNode first, second;
-    CUDA_MEM_ALLOC_NODE_PARAMS allocation = {
-        .poolProps = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
-                      .location.type = CU_MEM_LOCATION_TYPE_DEVICE},
-        .bytesize = 4};
-    OK(cuGraphAddMemAllocNode(&first, graph, NULL, 0, &allocation));
-    const CUDA_MEMSET_NODE_PARAMS fill = {allocation.dptr, 0, 9, 4, 1, 1};
-    OK(cuGraphAddMemsetNode(&second, graph, &first, 1, &fill, context));
-    FAILS(INVALID_VALUE, cuGraphAddMemFreeNode(&second, graph, &second, 1, zeros(1)));
-    CUgraphExec executable = instantiate(graph);
-    OK(cuGraphLaunch(executable, NULL));
-    FAILS(INVALID_VALUE, cuGraphLaunch(executable, NULL));
-    OK(cuMemFreeAsync(allocation.dptr, NULL));
-    OK(cuGraphLaunch(executable, NULL));
-    OK(cuGraphExecDestroy(executable));
-    OK(cuGraphDestroy(graph));
-    EQUAL(word_at(allocation.dptr, 0), 9);
-    OK(cuMemFree(allocation.dptr));
-    OK(cuDeviceGraphMemTrim(0));
-}
-
 static void a_graph_describes_its_kernels(void)
 {
     start();
@@ -317,8 +221,83 @@ static void a_user_object_lasts_while_a_graph_holds_it(void)
     wait_for_gate(&is_destroyed);
 }
 
-MAIN(TEST(a_user_object_lasts_while_a_graph_holds_it), TEST(a_graph_allocates_and_frees),
-     TEST(memory_outlives_the_graph_that_allocated_it), TEST(a_graph_describes_its_kernels),
+static void a_captured_kernel_keeps_how_it_was_launched(void)
+{
+    start();
+    data = zeros(1);
+    CUstream stream;
+    CUgraph graph;
+    CUgraphNode node;
+    CUkernelNodeAttrValue value = {0};
+    CUfunction meet = load("meet");
+    OK(cuStreamCreateWithPriority(&stream, 0, -2));
+    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    OK(cuLaunchCooperativeKernel(meet, 1, 1, 1, 1, 1, 1, 0, stream, (void *[]){&data}));
+    OK(cuStreamEndCapture(stream, &graph));
+    OK(cuGraphGetNodes(graph, &node, &(size_t){1}));
+    OK(cuGraphKernelNodeGetAttribute(node, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, &value));
+    EQUAL(value.cooperative, 1);
+    OK(cuGraphKernelNodeGetAttribute(node, CU_LAUNCH_ATTRIBUTE_PRIORITY, &value));
+    EQUAL(value.priority, -2);
+    OK(cuGraphKernelNodeSetParams(node, appending(1)));
+    OK(cuGraphKernelNodeGetAttribute(node, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, &value));
+    EQUAL(value.cooperative, 1);
+}
+
+static void a_call_on_the_context_spoils_all_its_captures(void)
+{
+    CUcontext other, context = start();
+    CUstream first = new_stream(0), second = new_stream(0);
+    CUevent event = new_event(0);
+    CUgraph graph;
+    OK(cuCtxCreate(&other, NULL, 0, 0));
+    OK(cuCtxSetCurrent(context));
+    OK(cuStreamBeginCapture(first, CU_STREAM_CAPTURE_MODE_RELAXED));
+    OK(cuStreamBeginCapture(second, CU_STREAM_CAPTURE_MODE_RELAXED));
+    FAILS(STREAM_CAPTURE_UNSUPPORTED, cuCtxRecordEvent(context, event));
+    FAILS(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(first, &graph));
+    FAILS(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(second, &graph));
+
+    OK(cuStreamBeginCapture(first, CU_STREAM_CAPTURE_MODE_RELAXED));
+    OK(cuStreamBeginCapture(second, CU_STREAM_CAPTURE_MODE_RELAXED));
+    FAILS(STREAM_CAPTURE_IMPLICIT, cuEventRecord(event, NULL));
+    FAILS(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(first, &graph));
+    FAILS(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(second, &graph));
+
+    OK(cuStreamBeginCapture(first, CU_STREAM_CAPTURE_MODE_RELAXED));
+    OK(cuEventRecord(event, first));
+    FAILS(CAPTURED_EVENT, cuCtxWaitEvent(other, event));
+    FAILS(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(first, &graph));
+}
+
+static void a_graph_cannot_be_launched_into_a_capture(void)
+{
+    start();
+    data = zeros(1);
+    CUgraph captured, graph = new_graph();
+    add_digit(graph, 1, NULL);
+    CUgraphExec executable = instantiate(graph);
+    CUstream stream = new_stream(0);
+    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    FAILS(STREAM_CAPTURE_UNSUPPORTED, cuGraphLaunch(executable, stream));
+    FAILS(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(stream, &captured));
+}
+
+static void a_cycle_is_an_invalid_structure(void)
+{
+    start();
+    CUgraph graph = new_graph();
+    CUgraphNode first = add_digit(graph, 1, NULL), second = add_digit(graph, 2, first);
+    CUDA_GRAPH_INSTANTIATE_PARAMS options = {0};
+    OK(cuGraphAddDependencies(graph, &second, &first, NULL, 1));
+    FAILS(INVALID_VALUE, cuGraphInstantiateWithParams(&(CUgraphExec){0}, graph, &options));
+    EQUAL(options.result_out, CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE);
+}
+
+MAIN(TEST(a_captured_kernel_keeps_how_it_was_launched), TEST(a_cycle_is_an_invalid_structure),
+     TEST(a_call_on_the_context_spoils_all_its_captures),
+     TEST(a_graph_cannot_be_launched_into_a_capture),
+     TEST(a_user_object_lasts_while_a_graph_holds_it), TEST(a_graph_describes_its_kernels),
      TEST(edges_set_the_order), TEST(nodes_of_every_type),
      TEST(an_executable_graph_changes_apart_from_its_source), TEST(a_capture_forks_and_joins),
      TEST(mistakes_spoil_a_capture))

@@ -25,7 +25,7 @@ static void each_module_has_its_own_variables(void)
 {
     start();
     CUmodule modules[2];
-    CUfunction function, functions[4] = {0};
+    CUfunction function, functions[5] = {0};
     CUdeviceptr counter, steps;
     size_t bytes = 0;
     unsigned count = 0;
@@ -42,8 +42,8 @@ static void each_module_has_its_own_variables(void)
     FAILS(NOT_FOUND, cuModuleGetFunction(&function, modules[0], "counter"));
     FAILS(INVALID_VALUE, cuModuleGetGlobal(&counter, &bytes, modules[0], "count"));
     OK(cuModuleGetFunctionCount(&count, modules[0]));
-    EQUAL(count, 4);
-    OK(cuModuleEnumerateFunctions(functions, 4, modules[0]));
+    EQUAL(count, 5);
+    OK(cuModuleEnumerateFunctions(functions, 5, modules[0]));
     OK(cuFuncGetModule(&modules[1], functions[3]));
     HOLDS(modules[1] == modules[0]);
     OK(cuModuleUnload(modules[0]));

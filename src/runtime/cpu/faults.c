@@ -145,7 +145,9 @@ void wc_cpu_record_failure(enum wc_cause cause, const char *sentence)
 {
     struct wc_device *cpu = wc_cpu_backend.devices();
     WC_HOLD(&faults_lock);
-    if (cpu->stops_at_fault && !cpu->fault) {
+    if (cpu->fault)
+        return;
+    if (cpu->stops_at_fault) {
         cpu->fault = cause;
         wc_cpu_queue_halt();
     }
@@ -161,10 +163,10 @@ warpc_status wc_cpu_report_failure(void)
     if (wc_cpu_take_lost_work())
         return wc_error(WARPC_ERROR_KERNEL, "work that was unfinished at fork() is lost to the "
                                             "child: call warpc_sync() before forking");
-    if (!has_failure)
+    if (!has_failure && !wc_cpu_queue_is_halted())
         return WARPC_SUCCESS;
     WC_HOLD(&faults_lock);
-    if (!atomic_exchange(&has_failure, false))
+    if (!atomic_exchange(&has_failure, false) && !wc_cpu_queue_is_halted())
         return WARPC_SUCCESS;
     return wc_error_because(WARPC_ERROR_KERNEL, failure_cause, "%s", failure);
 }

@@ -17,7 +17,8 @@ void wc_cpu_watch_host_faults(wc_cpu_fault_watcher *watcher);
 /* A fault whose signal is blocked would end the process, whatever the handler. */
 void wc_cpu_unblock_faults(void);
 
-/* Of failures that no wait has reported yet, the first is kept. */
+/* Of failures that no wait has reported yet, the first is kept. If the device stops at it, every
+ * wait from then on reports it. */
 void wc_cpu_record_failure(enum wc_cause cause, const char *sentence);
 warpc_status wc_cpu_report_failure(void);
 

@@ -53,6 +53,7 @@ static void release(void *object)
 {
     struct wc_allocation *allocation = object;
     tdelete(allocation, &allocations, compare_ranges);
+    wc_list_clear(&allocation->freeing_graphs);
     struct wc_pool *pool = wc_object_find(allocation->pool, WC_KIND_pool);
     if (pool)
         pool->used_bytes -= allocation->size_bytes;

@@ -24,10 +24,12 @@ struct wc_allocation {
     int access; /* as for mprotect() */
     unsigned host_flags;
     bool is_managed, syncs_copies;
-    void *pool;        /* a handle, or NULL */
-    void *physical;    /* NULL unless it is mapped */
-    size_t node_count; /* that name a graph's memory */
-    bool is_live;      /* a graph has allocated it, and nothing has freed it since */
+    void *pool;                    /* a handle, or NULL */
+    void *physical;                /* NULL unless it is mapped */
+    size_t node_count;             /* that name a graph's memory */
+    bool is_live;                  /* a graph has allocated it, and nothing has freed it since */
+    void *allocating_graph;        /* a handle */
+    struct wc_list freeing_graphs; /* handles */
 };
 
 /* Memory is never used again before the device has been idle, so a pool only counts. */

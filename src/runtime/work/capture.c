@@ -86,33 +86,38 @@ warpc_status wc_refuse_captured_event(const struct wc_api_event *event)
                              : WARPC_SUCCESS;
 }
 
-static struct wc_capture *capture_in_blocking_stream(const struct wc_api_context *context)
+/* Whether any of the context's streams, or of its blocking ones, is capturing. */
+static bool find_captures(const struct wc_api_context *context, bool only_blocking, bool spoils)
 {
-    WC_EACH_ITEM(struct wc_capture, capture, captures)
-        WC_EACH_ITEM(struct wc_api_stream, stream, capture->streams)
-            if (stream->object.context == context && !stream->is_non_blocking)
-                return capture;
-    return NULL;
+    bool is_found = false;
+    WC_EACH_ITEM(struct wc_capture, capture, captures) {
+        WC_EACH_ITEM(struct wc_api_stream, stream, capture->streams) {
+            const bool counts =
+                stream->object.context == context && !(only_blocking && stream->is_non_blocking);
+            capture->is_spoilt |= counts && spoils;
+            is_found |= counts;
+        }
+    }
+    return is_found;
 }
 
 bool wc_captures_blocking_stream(const struct wc_api_context *context)
 {
-    return capture_in_blocking_stream(context);
+    return find_captures(context, true, false);
 }
 
 warpc_status wc_refuse_context_use(struct wc_api_context *context)
 {
-    WC_EACH_ITEM(struct wc_api_stream, stream, context->streams)
-        WC_TRY(wc_refuse_in_capture(stream));
+    WC_DEMAND(!find_captures(context, false, true), CAPTURE_FORBIDS,
+              "the call would wait for a capture");
     return WARPC_SUCCESS;
 }
 
 warpc_status wc_refuse_legacy_use(struct wc_api_context *context)
 {
-    struct wc_capture *capture = capture_in_blocking_stream(context);
-    return capture
-               ? SPOIL(capture, CAPTURE_MEETS_LEGACY, "the legacy stream would wait for a capture")
-               : WARPC_SUCCESS;
+    WC_DEMAND(!find_captures(context, true, true), CAPTURE_MEETS_LEGACY,
+              "the legacy stream would wait for a capture");
+    return WARPC_SUCCESS;
 }
 
 warpc_status wc_refuse_unsafe_call(void)

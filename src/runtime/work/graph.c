@@ -1,6 +1,8 @@
 /* The shape of graphs: nodes, edges and clones. */
 #include "runtime/work/graph.h"
 
+static unsigned long long exit_clock;
+
 static void release_node(void *object)
 {
     struct wc_work_node *node = object;
@@ -30,7 +32,15 @@ static struct wc_work_node *add_node(struct wc_work_graph *graph, struct wc_work
     struct wc_work_node *node = WC_NEW(node, NULL, release_node);
     node->graph = graph;
     node->work = work;
+    node->exit_time = ++exit_clock;
     wc_list_add(&graph->nodes, node);
+    graph->has_memory |= wc_names_memory(&work);
+    if (work.kind == WC_WORK_CHILD) {
+        work.child->parent = node;
+        work.child->was_moved = !work.child->is_owned;
+        work.child->is_owned = true;
+        graph->has_memory |= work.child->has_memory;
+    }
     return node;
 }
 
@@ -49,6 +59,7 @@ struct wc_work_graph *wc_graph_clone(const struct wc_work_graph *graph)
         node->mark = clone->nodes.count;
         struct wc_work_node *copy = add_node(clone, wc_work_clone(&node->work));
         copy->original = node->object.handle;
+        copy->exit_time = node->exit_time;
         copy->hints = node->hints ? wc_duplicate(node->hints, node->hint_bytes) : NULL;
         copy->hint_bytes = node->hint_bytes;
     }
@@ -74,6 +85,43 @@ struct wc_work_node *wc_graph_find_clone(const struct wc_work_graph *graph, cons
     return found ? *found : NULL;
 }
 
+warpc_status wc_refuse_graph_with_memory(const struct wc_work_graph *graph)
+{
+    WC_DEMAND(!graph->has_memory, NOT_SUPPORTED,
+              "a graph that allocates or frees can be neither copied nor cut");
+    return WARPC_SUCCESS;
+}
+
+/* Memory is freed either by the graph that allocates it or by others, and once in each. */
+static warpc_status claim_memory(const struct wc_work_graph *graph, const struct wc_work *work)
+{
+    struct wc_allocation *memory = work->memory;
+    struct wc_list *freeing = &memory->freeing_graphs;
+    if (work->kind == WC_WORK_ALLOCATE) {
+        memory->allocating_graph = graph->object.handle;
+        return WARPC_SUCCESS;
+    }
+    const bool is_taken = memory->allocating_graph == graph->object.handle
+                              ? freeing->count > 0
+                              : wc_list_has(freeing, graph->object.handle) ||
+                                    wc_list_has(freeing, memory->allocating_graph);
+    WC_DEMAND(!is_taken, INVALID_VALUE, "another node frees the memory");
+    wc_list_add(freeing, graph->object.handle);
+    return WARPC_SUCCESS;
+}
+
+static warpc_status check_work(const struct wc_work_graph *graph, const struct wc_work *work)
+{
+    const struct wc_work_graph *child = work->kind == WC_WORK_CHILD ? work->child : NULL;
+    const struct wc_work_graph *root = graph;
+    while (root->parent)
+        root = root->parent->graph;
+    WC_DEMAND(child != root, INVALID_VALUE, "a graph cannot be moved into itself");
+    WC_DEMAND(!graph->parent || !(wc_names_memory(work) || (child && child->has_memory)),
+              NOT_SUPPORTED, "a child graph cannot be given nodes that allocate or free");
+    return wc_names_memory(work) ? claim_memory(graph, work) : WARPC_SUCCESS;
+}
+
 static warpc_status check_addition(const struct wc_work_graph *graph, void *const *dependencies,
                                    size_t count)
 {
@@ -95,8 +143,8 @@ warpc_status wc_graph_add(void *graph, void *const *dependencies, size_t count,
                           struct wc_work *work, void **node)
 {
     struct wc_work_graph *found = wc_object_find(graph, WC_KIND_graph);
-    const warpc_status status = check_addition(found, dependencies, count);
-    if (status) {
+    warpc_status status = check_addition(found, dependencies, count);
+    if (status || (status = check_work(found, work))) {
         wc_work_clear(work);
         return status;
     }
@@ -107,10 +155,17 @@ warpc_status wc_graph_add(void *graph, void *const *dependencies, size_t count,
     return WARPC_SUCCESS;
 }
 
+static void remove_dependent(struct wc_work_node *earlier, const struct wc_work_node *later)
+{
+    wc_list_remove(&earlier->dependents, later);
+    earlier->exit_time = ++exit_clock;
+}
+
 warpc_status wc_graph_remove(struct wc_work_node *node)
 {
+    WC_TRY(wc_refuse_graph_with_memory(node->graph));
     WC_EACH_ITEM(struct wc_work_node, earlier, node->dependencies)
-        wc_list_remove(&earlier->dependents, node);
+        remove_dependent(earlier, node);
     WC_EACH_ITEM(struct wc_work_node, later, node->dependents)
         wc_list_remove(&later->dependencies, node);
     wc_list_remove(&node->graph->nodes, node);
@@ -128,20 +183,9 @@ warpc_status wc_graph_link(struct wc_work_node *earlier, struct wc_work_node *la
 
 warpc_status wc_graph_unlink(struct wc_work_node *earlier, struct wc_work_node *later)
 {
+    WC_TRY(wc_refuse_graph_with_memory(later->graph));
     WC_DEMAND(wc_list_remove(&later->dependencies, earlier), INVALID_VALUE,
               "there is no such edge");
-    wc_list_remove(&earlier->dependents, later);
-    return WARPC_SUCCESS;
-}
-
-warpc_status wc_replace_work(struct wc_work_node *node, struct wc_work *work)
-{
-    if (!node || node->work.kind != work->kind ||
-        (work->kind == WC_WORK_CHILD && wc_graph_sort(work->child))) {
-        wc_work_clear(work);
-        return wc_refuse(INVALID_VALUE, "the work does not fit the node");
-    }
-    wc_work_clear(&node->work);
-    node->work = *work;
+    remove_dependent(earlier, later);
     return WARPC_SUCCESS;
 }

@@ -26,14 +26,18 @@ warpc_status wc_freeing_work(uintptr_t start, struct wc_work *work)
     return WARPC_SUCCESS;
 }
 
-static bool names_memory(const struct wc_work *work)
+warpc_status wc_check_cooperation(const struct wc_launch *launch)
 {
-    return work->kind == WC_WORK_ALLOCATE || work->kind == WC_WORK_FREE;
+    const uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    WC_DEMAND(!launch->is_cooperative || blocks <= wc_api_device->info.multiprocessors,
+              GRID_TOO_LARGE,
+              "a cooperative grid has more blocks than the device has multiprocessors");
+    return WARPC_SUCCESS;
 }
 
 struct wc_work wc_work_clone(const struct wc_work *work)
 {
-    if (names_memory(work))
+    if (wc_names_memory(work))
         return name_memory(work->kind, work->memory);
     struct wc_work clone = *work;
     if (work->kind == WC_WORK_CHILD)
@@ -48,12 +52,12 @@ struct wc_work wc_work_clone(const struct wc_work *work)
 
 void wc_work_clear(struct wc_work *work)
 {
-    if (work->kind == WC_WORK_CHILD) {
+    if (work->kind == WC_WORK_CHILD && work->child->is_owned) {
         wc_object_destroy(work->child);
     } else if (work->kind == WC_WORK_KERNEL) {
         free(work->kernel.launch.arguments);
         free(work->kernel.parameters);
-    } else if (names_memory(work)) {
+    } else if (wc_names_memory(work)) {
         work->memory->node_count--;
         wc_destroy_if_unused(work->memory);
     }
@@ -73,7 +77,8 @@ static void call_host(void *data)
     const struct wc_host_work host = *(struct wc_host_work *)data;
     free(data);
     wc_caller.is_in_callback = true;
-    host.function(host.data);
+    if (!wc_api_device->fault || host.runs_after_fault)
+        host.function(host.data);
     wc_caller.is_in_callback = false;
 }
 

@@ -21,6 +21,7 @@ enum wc_work_kind {
 struct wc_kernel_work {
     struct wc_launch launch; /* owns its arguments, and has no stream */
     size_t argument_bytes;
+    int priority;
     void *function;    /* the API's handle: launch.function lasts only while that does */
     void *context;     /* the handle of that function's context */
     void **parameters; /* owned; where each argument lies, once the program has asked */
@@ -48,6 +49,7 @@ struct wc_fill_work {
 struct wc_host_work {
     void (*function)(void *);
     void *data;
+    bool runs_after_fault;
 };
 
 /* It names objects by their handles, so it may outlive them. */
@@ -59,7 +61,7 @@ struct wc_work {
         struct wc_fill_work fill;
         struct wc_host_work host;
         void *event;
-        struct wc_work_graph *child;  /* owned */
+        struct wc_work_graph *child;  /* owned, unless it is still to be moved into a node */
         struct wc_allocation *memory; /* which counts the work that names it */
     };
 };
@@ -69,6 +71,9 @@ struct wc_work {
  * takes it back. */
 warpc_status wc_allocation_work(size_t size_bytes, struct wc_work *work);
 warpc_status wc_freeing_work(uintptr_t start, struct wc_work *work);
+
+/* Refuses a cooperative grid whose blocks cannot all run at once. */
+warpc_status wc_check_cooperation(const struct wc_launch *launch);
 
 struct wc_work wc_work_clone(const struct wc_work *work);
 void wc_work_clear(struct wc_work *work);
@@ -87,6 +92,11 @@ bool wc_fill_is_accessible(const struct wc_fill_work *fill);
  */
 warpc_status wc_run_copy(const struct wc_copy_work *copy, bool is_pinned, warpc_stream queue);
 warpc_status wc_run_fill(const struct wc_fill_work *fill, warpc_stream queue);
+
+static inline bool wc_names_memory(const struct wc_work *work)
+{
+    return work->kind == WC_WORK_ALLOCATE || work->kind == WC_WORK_FREE;
+}
 
 static inline bool wc_copy_is_empty(const struct wc_copy_work *copy)
 {

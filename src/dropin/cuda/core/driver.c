@@ -90,13 +90,15 @@ CUresult wc_result_of(warpc_status status)
     CUresult result = status < WC_COUNT(results) ? results[status] : CUDA_ERROR_UNKNOWN;
     if (!status || status == WARPC_NOT_READY)
         return result;
+    if (status == WARPC_ERROR_KERNEL && wc_fault)
+        return wc_fault;
     /* A code says enough of a broken rule, and programs often try what may fail. */
     if (status != WARPC_ERROR_INVALID || !wc_last_cause())
         wc_say("%s", warpc_last_error());
     if (wc_last_cause())
         result = (CUresult)wc_last_cause();
-    if (status == WARPC_ERROR_KERNEL && !wc_fault)
-        wc_fault = result;
+    if (status == WARPC_ERROR_KERNEL)
+        wc_api_device->fault = (enum wc_cause)(wc_fault = result);
     return result;
 }
 

@@ -44,10 +44,10 @@ static inline CUresult wc_check_device(CUdevice device)
 
 /* Objects */
 
-#define WC_OWN_KINDS(X)                                                       \
-    X(module, wc_cu_module)                                                   \
-    X(function, wc_cu_function) X(library, wc_cu_library) X(link, wc_cu_link) \
-        X(physical, wc_cu_physical)
+#define WC_OWN_KINDS(X)         \
+    X(module, wc_cu_module)     \
+    X(function, wc_cu_function) \
+    X(library, wc_cu_library) X(link, wc_cu_link) X(physical, wc_cu_physical)
 enum { WC_BEFORE_OWN_KINDS = WC_FIRST_OWN_KIND - 1, WC_OWN_KINDS(WC_NUMBER_KIND) };
 WC_OWN_KINDS(WC_NAME_KIND)
 

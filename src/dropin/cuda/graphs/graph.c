@@ -19,6 +19,7 @@ CUresult wc_cu_graph_clone(CUgraph *clone_handle, CUgraph handle)
 {
     CU_FIND(graph, graph, handle);
     CU_REQUIRE(clone_handle);
+    CU_CALL(wc_refuse_graph_with_memory(graph));
     struct wc_work_graph *clone = wc_graph_clone(graph);
     clone->is_owned = false;
     return CU_GIVE(clone_handle, clone->object.handle);

@@ -31,7 +31,10 @@ CUresult wc_cu_graph_instantiate_with_params(CUgraphExec *handle, CUgraph graph,
     CU_REQUIRE(options);
     CUresult result = wc_cu_graph_instantiate_with_flags(handle, graph, options->flags);
     options->hErrNode_out = NULL;
-    options->result_out = result ? CUDA_GRAPH_INSTANTIATE_ERROR : CUDA_GRAPH_INSTANTIATE_SUCCESS;
+    options->result_out = !result ? CUDA_GRAPH_INSTANTIATE_SUCCESS
+                          : wc_last_cause() == WC_CAUSE_INVALID_VALUE
+                              ? CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE
+                              : CUDA_GRAPH_INSTANTIATE_ERROR;
     return result;
 }
 
@@ -71,7 +74,8 @@ CUresult wc_cu_graph_launch(CUgraphExec handle, CUstream stream_handle)
 static CUresult find_switchable(CUgraphExec handle, CUgraphNode node, struct wc_work_node **copy)
 {
     CU_FIND(executable, executable, handle);
-    *copy = wc_graph_find_clone(executable->graph, node);
+    CU_FIND(node, original, node);
+    *copy = wc_executable_node(executable, original);
     const enum wc_work_kind kind = *copy ? (*copy)->work.kind : WC_WORK_EMPTY;
     CU_REQUIRE(kind == WC_WORK_KERNEL || kind == WC_WORK_COPY || kind == WC_WORK_FILL);
     return CUDA_SUCCESS;
@@ -95,21 +99,27 @@ CUresult wc_cu_graph_node_get_enabled(CUgraphExec handle, CUgraphNode node, unsi
 CUresult wc_cu_graph_exec_update_v2(CUgraphExec handle, CUgraph graph_handle,
                                     CUgraphExecUpdateResultInfo *outcome)
 {
+    CU_OFFER(outcome, (CUgraphExecUpdateResultInfo){.result = CU_GRAPH_EXEC_UPDATE_ERROR});
     CU_FIND(executable, executable, handle);
     CU_FIND(graph, graph, graph_handle);
     static const CUgraphExecUpdateResult results[] = {
         [WC_CHANGE_OF_SHAPE] = CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED,
         [WC_CHANGE_OF_KIND] = CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED,
+        [WC_CHANGE_OF_CONTEXT] = CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE,
+        [WC_CHANGE_OF_LAUNCH] = CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED,
+        [WC_CHANGE_OF_TRANSFER] = CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED,
+        [WC_CHANGE_OF_ALLOCATION] = CU_GRAPH_EXEC_UPDATE_ERROR,
     };
     const struct wc_graph_difference found = wc_update_executable(executable, graph);
-    CU_OFFER(outcome, ((CUgraphExecUpdateResultInfo){results[found.change], found.node, NULL}));
+    CU_OFFER(outcome,
+             ((CUgraphExecUpdateResultInfo){results[found.change], found.node, found.dependency}));
     return found.change ? CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE : CUDA_SUCCESS;
 }
 
 CUresult wc_cu_graph_exec_update(CUgraphExec handle, CUgraph graph, CUgraphNode *error_node,
                                  CUgraphExecUpdateResult *update_result)
 {
-    CUgraphExecUpdateResultInfo outcome = {.result = CU_GRAPH_EXEC_UPDATE_ERROR};
+    CUgraphExecUpdateResultInfo outcome;
     CUresult result = wc_cu_graph_exec_update_v2(handle, graph, &outcome);
     CU_OFFER(error_node, outcome.errorNode);
     CU_OFFER(update_result, outcome.result);

@@ -27,7 +27,8 @@ static CUresult old_kernel_work(const CUDA_KERNEL_NODE_PARAMS_v1 *old, struct wc
 static CUresult host_work(const CUDA_HOST_NODE_PARAMS *host, struct wc_work *work)
 {
     CU_REQUIRE(host && host->fn);
-    return CU_GIVE(work, ((struct wc_work){WC_WORK_HOST_CALL, .host = {host->fn, host->userData}}));
+    return CU_GIVE(
+        work, ((struct wc_work){WC_WORK_HOST_CALL, .host = {host->fn, .data = host->userData}}));
 }
 
 static CUresult record_work(CUevent event, struct wc_work *work)
@@ -45,7 +46,15 @@ static CUresult wait_work(CUevent event, struct wc_work *work)
 static CUresult child_work(CUgraph handle, struct wc_work *work)
 {
     CU_FIND(graph, graph, handle);
+    CU_CALL(wc_refuse_graph_with_memory(graph));
     return CU_GIVE(work, ((struct wc_work){WC_WORK_CHILD, .child = wc_graph_clone(graph)}));
+}
+
+static CUresult moved_child_work(CUgraph handle, struct wc_work *work)
+{
+    CU_FIND(graph, graph, handle);
+    CU_REQUIRE(!graph->is_owned);
+    return CU_GIVE(work, ((struct wc_work){WC_WORK_CHILD, .child = graph}));
 }
 
 static CUresult allocating(const CUmemPoolProps *properties, size_t bytes, CUdeviceptr *start,
@@ -78,15 +87,14 @@ static CUresult add(CUgraphNode *node, CUgraph graph, const CUgraphNode *depende
 
 static CUresult replace(CUgraphNode node, struct wc_work *work)
 {
-    return wc_result_of(wc_replace_work(wc_object_find(node, WC_KIND_node), work));
+    return wc_result_of(wc_replace_work(NULL, wc_object_find(node, WC_KIND_node), work));
 }
 
 static CUresult replace_in(CUgraphExec handle, CUgraphNode node, struct wc_work *work)
 {
-    const struct wc_executable *executable = wc_object_find(handle, WC_KIND_executable);
-    const bool has_both = executable && wc_object_find(node, WC_KIND_node);
+    struct wc_executable *executable = wc_object_find(handle, WC_KIND_executable);
     return wc_result_of(
-        wc_replace_work(has_both ? wc_graph_find_clone(executable->graph, node) : NULL, work));
+        wc_replace_work(executable, executable ? wc_object_find(node, WC_KIND_node) : NULL, work));
 }
 
 static CUresult check_context(CUcontext handle)
@@ -194,47 +202,60 @@ CUresult wc_cu_graph_add_empty_node(CUgraphNode *node, CUgraph graph,
     return add(node, graph, dependencies, count, &(struct wc_work){.kind = WC_WORK_EMPTY});
 }
 
-/* A kernel's attributes are checked and kept, and change nothing. */
+/* A kernel's attributes. All but cooperation and priority are only checked and kept. */
 
-struct node_hints {
-    CUlaunchAttributeValue of[CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT + 1];
-};
+enum { ATTRIBUTE_COUNT = CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT + 1 };
 
-static CUresult find_attributes(CUgraphNode handle, struct node_hints **attributes)
+static CUresult find_attribute(CUgraphNode handle, CUkernelNodeAttrID id,
+                               struct wc_kernel_work **kernel, CUkernelNodeAttrValue **kept)
 {
     CU_FIND(node, node, handle);
-    CU_REQUIRE(node->work.kind == WC_WORK_KERNEL);
+    CU_REQUIRE(node->work.kind == WC_WORK_KERNEL && id && (unsigned)id < ATTRIBUTE_COUNT);
     if (!node->hints)
-        node->hints = wc_new(node->hint_bytes = sizeof **attributes);
-    return CU_GIVE(attributes, node->hints);
+        node->hints = wc_new(node->hint_bytes = ATTRIBUTE_COUNT * sizeof **kept);
+    *kept = (CUkernelNodeAttrValue *)node->hints + id;
+    return CU_GIVE(kernel, &node->work.kernel);
 }
 
 CUresult wc_cu_graph_kernel_node_get_attribute(CUgraphNode node, CUkernelNodeAttrID id,
                                                CUkernelNodeAttrValue *value)
 {
-    struct node_hints *attributes;
-    CU_TRY(find_attributes(node, &attributes));
-    CU_REQUIRE(id && id < sizeof attributes->of / sizeof *attributes->of);
-    return CU_GIVE(value, attributes->of[id]);
+    struct wc_kernel_work *kernel;
+    CUkernelNodeAttrValue *kept;
+    CU_TRY(find_attribute(node, id, &kernel, &kept));
+    if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+        kept->cooperative = kernel->launch.is_cooperative;
+    if (id == CU_LAUNCH_ATTRIBUTE_PRIORITY)
+        kept->priority = kernel->priority;
+    return CU_GIVE(value, *kept);
 }
 
 CUresult wc_cu_graph_kernel_node_set_attribute(CUgraphNode node, CUkernelNodeAttrID id,
                                                const CUkernelNodeAttrValue *value)
 {
-    struct node_hints *attributes;
-    CU_TRY(find_attributes(node, &attributes));
-    CU_REQUIRE(value && id && id < sizeof attributes->of / sizeof *attributes->of);
-    CU_TRY(wc_check_launch_attribute(id, value));
-    attributes->of[id] = *value;
-    return CUDA_SUCCESS;
+    struct wc_kernel_work *kernel;
+    CUkernelNodeAttrValue *kept;
+    CU_TRY(find_attribute(node, id, &kernel, &kept));
+    CU_REQUIRE(value);
+    struct wc_kernel_work changed = *kernel;
+    CU_TRY(wc_apply_launch_attribute(id, value, &changed));
+    CU_CALL(wc_check_cooperation(&changed.launch));
+    *kernel = changed;
+    return CU_GIVE(kept, *value);
 }
 
 CUresult wc_cu_graph_kernel_node_copy_attributes(CUgraphNode to_node, CUgraphNode from_node)
 {
-    struct node_hints *to, *from;
-    CU_TRY(find_attributes(to_node, &to));
-    CU_TRY(find_attributes(from_node, &from));
-    return CU_GIVE(to, *from);
+    struct wc_kernel_work *to, *from;
+    CUkernelNodeAttrValue *to_kept, *from_kept;
+    CU_TRY(find_attribute(to_node, 1, &to, &to_kept));
+    CU_TRY(find_attribute(from_node, 1, &from, &from_kept));
+    const CUkernelNodeAttrValue cooperation = {.cooperative = from->launch.is_cooperative};
+    CU_TRY(wc_cu_graph_kernel_node_set_attribute(to_node, CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+                                                 &cooperation));
+    to->priority = from->priority;
+    memmove(to_kept, from_kept, (ATTRIBUTE_COUNT - 1) * sizeof *to_kept);
+    return CUDA_SUCCESS;
 }
 
 /* The calls that take a node of any type. */
@@ -258,7 +279,8 @@ static CUresult any_work(CUgraphNodeParams *any, struct wc_work *work)
     case CU_GRAPH_NODE_TYPE_HOST:
         return host_work(&(CUDA_HOST_NODE_PARAMS){any->host.fn, any->host.userData}, work);
     case CU_GRAPH_NODE_TYPE_GRAPH:
-        return child_work(any->graph.graph, work);
+        CU_REQUIRE(any->graph.ownership <= CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE);
+        return (any->graph.ownership ? moved_child_work : child_work)(any->graph.graph, work);
     case CU_GRAPH_NODE_TYPE_EVENT_RECORD:
         return record_work(any->eventRecord.event, work);
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT:

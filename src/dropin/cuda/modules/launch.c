@@ -73,9 +73,9 @@ CUresult wc_kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_api_con
                                      {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
                                      launch->sharedMemBytes,
                                      .arguments = arguments};
-    *work = (struct wc_work){WC_WORK_KERNEL,
-                             .kernel = {shaped, function->kernel.argument_bytes,
-                                        function->object.handle, context->object.handle, NULL}};
+    *work = (struct wc_work){WC_WORK_KERNEL, .kernel = {shaped, function->kernel.argument_bytes,
+                                                        .function = function->object.handle,
+                                                        .context = context->object.handle}};
     return CUDA_SUCCESS;
 }
 
@@ -95,22 +95,21 @@ CUDA_KERNEL_NODE_PARAMS wc_describe_kernel(struct wc_kernel_work *kernel)
         kernel->parameters, .ctx = kernel->context};
 }
 
-static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle, bool is_cooperative)
+static CUresult submit(const CUDA_KERNEL_NODE_PARAMS *launch, CUstream handle,
+                       const CUlaunchAttribute *attributes, unsigned count)
 {
     CU_TRY(wc_compile_function(launch->func));
     CU_STREAM(stream, handle);
-    struct wc_work work;
-    const CUresult result = wc_kernel_work(launch, stream->object.context, &work);
-    if (result) {
-        wc_refuse_in_capture(stream); /* which spoils one */
-        return result;
-    }
-    const uint64_t blocks = (uint64_t)launch->gridDimX * launch->gridDimY * launch->gridDimZ;
-    work.kernel.launch.is_cooperative = is_cooperative;
-    if (!is_cooperative || blocks <= wc_exec_device->multiprocessors)
+    struct wc_work work = {.kind = WC_WORK_EMPTY};
+    CUresult result = wc_kernel_work(launch, stream->object.context, &work);
+    work.kernel.priority = stream->priority;
+    for (unsigned i = 0; i < count && !result; i++)
+        result = wc_apply_launch_attribute(attributes[i].id, &attributes[i].value, &work.kernel);
+    if (!result && !(result = wc_result_of(wc_check_cooperation(&work.kernel.launch))))
         return wc_result_of(wc_submit(stream, &work));
     wc_work_clear(&work);
-    return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+    wc_refuse_in_capture(stream); /* which spoils one */
+    return result;
 }
 
 CUresult wc_cu_function_launch_kernel(CUfunction function, unsigned grid_x, unsigned grid_y,
@@ -120,7 +119,7 @@ CUresult wc_cu_function_launch_kernel(CUfunction function, unsigned grid_x, unsi
 {
     return submit(&(CUDA_KERNEL_NODE_PARAMS){function, grid_x, grid_y, grid_z, block_x, block_y,
                                              block_z, shared_bytes, arguments, extra, NULL, NULL},
-                  stream, false);
+                  stream, NULL, 0);
 }
 
 CUresult wc_cu_function_launch_cooperative_kernel(CUfunction function, unsigned grid_x,
@@ -131,7 +130,8 @@ CUresult wc_cu_function_launch_cooperative_kernel(CUfunction function, unsigned 
 {
     return submit(&(CUDA_KERNEL_NODE_PARAMS){function, grid_x, grid_y, grid_z, block_x, block_y,
                                              block_z, shared_bytes, arguments, NULL, NULL, NULL},
-                  stream, true);
+                  stream,
+                  &(CUlaunchAttribute){CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1}, 1);
 }
 
 /* No two launches may be on one device. */
@@ -147,7 +147,8 @@ CUresult wc_cu_function_launch_cooperative_kernel_multi_device(CUDA_LAUNCH_PARAM
         launch->kernelParams);
 }
 
-CUresult wc_check_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value)
+CUresult wc_apply_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value,
+                                   struct wc_kernel_work *kernel)
 {
     switch (id) {
     case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
@@ -155,12 +156,16 @@ CUresult wc_check_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttribu
             return CUDA_SUCCESS;
         break;
     case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
+        kernel->launch.is_cooperative = value->cooperative;
+        return CUDA_SUCCESS;
+    case CU_LAUNCH_ATTRIBUTE_PRIORITY:
+        kernel->priority = value->priority;
+        return CUDA_SUCCESS;
     /* These only tune speed. */
     case CU_LAUNCH_ATTRIBUTE_IGNORE:
     case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
     case CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
     case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION:
-    case CU_LAUNCH_ATTRIBUTE_PRIORITY:
     case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
     case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN:
     case CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
@@ -176,18 +181,11 @@ CUresult wc_cu_function_launch_kernel_ex(const CUlaunchConfig *config, CUfunctio
                                          void **arguments, void **extra)
 {
     CU_REQUIRE(config && (config->attrs || !config->numAttrs));
-    bool is_cooperative = false;
-    for (unsigned i = 0; i < config->numAttrs; i++) {
-        const CUlaunchAttribute *attribute = &config->attrs[i];
-        CU_TRY(wc_check_launch_attribute(attribute->id, &attribute->value));
-        if (attribute->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
-            is_cooperative = attribute->value.cooperative;
-    }
     return submit(&(CUDA_KERNEL_NODE_PARAMS){function, config->gridDimX, config->gridDimY,
                                              config->gridDimZ, config->blockDimX, config->blockDimY,
                                              config->blockDimZ, config->sharedMemBytes, arguments,
                                              extra, NULL, NULL},
-                  config->hStream, is_cooperative);
+                  config->hStream, config->attrs, config->numAttrs);
 }
 
 /* The launches of CUDA 3, whose shape and arguments are set in the function beforehand. */

@@ -11,6 +11,7 @@ CUresult wc_kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_api_con
 /* Its arguments are the work's own. */
 CUDA_KERNEL_NODE_PARAMS wc_describe_kernel(struct wc_kernel_work *kernel);
 /* Refuses an attribute that would change what a launch does, but for cooperation. */
-CUresult wc_check_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value);
+CUresult wc_apply_launch_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value,
+                                   struct wc_kernel_work *kernel);
 
 #endif

@@ -6,6 +6,7 @@ static unsigned primary_references;
 static void activate(struct wc_api_context *context)
 {
     static unsigned long long last_id;
+    wc_api_device->stops_at_fault = true;
     wc_has_had_context = context->is_active = true;
     context->id = ++last_id;
     context->cache_config = CU_FUNC_CACHE_PREFER_NONE;
@@ -354,6 +355,8 @@ static CUresult meet_streams(CUcontext handle, CUevent event, bool records)
     CU_FIND(event, found, event);
     CU_REQUIRE_ELSE(!records || found->object.context == context, CUDA_ERROR_INVALID_HANDLE);
     CU_CALL(wc_refuse_context_use(context));
+    if (!records)
+        CU_CALL(wc_refuse_captured_event(found));
     /* The runtime's default stream follows all work, and all later work follows it. */
     return wc_result_of(wc_run_work(
         &(struct wc_work){records ? WC_WORK_RECORD : WC_WORK_WAIT, .event = event}, NULL));

@@ -80,7 +80,7 @@ CUresult wc_cu_function_launch_host_func(CUstream handle, CUhostFn function, voi
     CU_STREAM(stream, handle);
     CU_REQUIRE(function);
     return wc_result_of(
-        wc_submit(stream, &(struct wc_work){WC_WORK_HOST_CALL, .host = {function, data}}));
+        wc_submit(stream, &(struct wc_work){WC_WORK_HOST_CALL, .host = {function, .data = data}}));
 }
 
 struct callback {
@@ -92,7 +92,7 @@ struct callback {
 static void call_back(void *data)
 {
     const struct callback *callback = data;
-    callback->function(callback->stream, CUDA_SUCCESS, callback->data);
+    callback->function(callback->stream, (CUresult)wc_api_device->fault, callback->data);
     free(data);
 }
 
@@ -104,7 +104,9 @@ CUresult wc_cu_stream_add_callback(CUstream handle, CUstreamCallback function, v
     CU_CALL(wc_refuse_in_capture(stream));
     void *callback =
         wc_duplicate(&(struct callback){function, handle, data}, sizeof(struct callback));
-    CUresult result = wc_cu_function_launch_host_func(handle, call_back, callback);
+    struct wc_work call = {WC_WORK_HOST_CALL,
+                           .host = {call_back, callback, .runs_after_fault = true}};
+    const CUresult result = wc_result_of(wc_submit(stream, &call));
     if (result)
         free(callback);
     return result;
