@@ -68,14 +68,14 @@ static void check_absent(const struct wc_checked_thread *self, uint32_t warp, ui
     }
 }
 
-struct wait {
+struct checked_wait {
     struct wc_checked_thread *self;
     struct wc_group *group;
     uint32_t lanes;
     uint64_t meetings;
 };
 
-static struct wait begin(struct wc_group *group, uint32_t lanes)
+static struct checked_wait begin(struct wc_group *group, uint32_t lanes)
 {
     struct wc_checked_thread *self = wc_checker.thread;
     check_company(self, group, lanes);
@@ -87,7 +87,7 @@ static struct wait begin(struct wc_group *group, uint32_t lanes)
     *waiting |= 1U << self->index % WC_CPU_WARP_LANES;
     if (wc_checker.release_count)
         wc_merge_knowledge(&group->gathered, &self->knowledge);
-    return (struct wait){self, group, lanes, group->meetings};
+    return (struct checked_wait){self, group, lanes, group->meetings};
 }
 
 /* The least group of the tree that has all the lanes. */
@@ -98,7 +98,7 @@ static struct wc_group *group_around(uint32_t lanes, uint32_t *width)
     return &groups_of(wc_checker.thread)[leaf_of(wc_checker.thread) / *width];
 }
 
-static struct wait begin_in_warp(uint32_t lanes)
+static struct checked_wait begin_in_warp(uint32_t lanes)
 {
     const uint32_t index = wc_checker.thread->index;
     uint32_t width;
@@ -120,7 +120,7 @@ static bool have_all_fenced(void)
     return have_all;
 }
 
-static void meet_in_block(const struct wait *wait)
+static void meet_in_block(const struct checked_wait *wait)
 {
     for (uint32_t warp = 0; warp < WC_WARPS; warp++)
         check_absent(wait->self, warp, ~wc_checker.at_barrier[warp],
@@ -132,7 +132,7 @@ static void meet_in_block(const struct wait *wait)
         wc_fence_as_one(&wait->group->gathered);
 }
 
-static void meet_in_warp(const struct wait *wait)
+static void meet_in_warp(const struct checked_wait *wait)
 {
     check_absent(wait->self, wait->self->index / WC_CPU_WARP_LANES,
                  wait->lanes & ~wait->group->waiting_lanes, WC_NEVER_REACHED);
@@ -144,14 +144,14 @@ static void meet_in_warp(const struct wait *wait)
         wc_acquire_fenced(&wait->group->gathered);
 }
 
-static void meet_at_warp_barrier(const struct wait *wait)
+static void meet_at_warp_barrier(const struct checked_wait *wait)
 {
     meet_in_warp(wait);
     wc_acquire_seen(&wait->group->gathered);
     wc_checker.warp_barrier_times[wait->self->index / WC_CPU_WARP_LANES] = wc_checker.now;
 }
 
-static void meet_at_shuffle(const struct wait *wait)
+static void meet_at_shuffle(const struct checked_wait *wait)
 {
     meet_in_warp(wait);
     struct wc_checked_thread *lanes = wait->self - (wait->self->index % WC_CPU_WARP_LANES);
@@ -168,7 +168,7 @@ static void meet_at_shuffle(const struct wait *wait)
 }
 
 /* The first to wake records the meeting, before any member does more. */
-static inline void end(const struct wait *wait, void (*meet)(const struct wait *))
+static inline void end(const struct checked_wait *wait, void (*meet)(const struct checked_wait *))
 {
     struct wc_group *group = wait->group;
     wc_checker.thread = wait->self;
@@ -184,21 +184,21 @@ static inline void end(const struct wait *wait, void (*meet)(const struct wait *
 
 static void barrier(struct wc_cpu_thread *self)
 {
-    const struct wait wait = begin(&wc_checker.block, UINT32_MAX);
+    const struct checked_wait wait = begin(&wc_checker.block, UINT32_MAX);
     wc_cpu_services.barrier(self);
     end(&wait, meet_in_block);
 }
 
 static void warp_barrier(struct wc_cpu_thread *self)
 {
-    const struct wait wait = begin_in_warp(UINT32_MAX);
+    const struct checked_wait wait = begin_in_warp(UINT32_MAX);
     wc_cpu_services.warp_barrier(self);
     end(&wait, meet_at_warp_barrier);
 }
 
 static uint32_t shuffle(struct wc_cpu_thread *self, uint32_t value, uint32_t source, uint32_t lanes)
 {
-    const struct wait wait = begin_in_warp(lanes);
+    const struct checked_wait wait = begin_in_warp(lanes);
     wait.self->source_lane = source;
     wait.self->offered = wc_checker.services->shuffled;
     value = wc_cpu_services.shuffle(self, value, source, lanes);
@@ -209,7 +209,7 @@ static uint32_t shuffle(struct wc_cpu_thread *self, uint32_t value, uint32_t sou
 
 static uint32_t ballot(struct wc_cpu_thread *self, uint32_t predicate, uint32_t lanes)
 {
-    const struct wait wait = begin_in_warp(lanes);
+    const struct checked_wait wait = begin_in_warp(lanes);
     const uint32_t votes = wc_cpu_services.ballot(self, predicate, lanes);
     end(&wait, meet_in_warp);
     return votes;

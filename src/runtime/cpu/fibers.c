@@ -48,7 +48,7 @@ struct warp {
 
 struct wc_cpu_fibers {
     struct wc_cpu_fibers *next_idle;
-    struct wc_region stacks;
+    struct wc_guarded_region stacks;
     size_t stride_bytes;
     uint32_t capacity;
     bool is_guarded;

@@ -22,7 +22,7 @@ enum {
 };
 
 struct wc_cpu_runner {
-    struct wc_region stack_and_state, signal_stack, shared;
+    struct wc_guarded_region stack_and_state, signal_stack, shared;
     size_t stack_bytes, state_bytes;
     struct wc_cpu_fibers *fibers; /* borrowed for one launch */
 
@@ -281,7 +281,7 @@ void wc_cpu_runner_release_thread(void)
 static bool reserve_stack_and_state(struct wc_cpu_runner *runner, size_t stack_bytes,
                                     size_t state_bytes)
 {
-    struct wc_region *both = &runner->stack_and_state;
+    struct wc_guarded_region *both = &runner->stack_and_state;
     if (both->start && stack_bytes <= runner->stack_bytes && state_bytes <= runner->state_bytes)
         return true;
     runner->stack_bytes = wc_round_up(MAX(stack_bytes, runner->stack_bytes), WC_PAGE_BYTES);
@@ -314,7 +314,7 @@ static bool prepare_threads(struct wc_cpu_runner *runner, const struct wc_cpu_la
 
 /* A masked access is very slow if its idle lanes lie in a page that is not present, as they would
  * for `if (t > 0) x = tile[t - 1]`. So shared memory has margins, and is touched. */
-static bool reserve_shared(struct wc_region *shared, size_t bytes)
+static bool reserve_shared(struct wc_guarded_region *shared, size_t bytes)
 {
     bytes += 2UL * SHARED_MARGIN_BYTES;
     if (bytes <= shared->size_bytes)

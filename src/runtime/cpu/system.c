@@ -15,7 +15,7 @@ uint64_t wc_now_ns(void)
     return ((uint64_t)now.tv_sec * 1000000000) + (uint64_t)now.tv_nsec;
 }
 
-bool wc_region_reserve(struct wc_region *region, size_t size_bytes)
+bool wc_region_reserve(struct wc_guarded_region *region, size_t size_bytes)
 {
     if (size_bytes <= region->size_bytes)
         return true;
@@ -27,7 +27,7 @@ bool wc_region_reserve(struct wc_region *region, size_t size_bytes)
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapped == MAP_FAILED)
         return false;
-    *region = (struct wc_region){mapped + GUARD_BYTES, size_bytes};
+    *region = (struct wc_guarded_region){mapped + GUARD_BYTES, size_bytes};
     /* Most of a stack is never touched, and huge pages would fill it. */
     madvise(region->start, size_bytes, MADV_NOHUGEPAGE);
     if (mprotect(region->start, size_bytes, PROT_READ | PROT_WRITE) == 0)
@@ -36,9 +36,9 @@ bool wc_region_reserve(struct wc_region *region, size_t size_bytes)
     return false;
 }
 
-void wc_region_release(struct wc_region *region)
+void wc_region_release(struct wc_guarded_region *region)
 {
     if (region->start)
         munmap(region->start - GUARD_BYTES, region->size_bytes + (2UL * GUARD_BYTES));
-    *region = (struct wc_region){0};
+    *region = (struct wc_guarded_region){0};
 }

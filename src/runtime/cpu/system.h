@@ -9,14 +9,14 @@
 uint64_t wc_now_ns(void);
 
 /* Page-aligned memory between two stretches that fault. Zero is an empty region. */
-struct wc_region {
+struct wc_guarded_region {
     char *start;
     size_t size_bytes;
 };
 
 /* Makes it at least this large. Growing loses the contents, and failing leaves it empty. */
-bool wc_region_reserve(struct wc_region *region, size_t size_bytes);
-void wc_region_release(struct wc_region *region);
+bool wc_region_reserve(struct wc_guarded_region *region, size_t size_bytes);
+void wc_region_release(struct wc_guarded_region *region);
 
 static inline size_t wc_round_up(size_t value, size_t power_of_two)
 {
