@@ -44,6 +44,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
             argc = i;
         }
     g_autofree char *targets = NULL, *math = NULL, *emit = NULL;
+    gboolean no_libdevice = false;
     const GOptionEntry entries[] = {
         {"targets", 0, 0, G_OPTION_ARG_FILENAME, &targets, "What to compile for", "LIST"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->sources, "An input", "FILE"},
@@ -51,7 +52,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
         {"dependency-flag", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->dependency_flags,
          "A flag that has clang write a dependency file", "FLAG"},
         {"math", 0, 0, G_OPTION_ARG_FILENAME, &math, "default, fast or portable", "MODE"},
-        {"no-libdevice", 0, 0, G_OPTION_ARG_NONE, &options->no_libdevice, "Use libclc", NULL},
+        {"no-libdevice", 0, 0, G_OPTION_ARG_NONE, &no_libdevice, "Use libclc", NULL},
         {"remarks", 0, 0, G_OPTION_ARG_NONE, &options->remarks, "Say what is slow on a CPU", NULL},
         {"check", 0, 0, G_OPTION_ARG_NONE, &options->check, "Check kernels on a CPU", NULL},
         {"emit", 0, 0, G_OPTION_ARG_FILENAME, &emit, "Write ir, ptx or amdgcn instead", "KIND"},
@@ -74,7 +75,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
                &emit_choice) ||
         wc_parse_targets(targets ? targets : "cpu,sm_75", &options->targets))
         return WC_FAILED;
-    options->math = math_choice;
+    options->meaning = (struct wc_meaning){.math = math_choice, .no_libdevice = no_libdevice};
     options->emit = emit_choice;
     read_clang_flags(options);
     return WC_OK;

@@ -19,9 +19,8 @@ struct wc_options {
     char *pass;
     char *kernel;
     gboolean describe, link;
-    enum wc_math math;
+    struct wc_meaning meaning; /* for the C front end to record: later steps ask the module */
     enum wc_emit emit;
-    gboolean no_libdevice;
     gboolean remarks;
     gboolean check;
     bool host_is_optimised; /* the last -O flag is not -O0 */

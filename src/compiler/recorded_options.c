@@ -7,10 +7,6 @@ char *wc_options_text(const struct wc_options *options)
     GString *text = g_string_new("--targets=");
     WC_EACH_ITEM(const struct wc_target *, target, options->targets)
         g_string_append_printf(text, "%s%s", target_index ? "," : "", target->name);
-    if (options->math != WC_MATH_DEFAULT)
-        g_string_append(text, options->math == WC_MATH_FAST ? " --math=fast" : " --math=portable");
-    if (options->no_libdevice)
-        g_string_append(text, " --no-libdevice");
     if (options->check)
         g_string_append(text, " --check");
     if (options->has_debug_info)

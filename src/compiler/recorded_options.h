@@ -1,5 +1,5 @@
 /* Device IR is compiled again by a device link, and for a GPU that no entry fits. So it records the
- * options that shape its code, as the flags that give them: those keep their meaning. */
+ * options that say how to build it, as the flags that give them. ir/meaning.h has the rest. */
 #ifndef WC_COMPILER_RECORDED_OPTIONS_H
 #define WC_COMPILER_RECORDED_OPTIONS_H
 

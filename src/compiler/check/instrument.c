@@ -9,7 +9,7 @@
 #include "compiler/passes/passes.h"
 
 /* Unlike sroa, mem2reg leaves the copy of a struct whole: its padding alone is never read. */
-static void simplify(LLVMModuleRef module, bool is_from_ptx)
+static void simplify(LLVMModuleRef module)
 {
     wc_fold_op(module, WC_OP_TARGET, WARPC_TARGET_CPU);
     wc_fold_op(module, WC_OP_ARCH, 0);
@@ -19,7 +19,7 @@ static void simplify(LLVMModuleRef module, bool is_from_ptx)
         if (wc_is_shared(global))
             LLVMSetExternallyInitialized(global, true);
     WC_EACH_FUNCTION(function, module)
-        if (!is_from_ptx && !LLVMIsDeclaration(function))
+        if (!wc_meaning_of(module).is_from_ptx && !LLVMIsDeclaration(function))
             wc_expose_elements(function);
     wc_optimise(module, NULL, "function(mem2reg),ipsccp<no-func-spec>,globaldce");
     /* A barrier in a helper is another barrier at each call, as it is on a GPU. */
@@ -154,7 +154,7 @@ wc_status wc_instrument(struct wc_compilation *compilation)
 {
     LLVMDisposeModule(compilation->module);
     LLVMModuleRef module = compilation->module = LLVMCloneModule(compilation->program->module);
-    simplify(module, compilation->program->is_from_ptx);
+    simplify(module);
     g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct wc_site));
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) descriptions = g_hash_table_new(NULL, NULL);
@@ -164,7 +164,7 @@ wc_status wc_instrument(struct wc_compilation *compilation)
                                  .site_numbers = numbers,
                                  .descriptions = descriptions,
                                  .texts = texts,
-                                 .is_from_ptx = compilation->program->is_from_ptx};
+                                 .is_from_ptx = wc_meaning_of(module).is_from_ptx};
     WC_TRY(instrument(&in));
     wc_optimise(module, NULL, "always-inline");
     wc_specialise(module, WARPC_TARGET_CPU, 0);

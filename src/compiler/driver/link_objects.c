@@ -105,7 +105,6 @@ static wc_status choose_targets(const GPtrArray *members, struct wc_options *opt
     g_autoptr(GString) list = g_string_new(NULL);
     WC_EACH_ITEM(struct unit *, unit, members) {
         options->has_debug_info |= unit->options.has_debug_info;
-        options->no_libdevice |= unit->options.no_libdevice;
         options->check |= unit->options.check;
         if (have_kernels && !unit->program->kernels->len)
             continue;
@@ -128,7 +127,7 @@ static enum wc_math reconcile_maths(const GPtrArray *members)
 {
     const struct unit *with[WC_MATH_PORTABLE + 1] = {0};
     WC_EACH_ITEM(struct unit *, unit, members)
-        with[unit->options.math] = unit;
+        with[wc_meaning_of(unit->program->module).math] = unit;
     const struct unit *loose = with[WC_MATH_FAST] ? with[WC_MATH_FAST] : with[WC_MATH_DEFAULT];
     if (with[WC_MATH_PORTABLE] && loose)
         wc_warn("%s gets --math=portable, since its device code is linked with that of %s",
@@ -138,7 +137,7 @@ static enum wc_math reconcile_maths(const GPtrArray *members)
     if (!with[WC_MATH_DEFAULT])
         return WC_MATH_FAST;
     WC_EACH_ITEM(struct unit *, unit, members)
-        if (unit->options.math == WC_MATH_FAST)
+        if (wc_meaning_of(unit->program->module).math == WC_MATH_FAST)
             wc_route_maths(unit->program->module);
     return WC_MATH_DEFAULT;
 }
@@ -150,15 +149,16 @@ static wc_status link_group(const struct wc_options *given, const GPtrArray *mem
     struct wc_options options = {.remarks = given->remarks, .scratch = scratch};
     WC_TRY(!scratch || choose_targets(members, &options));
     G_GNUC_UNUSED g_autoptr(GPtrArray) targets = options.targets;
-    options.math = reconcile_maths(members);
+    struct wc_meaning meaning = {.math = reconcile_maths(members)};
 
     g_autoptr(GPtrArray) parts = wc_programs_new();
-    WC_EACH_ITEM(struct unit *, unit, members)
+    WC_EACH_ITEM(struct unit *, unit, members) {
+        meaning.no_libdevice |= wc_meaning_of(unit->program->module).no_libdevice;
         g_ptr_array_add(parts, g_steal_pointer(&unit->program));
+    }
     WC_TRY(wc_link_programs(parts));
     wc_program *program = parts->pdata[0];
-    wc_record_meaning(program->module, (struct wc_meaning){.math = options.math,
-                                                           .no_libdevice = options.no_libdevice});
+    wc_record_meaning(program->module, meaning);
     g_autoptr(wc_build) build = wc_build_new(&options, program);
     WC_TRY(wc_check_build(build));
     wc_start_build(build);

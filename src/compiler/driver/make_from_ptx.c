@@ -75,7 +75,6 @@ wc_status wc_make_from_ptx(const struct wc_options *options)
         return wc_fail("%s has no kernel or variable '%s'", path, options->kernel);
     if (options->describe)
         return write_description(options, program, wc_ptx_outline(module, units));
-    program->is_from_ptx = true;
     WC_TRY(wc_ptx_translate(chosen, path, options->check ? module : NULL, &program->module));
     return wc_write_bundle(options, program);
 }

@@ -41,8 +41,8 @@ wc_status wc_run_passes(const struct wc_options *options)
             struct wc_kernel *kernel = wc_add_kernel(program, g_intern_string(wc_name(function)));
             kernel->symbol = kernel->name;
         }
-    if (options->math != WC_MATH_DEFAULT)
-        wc_record_meaning(program->module, (struct wc_meaning){.math = options->math});
+    if (options->meaning.math != WC_MATH_DEFAULT)
+        wc_record_meaning(program->module, options->meaning);
 
     struct wc_compilation compilation = {options, program, options->targets->pdata[0],
                                          program->module, NULL};

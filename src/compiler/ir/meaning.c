@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define MEANING_RECORD "warpc.meaning"
-
 const char *const wc_math_names[] = {"default", "fast", "portable", NULL};
 
 void wc_add_record(LLVMModuleRef module, const char *name, const char *text)
@@ -26,7 +24,7 @@ const char *wc_last_record(LLVMModuleRef module, const char *name)
     return g_intern_string(copy);
 }
 
-static const char *text_of(struct wc_meaning meaning)
+const char *wc_meaning_text(struct wc_meaning meaning)
 {
     g_autofree char *text = g_strdup_printf(
         "source=%s lanes=%u math=%s%s", meaning.is_from_ptx ? "ptx" : "c", meaning.lanes,
@@ -34,7 +32,7 @@ static const char *text_of(struct wc_meaning meaning)
     return g_intern_string(text);
 }
 
-static struct wc_meaning read_text(const char *text)
+struct wc_meaning wc_read_meaning(const char *text)
 {
     const char *lanes = strstr(text, "lanes=");
     return (struct wc_meaning){.is_from_ptx = strstr(text, "source=ptx"),
@@ -48,26 +46,11 @@ static struct wc_meaning read_text(const char *text)
 
 void wc_record_meaning(LLVMModuleRef module, struct wc_meaning meaning)
 {
-    wc_add_record(module, MEANING_RECORD, text_of(meaning));
+    wc_add_record(module, WC_MEANING_RECORD, wc_meaning_text(meaning));
 }
 
 struct wc_meaning wc_meaning_of(LLVMModuleRef module)
 {
-    const char *text = wc_last_record(module, MEANING_RECORD);
-    return read_text(text ? text : "");
-}
-
-/* That release had the maths among its options, in the same words. It numbered a PTX module's units
- * from 0, where the id of a C file is a hash. */
-bool wc_upgrade_meaning(LLVMModuleRef module, uint64_t first_unit_id)
-{
-    const char *text = wc_last_record(module, MEANING_RECORD);
-    if (text)
-        return text == text_of(read_text(text));
-    const char *options = wc_last_record(module, WC_OPTIONS_RECORD);
-    struct wc_meaning meaning = read_text(options ? options : "");
-    meaning.is_from_ptx = first_unit_id == 0;
-    meaning.lanes = meaning.is_from_ptx ? 32 : 0;
-    wc_record_meaning(module, meaning);
-    return true;
+    const char *text = wc_last_record(module, WC_MEANING_RECORD);
+    return wc_read_meaning(text ? text : "");
 }

@@ -21,15 +21,16 @@ struct wc_meaning {
 void wc_record_meaning(LLVMModuleRef module, struct wc_meaning meaning);
 /* A module with no record is C with the default maths. */
 struct wc_meaning wc_meaning_of(LLVMModuleRef module);
-/* For IR from a bundle: gives that of warpc 0.1.0 its record. Returns false if the record has a
- * word that this warpc does not know. */
-bool wc_upgrade_meaning(LLVMModuleRef module, uint64_t first_unit_id);
+/* The words of its record, interned, and back. Words that are not known are passed over. */
+const char *wc_meaning_text(struct wc_meaning meaning);
+struct wc_meaning wc_read_meaning(const char *text);
 
 /* A record is a line of words, in named metadata. Linking appends, so the last one counts. */
 void wc_add_record(LLVMModuleRef module, const char *name, const char *text);
 /* Interned, or NULL. */
 const char *wc_last_record(LLVMModuleRef module, const char *name);
 
+#define WC_MEANING_RECORD "warpc.meaning"
 #define WC_OPTIONS_RECORD "warpc.options"
 
 #endif

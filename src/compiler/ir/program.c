@@ -2,7 +2,6 @@
 
 #include "bundle/bundle.h"
 #include "bundle/manifest.h"
-#include "compiler/ir/meaning.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/vocabulary.h"
 
@@ -243,13 +242,9 @@ wc_status wc_read_program(GBytes *bytes, const char *name, wc_program **program)
     g_autoptr(GBytes) ir = g_bytes_new_static(ir_entry.bytes, ir_entry.size_bytes);
     read_manifest(read, &manifest);
     WC_TRY(wc_parse_module(ir, name, &read->module));
-    wc_upgrade_operations(read->module);
     if (!has_all_symbols(read))
         return wc_fail("cannot read %s: its manifest does not match its device IR", name);
-    if (!wc_upgrade_meaning(read->module,
-                            read->units->len ? wc_manifest_unit_at(&manifest, 0).id : 0))
-        return wc_fail("cannot read %s: its device IR is from a newer warpc", name);
-    read->is_from_ptx = wc_meaning_of(read->module).is_from_ptx;
+    WC_TRY(wc_upgrade_program(read, name));
     *program = g_steal_pointer(&read);
     return WC_OK;
 }

@@ -32,7 +32,6 @@ typedef struct wc_program {
     LLVMModuleRef module;
     GArray *units; /* struct wc_manifest_unit */
     GPtrArray *kernels, *variables;
-    bool is_from_ptx;
 } wc_program;
 
 wc_program *wc_program_new(void);
@@ -58,5 +57,8 @@ GPtrArray *wc_globals_where(const wc_program *program, bool (*test)(LLVMValueRef
 GBytes *wc_write_manifest(const wc_program *program, uint32_t flags);
 /* From the manifest and IR of the bundle at the start of `bytes`. `name` is for messages. */
 wc_status wc_read_program(GBytes *bytes, const char *name, wc_program **program);
+/* Its last step, in upgrade.c: makes an earlier release's IR this one's, and refuses a later one's.
+ */
+wc_status wc_upgrade_program(const wc_program *program, const char *name);
 
 #endif

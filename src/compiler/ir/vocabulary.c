@@ -45,23 +45,6 @@ unsigned wc_dynamic_shared_alignment(LLVMModuleRef module)
     return MAX(alignment ? LLVMGetEnumAttributeValue(alignment) : 0, 16);
 }
 
-void wc_upgrade_operations(LLVMModuleRef module)
-{
-    static const char *const former_names[WC_OP_COUNT] = {
-        [WC_OP_SHUFFLE_AMONG] = WC_DEFAULT_PREFIX "shuffle_among",
-        [WC_OP_BALLOT_AMONG] = WC_DEFAULT_PREFIX "ballot_among",
-        [WC_OP_ACTIVE_LANES] = WC_DEFAULT_PREFIX "active_lanes"};
-    WC_EACH_FUNCTION(function, module)
-        for (enum wc_op op = 0; op < WC_OP_COUNT; op++)
-            if (former_names[op] && g_str_has_prefix(wc_name(function), former_names[op])) {
-                LLVMReplaceAllUsesWith(
-                    function, LLVMGetOrInsertFunction(module, ops[op].name, strlen(ops[op].name),
-                                                      LLVMGlobalGetValueType(function)));
-                LLVMDeleteFunction(function);
-                break;
-            }
-}
-
 bool wc_is_meeting(LLVMValueRef instruction)
 {
     enum wc_op op = wc_op_of(instruction);

@@ -73,9 +73,6 @@ void wc_fold_op(LLVMModuleRef module, enum wc_op op, unsigned value);
 /* What the `align` on the result of warpc.dynamic.shared asks for, and at least 16. */
 unsigned wc_dynamic_shared_alignment(LLVMModuleRef module);
 
-/* For stored IR, in which the operations on lane masks may be functions with portable bodies. */
-void wc_upgrade_operations(LLVMModuleRef module);
-
 /* A barrier or warp operation that waits for certain threads. */
 bool wc_is_meeting(LLVMValueRef instruction);
 /* An instruction whose result depends on a warp's lanes running in step, though it waits for none:

@@ -42,7 +42,7 @@ uint64_t wc_shared_offset(const struct wc_cpu_plan *plan, LLVMValueRef variable)
 wc_status wc_link_cpu_maths(const struct wc_cpu_plan *plan)
 {
     LLVMModuleRef module = plan->compilation->module;
-    enum wc_math math = plan->compilation->options->math;
+    enum wc_math math = wc_meaning_of(module).math;
     wc_route_maths(module);
     return wc_link_device_library(module,
                                   math == WC_MATH_PORTABLE ? "maths-portable" : "maths-cpu");

@@ -228,7 +228,7 @@ wc_status wc_extract_device_code(wc_source *source)
     WC_EACH_GLOBAL(global, module)
         avoid_reserved_name(global);
     WC_TRY(wc_link_library(module, library));
-    if (source->options->math == WC_MATH_PORTABLE)
+    if (source->options->meaning.math == WC_MATH_PORTABLE)
         WC_TRY(refuse_fast_math(module));
     struct wc_compilation compilation = {source->options, source->program, .module = module};
     return wc_run_pipeline(&wc_c_pipeline, &compilation);

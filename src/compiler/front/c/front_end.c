@@ -10,7 +10,8 @@
 static void add_unit(const wc_source *source)
 {
     g_autoptr(GBytes) bitcode = wc_bitcode(source->host);
-    g_autofree char *options = wc_options_text(source->options);
+    g_autofree char *flags = wc_options_text(source->options);
+    g_autofree char *options = g_strconcat(flags, wc_meaning_text(source->options->meaning), NULL);
     g_autofree char *digest =
         g_compute_hmac_for_data(G_CHECKSUM_SHA1, (guchar *)options, strlen(options),
                                 g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode));
@@ -50,9 +51,7 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
     WC_TRY(status || wc_extract_device_code(source));
     wc_unwrap_accesses(source->host);
     WC_TRY(wc_check_host_uses(source));
-    wc_record_meaning(
-        source->program->module,
-        (struct wc_meaning){.math = options->math, .no_libdevice = options->no_libdevice});
+    wc_record_meaning(source->program->module, options->meaning);
     add_unit(source);
     return WC_OK;
 }
