@@ -62,7 +62,7 @@ static size_t skipped_bytes(const struct wc_extent *extent, size_t alignment)
 struct wc_extent *wc_extents_take(struct wc_extent_pool *pool, size_t size_bytes, size_t alignment)
 {
     /* Only the first of each bin is tried. It is the one that was freed last. */
-    struct wc_extent *extent = NULL, **const end = (&pool->bins)[1];
+    struct wc_extent *extent = NULL, **const end = bin_of(pool, SIZE_MAX) + 1;
     for (struct wc_extent **bin = bin_of(pool, size_bytes); bin < end && !extent; bin++)
         if (*bin && skipped_bytes(*bin, alignment) + size_bytes <= (*bin)->size_bytes)
             extent = *bin;

@@ -8,6 +8,7 @@
 #include "runtime/cpu/system.h"
 #include "runtime/os/limits.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -38,6 +39,7 @@ static size_t untouched_bytes; /* or fewer, since they are counted only when it 
 
 static void *map_nothing(void *start, size_t size_bytes)
 {
+    assert(size_bytes);
     void *mapped = mmap(start, size_bytes, PROT_NONE,
                         MAP_PRIVATE | MAP_ANONYMOUS | (start ? MAP_FIXED : 0), -1, 0);
     return mapped == MAP_FAILED ? NULL : mapped;
@@ -126,7 +128,7 @@ static struct wc_segment *take_spare(size_t size_bytes, bool has_huge_pages)
 static void limit_spares(size_t size_bytes)
 {
     while (spare_segments && spare_bytes > size_bytes) {
-        struct wc_segment *oldest = spare_segments->prev;
+        struct wc_segment *oldest = spare_segments;
         remove_spare(oldest);
         unmap(oldest);
     }
@@ -210,7 +212,7 @@ void wc_segment_close(struct wc_segment *segment)
         unmap(segment);
         return;
     }
-    DL_PREPEND(spare_segments, segment);
+    DL_APPEND(spare_segments, segment);
     spare_bytes += segment->size_bytes;
     limit_spares(MAX_SPARE_BYTES);
 }
