@@ -10,9 +10,9 @@
 static void upgrade_operations(LLVMModuleRef module)
 {
     static const char *const former_names[WC_OP_COUNT] = {
-        [WC_OP_SHUFFLE_AMONG] = WC_DEFAULT_PREFIX "shuffle_among",
-        [WC_OP_BALLOT_AMONG] = WC_DEFAULT_PREFIX "ballot_among",
-        [WC_OP_ACTIVE_LANES] = WC_DEFAULT_PREFIX "active_lanes"};
+        [WC_OP_SHUFFLE_AMONG] = "warpc.default.shuffle_among",
+        [WC_OP_BALLOT_AMONG] = "warpc.default.ballot_among",
+        [WC_OP_ACTIVE_LANES] = "warpc.default.active_lanes"};
     WC_EACH_FUNCTION(function, module)
         for (enum wc_op op = 0; op < WC_OP_COUNT; op++)
             if (former_names[op] && g_str_has_prefix(wc_name(function), former_names[op])) {
