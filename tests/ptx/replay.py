@@ -1,6 +1,7 @@
 """Runs the tests of forms.py and Inputs/programs.ptx, and compares their results with a GPU's.
 
 replay.py check [--target cpu] [--most N] [--match REGEX]    on warpc's CPU
+replay.py check --driver ...                                 through libcuda.so.1
 replay.py record COVERAGE > Inputs/h100.txt                  on an NVIDIA GPU of sm_90
 
 COVERAGE is what `warpc-compiler ptx-coverage` prints. A record has a CRC-32 of each test's results.
@@ -162,7 +163,8 @@ def check(options):
     recorded = dict(reversed(line.split()) for line in lines)
     coverage = subprocess.check_output(["warpc-compiler", "ptx-coverage"], text=True)
     chosen = [form for form in forms.read_forms(coverage) if re.match(options.match, form.opcode)]
-    tests = list(run_tests(Cpu(options.library, options.target), sample(chosen, options.most)))
+    device = Gpu() if options.driver else Cpu(options.library, options.target)
+    tests = list(run_tests(device, sample(chosen, options.most)))
     wrong = [
         name
         for name, form, results in tests
@@ -184,6 +186,7 @@ def main():
     recorder.set_defaults(action=record)
     checker.add_argument("--library", default="libwarpc.so")
     checker.add_argument("--target", default="cpu")
+    checker.add_argument("--driver", action="store_true")
     checker.add_argument("--most", type=int)
     checker.add_argument("--match", default="")
     checker.set_defaults(action=check)
