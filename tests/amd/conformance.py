@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Takes the conformance kernels as far as they go without an AMD GPU.
+"""Checks the code objects of a conformance suite that has been built in DIR.
 
-conformance.py build DIR CHIP...   compile them, and check their metadata against the manifests
-conformance.py launch DIR CHIP     have the real HIP runtime, over tests/fake-kfd, load each bundle
-                                   as it is, find its variables and accept a launch of each kernel
+conformance.py metadata DIR CHIP...   check their metadata against the manifests
+conformance.py launch DIR CHIP        have the real HIP runtime, over tests/fake-kfd, load each bundle
+                                      as it is, find its variables and accept a launch of each kernel
 
 The exit status is 77 if WARPC_HIP_LIB does not name a folder with libamdhip64.
 """
@@ -39,9 +39,14 @@ def places(kernel):
     return {(p["offset_bytes"], p["size_bytes"]) for p in kernel["parameters"] if p["size_bytes"]}
 
 
-def build(source, bundle, chips):
-    flags = "-O2 -std=c23 -D_GNU_SOURCE"
-    output_of("warpc", "pack", source, "-f", flags, "-t", ",".join(chips), "-o", bundle)
+def bundles(folder, scratch):
+    for program in sorted(Path(folder, "programs").iterdir()):
+        bundle = Path(scratch, program.name + ".hipfb")
+        output_of("llvm-objcopy", f"--dump-section=.warpc.bundle={bundle}", program, os.devnull)
+        yield bundle
+
+
+def check_metadata(bundle, chips):
     with tempfile.TemporaryDirectory() as folder:
         report = json.loads(output_of("warpc", "inspect", "--json", bundle, "--extract", folder))
         code_objects = list(Path(folder).glob("*.hsaco"))
@@ -88,10 +93,9 @@ def check_launches(bundle):
 
 
 def main(action, folder, *chips):
-    if action == "build":
-        Path(folder).mkdir(exist_ok=True)
-        sources = sorted(TESTS.glob("conformance/*.c"))
-        count = sum(build(c, Path(folder, c.stem + ".hipfb"), chips) for c in sources)
+    if action == "metadata":
+        with tempfile.TemporaryDirectory() as scratch:
+            count = sum(check_metadata(bundle, chips) for bundle in bundles(folder, scratch))
     elif "WARPC_HIP_LIB" not in os.environ:
         print("skipped: WARPC_HIP_LIB is not set")
         sys.exit(SKIPPED)
@@ -99,7 +103,8 @@ def main(action, folder, *chips):
         stand_in = TESTS / "fake-kfd/run"
         os.execv(stand_in, [stand_in, chips[0], sys.executable, *sys.argv])
     else:
-        count = sum(map(check_launches, sorted(Path(folder).glob("*.hipfb"))))
+        with tempfile.TemporaryDirectory() as scratch:
+            count = sum(map(check_launches, bundles(folder, scratch)))
     assert count > 0
     print(f"{action}: {count} kernels for {' '.join(chips)}")
 

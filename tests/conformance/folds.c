@@ -152,3 +152,10 @@ SAME_AS_HOST(result_of_a_loop_that_lanes_leave_apart)
     }
     return state;
 }
+
+SAME_AS_HOST(negative_zero_rounded_to_a_half)
+{
+    const float a = (float)(x % 3), b = (float)(x % 5) - 2;
+    return FOLD(BITS((_Float16)(a * b)), BITS((_Float16)(a * (b + 0.5f) / 4)),
+                BITS((_Float16)-(a * (b - 1))));
+}

@@ -119,6 +119,18 @@ static void guard_subtraction(LLVMValueRef difference)
         wc_hide_operand(difference, 0);
 }
 
+/* A product that is rounded to a half gets +0 added, so it is never -0. Quotients and some
+ * functions end in a product too. */
+static void guard_narrowing(LLVMValueRef narrowing)
+{
+    LLVMValueRef wide = LLVMGetOperand(narrowing, 0);
+    const bool is_sum_or_load = LLVMIsALoadInst(wide) || wc_calls_intrinsic(wide, "llvm.fma") ||
+                                LLVMGetInstructionOpcode(wide) == LLVMFAdd ||
+                                LLVMGetInstructionOpcode(wide) == LLVMFSub;
+    if (wc_is_kind(wc_element_type(LLVMTypeOf(narrowing)), LLVMHalfTypeKind) && !is_sum_or_load)
+        wc_hide_operand(narrowing, 0);
+}
+
 /* islessgreater(x, K) ? y : K reuses x in place of K, even if x is a NaN. */
 static void guard_choice(LLVMValueRef choice)
 {
@@ -179,6 +191,9 @@ static void guard(LLVMValueRef instruction)
     case LLVMFSub:
         guard_subtraction(instruction);
         break;
+    case LLVMFPTrunc:
+        guard_narrowing(instruction);
+        break;
     case LLVMSelect:
         guard_choice(instruction);
         break;
@@ -220,9 +235,10 @@ wc_status wc_amd_avoid_wrong_folds(struct wc_compilation *compilation)
         const char *dot_product = unused_dot_product(function);
         if (!dot_product)
             hide_products(function);
-        /* v_bitop3_b32 gets a wrong truth table if an operand occurs twice in the expression. */
+        /* v_bitop3_b32 gets a wrong truth table if an operand occurs twice in the expression,
+         * and v_fma_mixlo_bf16 adds +0 to a product. */
         g_autofree char *features =
-            g_strjoin(",", chip_features, "-bitop3-insts", dot_product, NULL);
+            g_strjoin(",", chip_features, "-bitop3-insts,-fma-mix-bf16-insts", dot_product, NULL);
         wc_set_text_attribute(function, "target-features", features);
     }
     LLVMDisposeMessage(chip_features);
