@@ -20,6 +20,7 @@ extern const struct wc_pipeline wc_amd_pipeline;
 
 /* Its passes that have a file of their own. */
 wc_status wc_amd_regroup_lanes(struct wc_compilation *compilation);
+wc_status wc_amd_lay_out_shared(struct wc_compilation *compilation);
 wc_status wc_amd_lower_log_calls(struct wc_compilation *compilation);
 void wc_amd_define_log(LLVMModuleRef module);
 wc_status wc_amd_adapt_entries(struct wc_compilation *compilation);

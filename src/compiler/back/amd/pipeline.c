@@ -106,6 +106,8 @@ static void amd_set_llvm_options(LLVMModuleRef module)
 static const struct wc_pass passes[] = {
     WC_PASS(amd_set_llvm_options),
     WC_PASS(wc_keep_only_entries),
+    /* Before anything infers what memory a function touches. */
+    WC_PASS(wc_expose_ordering),
     /* While barriers and warp operations are still calls. */
     WC_PASS(wc_amd_regroup_lanes),
     /* These two leave calls of the libraries. */
@@ -116,7 +118,6 @@ static const struct wc_pass passes[] = {
     /* AMD's own library already has its address spaces and scopes, so these come before it. */
     WC_PASS(wc_keep_line_tables),
     WC_PASS(wc_copy_arguments),
-    WC_PASS(wc_expose_ordering),
     WC_PASS(wc_unfold_shared_tables),
     WC_PASS(wc_place_variables),
     WC_PASS(translate_scopes),
@@ -130,6 +131,8 @@ static const struct wc_pass passes[] = {
     /* Bodies go once they are in their entries, so that a function with one caller is seen so. */
     WC_LLVM_PASSES("inline_bodies", "always-inline,globaldce"),
     WC_LLVM_PASSES("amd_optimise", "default<O3>"),
+    /* Before the passes below add assembly. */
+    WC_PASS(wc_amd_lay_out_shared),
     /* The optimiser would undo all that follow. */
     WC_PASS(wc_expand_wide_conversions),
     WC_PASS(wc_keep_index_wraps),
