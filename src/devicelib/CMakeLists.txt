@@ -3,7 +3,7 @@
 add_subdirectory(maths)
 
 set(llvm ${WARPC_LLVM_ROOT}/bin)
-file(GLOB headers CONFIGURE_DEPENDS */*.h ../abi/*.h ${PROJECT_SOURCE_DIR}/include/warpc/*.h)
+file(GLOB headers CONFIGURE_DEPENDS */*.h */*.def ../abi/*.h ${PROJECT_SOURCE_DIR}/include/warpc/*.h)
 
 # device_library(NAME SOURCE...) builds NAME.bc. Only passes that keep convergence run on it.
 function(device_library name)

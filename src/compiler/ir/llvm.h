@@ -140,7 +140,8 @@ LLVMValueRef wc_add_successor(LLVMValueRef old, LLVMTypeRef type);
 /* A local, always-inline function with no blocks yet, whose parameters take these arguments. */
 LLVMValueRef wc_add_inline_function(LLVMModuleRef module, LLVMTypeRef result,
                                     LLVMValueRef *arguments, size_t count);
-/* Moves every block of `from`, and the uses of its parameters, to the bodiless `to`. */
+/* Moves every block of `from`, and the uses of its parameters, to the bodiless `to`. A parameter
+ * of `to` may be in another address space than that of `from`, or point to its value. */
 void wc_move_body(LLVMValueRef to, LLVMValueRef from);
 
 /* Calls */

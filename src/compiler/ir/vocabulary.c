@@ -5,10 +5,12 @@
 static const struct {
     const char *name;
     unsigned traits;
+    const char *result, *operands; /* as C */
 } ops[WC_OP_COUNT] = {
-#define X(id, name, traits) [WC_OP_##id] = {name, traits},
-    WC_OPS(X)
-#undef X
+#define WC_OP(id, name, convergence, effects, result, function, ...) \
+    [WC_OP_##id] = {name, (convergence) | (effects), #result, #__VA_ARGS__},
+#include "devicelib/common/operations.def"
+#undef WC_OP
 };
 
 const char *wc_op_name(enum wc_op op)
@@ -19,6 +21,38 @@ const char *wc_op_name(enum wc_op op)
 unsigned wc_op_traits(enum wc_op op)
 {
     return ops[op].traits;
+}
+
+/* Of a C type, which a name may follow. */
+static LLVMTypeRef type_written(const char *text)
+{
+    static const struct {
+        const char *word;
+        unsigned bits;
+    } integers[] = {{"bool", 1},      {"int", 32},    {"unsigned", 32}, {"enum", 32},
+                    {"uint32_t", 32}, {"size_t", 64}, {"uint64_t", 64}};
+    if (strchr(text, '*'))
+        return wc_pointer_type();
+    if (g_str_has_suffix(text, "void"))
+        return wc_void_type();
+    g_autofree char *word = g_strndup(text, strcspn(text, " "));
+    for (size_t i = 0; i < G_N_ELEMENTS(integers); i++)
+        if (strcmp(word, integers[i].word) == 0)
+            return wc_int_type(integers[i].bits);
+    if (strcmp(word, "float") == 0)
+        return LLVMFloatTypeInContext(wc_context());
+    g_error("operations.def has '%s', a type that type_written() does not know", text);
+}
+
+LLVMTypeRef wc_op_type(enum wc_op op)
+{
+    g_auto(GStrv) operands = g_strsplit(ops[op].operands, ", ", -1);
+    g_autoptr(GPtrArray) types = g_ptr_array_new();
+    for (char **operand = operands; *operand; operand++)
+        if (strcmp(*operand, "void") != 0 && strcmp(*operand, "...") != 0)
+            g_ptr_array_add(types, type_written(*operand));
+    return LLVMFunctionType(type_written(ops[op].result), (LLVMTypeRef *)types->pdata, types->len,
+                            g_str_has_suffix(ops[op].operands, "..."));
 }
 
 enum wc_op wc_op_of(LLVMValueRef value)
@@ -47,8 +81,7 @@ unsigned wc_dynamic_shared_alignment(LLVMModuleRef module)
 
 bool wc_is_meeting(LLVMValueRef instruction)
 {
-    enum wc_op op = wc_op_of(instruction);
-    return wc_op_traits(op) & WC_COOPERATES && op != WC_OP_ACTIVE_LANES && op != WC_OP_ASSEMBLY;
+    return (wc_op_traits(wc_op_of(instruction)) & WC_MEETING) == WC_MEETING;
 }
 
 bool wc_needs_lockstep(LLVMValueRef instruction)

@@ -1,5 +1,5 @@
-/* What device IR has beyond LLVM IR. devicelib/vocabulary.h has the operations' C types, and
- * docs/architecture.md their meaning. Bundles store device IR, so names and types never change. */
+/* What device IR has beyond LLVM IR: the operations of devicelib/common/operations.def, and some
+ * conventions. Bundles store device IR, so names and types never change. */
 #ifndef WC_COMPILER_IR_VOCABULARY_H
 #define WC_COMPILER_IR_VOCABULARY_H
 
@@ -25,46 +25,29 @@
 #define WC_DEFAULT_PREFIX "warpc.default."
 #define WC_NATIVE_PREFIX "warpc.native."
 
+/* An operation's traits are its convergence and its effects on memory, as bits. */
 enum wc_op_trait {
-    WC_PURE = 1 << 0,          /* its value is fixed for a thread's life */
-    WC_COOPERATES = 1 << 1,    /* waits for other threads */
-    WC_ORDERS_MEMORY = 1 << 2, /* other threads' writes may appear */
+    WC_ALONE = 0,           /* involves no other thread, and gives a warp's lanes one answer */
+    WC_PER_THREAD = 1 << 0, /* involves no other thread, but gives each its own answer */
+    WC_COOPERATES = 1 << 1, /* depends on which threads make the call, so it is `convergent` */
+    WC_MEETING = WC_COOPERATES | 1 << 2, /* also waits for certain threads */
+
+    WC_HAS_EFFECTS = 0,        /* must not be dropped or repeated */
+    WC_PURE = 1 << 3,          /* its value is fixed for a thread's life */
+    WC_ORDERS_MEMORY = 1 << 4, /* other threads' writes may appear */
 };
 
-/*    id              IR name                 traits */
-#define WC_OPS(X)                                                           \
-    X(TARGET, "warpc.target", WC_PURE)                                      \
-    X(ARCH, "warpc.arch", WC_PURE)                                          \
-    X(THREAD_ID, "warpc.thread.id", WC_PURE)                                \
-    X(BLOCK_ID, "warpc.block.id", WC_PURE)                                  \
-    X(BLOCK_SIZE, "warpc.block.size", WC_PURE)                              \
-    X(GRID_SIZE, "warpc.grid.size", WC_PURE)                                \
-    X(GLOBAL_ID, "warpc.global.id", WC_PURE)                                \
-    X(GLOBAL_SIZE, "warpc.global.size", WC_PURE)                            \
-    X(LANE_ID, "warpc.lane.id", WC_PURE)                                    \
-    X(WARP_SIZE, "warpc.warp.size", WC_PURE)                                \
-    X(DYNAMIC_SHARED, "warpc.dynamic.shared", WC_PURE)                      \
-    X(SHARED_START, "warpc.shared.start", WC_PURE)                          \
-    X(SHARED_SIZE, "warpc.shared.size", WC_PURE)                            \
-    X(NANOSECONDS, "warpc.nanoseconds", 0)                                  \
-    X(BARRIER, "warpc.barrier", WC_COOPERATES | WC_ORDERS_MEMORY)           \
-    X(WARP_BARRIER, "warpc.warp.barrier", WC_COOPERATES | WC_ORDERS_MEMORY) \
-    X(FENCE, "warpc.fence", WC_ORDERS_MEMORY)                               \
-    X(SHUFFLE, "warpc.shuffle", WC_COOPERATES)                              \
-    X(BALLOT, "warpc.ballot", WC_COOPERATES)                                \
-    X(SHUFFLE_AMONG, "warpc.shuffle.among", WC_COOPERATES)                  \
-    X(BALLOT_AMONG, "warpc.ballot.among", WC_COOPERATES)                    \
-    X(ACTIVE_LANES, "warpc.active.lanes", WC_COOPERATES)                    \
-    X(ASSEMBLY, "warpc.asm", WC_COOPERATES | WC_ORDERS_MEMORY)              \
-    X(PRINTF, "warpc.printf", 0)                                            \
-    X(ASSERT_FAIL, "warpc.assert.fail", 0)
-
-#define X(id, name, traits) WC_OP_##id,
-enum wc_op { WC_OP_NONE, WC_OPS(X) WC_OP_COUNT };
-#undef X
+enum wc_op {
+    WC_OP_NONE,
+#define WC_OP(id, ...) WC_OP_##id,
+#include "devicelib/common/operations.def"
+#undef WC_OP
+    WC_OP_COUNT
+};
 
 const char *wc_op_name(enum wc_op op);
 unsigned wc_op_traits(enum wc_op op);
+LLVMTypeRef wc_op_type(enum wc_op op);
 /* The operation that a declaration is, or an instruction calls. */
 enum wc_op wc_op_of(LLVMValueRef value);
 /* Replaces each call of an operation that gives 32 bits by this value. */

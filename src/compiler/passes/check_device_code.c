@@ -9,109 +9,23 @@
 #include <string.h>
 
 /* Each stands for all its overloads and for longer names, as "sadd" for "sadd.sat". */
-static const char *const device_intrinsics[] = {
-    "abs",
-    "acos",
-    "allow",
-    "annotation",
-    "arithmetic",
-    "asin",
-    "assume",
-    "atan",
-    "atan2",
-    "bitreverse",
-    "bswap",
-    "canonicalize",
-    "ceil",
-    "copysign",
-    "cos",
-    "cosh",
-    "ctlz",
-    "ctpop",
-    "cttz",
-    "debugtrap",
-    "exp",
-    "exp10",
-    "exp2",
-    "expect",
-    "experimental.noalias",
-    "fabs",
-    "fake.use",
-    "floor",
-    "fma",
-    "fmuladd",
-    "fptosi",
-    "fptoui",
-    "frexp",
-    "fshl",
-    "fshr",
-    "invariant",
-    "is",
-    "ldexp",
-    "lifetime",
-    "llrint",
-    "llround",
-    "log",
-    "log10",
-    "log2",
-    "lrint",
-    "lround",
-    "maximum",
-    "maximumnum",
-    "maxnum",
-    "memcpy",
-    "memmove",
-    "memset",
-    "minimum",
-    "minimumnum",
-    "minnum",
-    "modf",
-    "nearbyint",
-    "objectsize",
-    "pow",
-    "powi",
-    "ptr.annotation",
-    "ptrmask",
-    "readcyclecounter",
-    "rint",
-    "round",
-    "roundeven",
-    "sadd",
-    "scmp",
-    "sin",
-    "sincos",
-    "sinh",
-    "smax",
-    "smin",
-    "smul",
-    "sqrt",
-    "ssub",
-    "tan",
-    "tanh",
-    "trap",
-    "trunc",
-    "uadd",
-    "ubsantrap",
-    "ucmp",
-    "umax",
-    "umin",
-    "umul",
-    "usub",
-    "var.annotation",
-    "vector.reduce",
+static const char device_intrinsics[] =
+    " abs acos allow annotation arithmetic asin assume atan atan2 bitreverse bswap canonicalize "
+    "ceil copysign cos cosh ctlz ctpop cttz debugtrap exp exp10 exp2 expect experimental.noalias "
+    "fabs fake.use floor fma fmuladd fptosi fptoui frexp fshl fshr invariant is ldexp lifetime "
+    "llrint llround log log10 log2 lrint lround maximum maximumnum maxnum memcpy memmove memset "
+    "minimum minimumnum minnum modf nearbyint objectsize pow powi ptr.annotation ptrmask "
+    "readcyclecounter rint round roundeven sadd scmp sin sincos sinh smax smin smul sqrt ssub tan "
+    "tanh trap trunc uadd ubsantrap ucmp umax umin umul usub var.annotation vector.reduce "
     /* The variable-length array or thread-local variable that goes with these is reported. */
-    "stacksave",
-    "stackrestore",
-    "threadlocal",
-};
+    "stacksave stackrestore threadlocal ";
 
 static bool is_device_intrinsic(LLVMValueRef function)
 {
-    const char *name = wc_name(function) + strlen("llvm.");
-    for (size_t i = 0; i < G_N_ELEMENTS(device_intrinsics); i++) {
-        size_t length = strlen(device_intrinsics[i]);
-        if (strncmp(name, device_intrinsics[i], length) == 0 &&
-            (!name[length] || name[length] == '.'))
+    g_autofree char *name = g_strconcat(wc_name(function) + strlen("llvm."), ".", NULL);
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        g_autofree char *word = g_strdup_printf(" %.*s ", (int)(dot - name), name);
+        if (strstr(device_intrinsics, word))
             return true;
     }
     return false;

@@ -26,6 +26,9 @@ void wc_expose_ordering(LLVMModuleRef module);
  * wait for other threads as convergent. */
 void wc_reset_attributes(LLVMModuleRef module);
 
+/* Checks each operation's type, convergence and effects against its row. */
+wc_status wc_verify_operations(struct wc_compilation *compilation);
+
 /* Gives each variadic function of the user's a last parameter that points to a va_list. */
 void wc_lower_variadics(LLVMModuleRef module);
 

@@ -6,6 +6,7 @@
  * leaves alone what it has already done. */
 static const struct wc_pass neutral_passes[] = {
     WC_PASS(wc_reset_attributes),
+    WC_PASS(wc_verify_operations),
     /* Before anything optimises, while an assignment is still as clang wrote it. */
     WC_PASS(wc_narrow_element_stores),
     WC_PASS(wc_guard_half_conversions),

@@ -9,9 +9,7 @@
 
 static struct wc_shape shape_in_wave(const wc_shapes *shapes, LLVMValueRef value)
 {
-    enum wc_op op = wc_op_of(value);
-    bool is_own = op == WC_OP_THREAD_ID || op == WC_OP_GLOBAL_ID || op == WC_OP_LANE_ID ||
-                  LLVMIsAAllocaInst(value);
+    bool is_own = wc_op_traits(wc_op_of(value)) & WC_PER_THREAD || LLVMIsAAllocaInst(value);
     bool is_uniform = LLVMIsAArgument(value) ? wc_is_kernel(shapes->function)
                                              : wc_is_uniform_vote(shapes, value) ||
                                                    (!is_own && wc_keeps_uniformity(shapes, value));

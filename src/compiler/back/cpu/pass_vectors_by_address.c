@@ -81,24 +81,13 @@ static void lower_function(LLVMModuleRef module, LLVMValueRef old)
     LLVMValueRef function =
         wc_add_successor(old, lowered_type(module, LLVMGlobalGetValueType(old)));
     wc_remove_attribute(function, WC_FUNCTION_INDEX, "memory");
-    WC_EACH_BLOCK(block, old) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(function, block);
-    }
-    g_auto(LLVMBuilderRef) builder = wc_builder_before(wc_first_instruction(function));
-    for (unsigned i = 0; i < LLVMCountParams(old); i++) {
-        LLVMValueRef from = LLVMGetParam(old, i), to = LLVMGetParam(function, i);
-        if (LLVMTypeOf(to) != LLVMTypeOf(from)) {
-            wc_remove_attribute(function, i + 1, "nofpclass");
-            to = wc_build_load(builder, LLVMTypeOf(from), to, COMMON_REGISTER_BYTES);
-        }
-        LLVMReplaceAllUsesWith(from, to);
-    }
+    wc_move_body(function, old);
+    for (unsigned i = 0; i < LLVMCountParams(old); i++)
+        wc_remove_attribute(function, i + 1, "nofpclass");
     if (LLVMCountParams(function) > LLVMCountParams(old)) {
         wc_remove_attribute(function, LLVMAttributeReturnIndex, "nofpclass");
         return_in_memory(function);
     }
-    LLVMSetSubprogram(function, LLVMGetSubprogram(old));
     LLVMReplaceAllUsesWith(old, function);
     LLVMDeleteFunction(old);
 }

@@ -51,7 +51,7 @@ static bool threads_may_wait_apart(LLVMValueRef function)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) varying = g_ptr_array_new();
     WC_EACH_INSTRUCTION(call, function)
-        if (wc_op_of(call) == WC_OP_THREAD_ID || wc_op_of(call) == WC_OP_LANE_ID)
+        if (wc_op_traits(wc_op_of(call)) & WC_PER_THREAD)
             g_ptr_array_add(varying, call);
     for (unsigned i = 0; !wc_is_kernel(function) && i < LLVMCountParams(function); i++)
         g_ptr_array_add(varying, LLVMGetParam(function, i));

@@ -147,8 +147,16 @@ void wc_move_body(LLVMValueRef to, LLVMValueRef from)
         LLVMRemoveBasicBlockFromParent(block);
         LLVMAppendExistingBasicBlock(to, block);
     }
-    for (unsigned i = 0; i < LLVMCountParams(from); i++)
-        LLVMReplaceAllUsesWith(LLVMGetParam(from, i), LLVMGetParam(to, i));
+    g_auto(LLVMBuilderRef) builder = wc_builder_before(wc_first_instruction(to));
+    for (unsigned i = 0; i < LLVMCountParams(from); i++) {
+        LLVMValueRef value = LLVMGetParam(to, i);
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(from, i));
+        if (LLVMTypeOf(value) != type)
+            value = wc_is_kind(type, LLVMPointerTypeKind)
+                        ? LLVMBuildAddrSpaceCast(builder, value, type, "")
+                        : wc_build_load(builder, type, value, 1);
+        LLVMReplaceAllUsesWith(LLVMGetParam(from, i), value);
+    }
     LLVMSetSubprogram(to, LLVMGetSubprogram(from));
     LLVMSetSubprogram(from, NULL);
 }

@@ -3,6 +3,7 @@
 
 #include "abi/host.h"
 #include "compiler/ir/assembly.h"
+#include "compiler/ir/vocabulary.h"
 
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Support.h>
@@ -117,6 +118,10 @@ void wc_optimise_function(LLVMValueRef function, LLVMTargetMachineRef machine, c
 wc_status wc_generate_code(LLVMModuleRef module, LLVMTargetMachineRef machine,
                            LLVMCodeGenFileType type, const char *path)
 {
+    WC_EACH_FUNCTION(function, module)
+        if (wc_op_of(function) && LLVMIsDeclaration(function) && LLVMGetFirstUse(function))
+            return wc_fail("internal error: the back end for %s does not lower '%s'",
+                           LLVMGetTarget(module), wc_name(function));
     char *message;
     if (LLVMTargetMachineEmitToFile(machine, module, path, type, &message))
         return wc_fail_with_llvm("cannot generate device code", message);

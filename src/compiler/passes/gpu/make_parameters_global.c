@@ -16,24 +16,6 @@ static LLVMTypeRef global_type(LLVMValueRef kernel, unsigned aggregate_space)
     return LLVMFunctionType(wc_void_type(), types, count, false);
 }
 
-static void retype(LLVMValueRef old, LLVMTypeRef type)
-{
-    LLVMValueRef kernel = wc_add_successor(old, type);
-    WC_EACH_BLOCK(block, old) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(kernel, block);
-    }
-    g_auto(LLVMBuilderRef) builder = wc_builder_before(wc_first_instruction(kernel));
-    for (unsigned i = 0; i < LLVMCountParams(old); i++) {
-        LLVMValueRef from = LLVMGetParam(old, i), to = LLVMGetParam(kernel, i);
-        if (LLVMTypeOf(to) != LLVMTypeOf(from))
-            to = LLVMBuildAddrSpaceCast(builder, to, LLVMTypeOf(from), "");
-        LLVMReplaceAllUsesWith(from, to);
-    }
-    LLVMSetSubprogram(kernel, LLVMGetSubprogram(old));
-    LLVMDeleteFunction(old);
-}
-
 void wc_make_parameters_global(LLVMModuleRef module, unsigned aggregate_space)
 {
     g_autoptr(GPtrArray) kernels = g_ptr_array_new();
@@ -41,6 +23,8 @@ void wc_make_parameters_global(LLVMModuleRef module, unsigned aggregate_space)
         if (wc_is_kernel(function) &&
             global_type(function, aggregate_space) != LLVMGlobalGetValueType(function))
             g_ptr_array_add(kernels, function);
-    WC_EACH_ITEM(LLVMValueRef, kernel, kernels)
-        retype(kernel, global_type(kernel, aggregate_space));
+    WC_EACH_ITEM(LLVMValueRef, kernel, kernels) {
+        wc_move_body(wc_add_successor(kernel, global_type(kernel, aggregate_space)), kernel);
+        LLVMDeleteFunction(kernel);
+    }
 }
