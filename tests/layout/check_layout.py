@@ -12,7 +12,9 @@ from pathlib import Path
 
 MAX_C_FILES = 20
 OWN_FILES = "."
-COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.S)
+COMMENT_OR_LITERAL = re.compile(
+    r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.S
+)
 ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\)")
 
 
@@ -76,11 +78,15 @@ def statement_at(tokens, start, closer):
 
 
 def declared_names(typedef):
-    """Yields each name of a typedef, with whether it is declared as it stands, without * or []."""
-    text = ATTRIBUTE.sub("", "".join(f" {t} " if t[0].isalnum() or t[0] == "_" else t for t in typedef))
+    """The names that the tokens of a typedef declare."""
+    text = ATTRIBUTE.sub(
+        "", "".join(f" {t} " if t[0].isalnum() or t[0] == "_" else t for t in typedef)
+    )
     while (flatter := re.sub(r"\{[^{}]*\}|\[[^\[\]]*\]", "", text)) != text:
         text = flatter
-    if match := re.match(r"[^(]*(?:\(\*+\s*(\w+)\s*\)| (?!_Atomic|__typeof__)(\w+)\s*\((?!\*))", text):
+    if match := re.match(
+        r"[^(]*(?:\(\*+\s*(\w+)\s*\)| (?!_Atomic|__typeof__)(\w+)\s*\((?!\*))", text
+    ):
         return [match[1] or match[2]]
     return re.findall(r"(\w+)\s*[,;]", re.sub(r"\(.*\)", "", text))
 
@@ -93,7 +99,9 @@ def definitions(text):
     tokens = re.findall(r"\w+|\S", text)
     for at, token in enumerate(tokens):
         if token in ("struct", "union", "enum"):
-            head = ATTRIBUTE.sub(" ", " ".join(tokens[at + 1 : at + 20]).replace("( (", "((").replace(") )", "))"))
+            head = ATTRIBUTE.sub(
+                " ", " ".join(tokens[at + 1 : at + 20]).replace("( (", "((").replace(") )", "))")
+            )
             if match := re.match(r"\s*(\w+) \{", head):
                 yield match[1], (token, *statement_at(tokens, tokens.index("{", at), "}"))
         elif token == "typedef":
@@ -107,11 +115,14 @@ def definitions(text):
 def check_type_names(texts):
     meanings = defaultdict(dict)
     for path, text in texts.items():
-        for name, meaning in definitions(text):
+        # One file may define a name twice, on the two sides of an #if.
+        for name, meaning in dict(definitions(text)).items():
             meanings[name].setdefault(meaning, path)
     for name, places in sorted(meanings.items()):
         if len(places) > 1:
-            yield f"the type {name} has {len(places)} meanings: " + ", ".join(map(str, places.values()))
+            yield f"the type {name} has {len(places)} meanings: " + ", ".join(
+                map(str, places.values())
+            )
 
 
 def main():
@@ -122,7 +133,11 @@ def main():
         if path.suffix in (".c", ".h", ".S", ".def", ".inc")
     }
     rules, faults = read_rules(rules_path)
-    faults += [*check_includes(texts, rules), *check_folders(texts, rules), *check_type_names(texts)]
+    faults += [
+        *check_includes(texts, rules),
+        *check_folders(texts, rules),
+        *check_type_names(texts),
+    ]
     for fault in faults:
         print(fault)
     return bool(faults)

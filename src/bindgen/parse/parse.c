@@ -30,7 +30,10 @@ CXTranslationUnit wc_parse_text(struct wc_parser *parser, const char *text, bool
     for (char *const *flag = parser->source->clang_flags; flag && *flag; flag++) {
         if (g_str_equal(*flag, "-include") && flag[1])
             flag++; /* the prelude includes it */
-        else
+        else if (g_strv_contains((const char *[]){"-MF", "-MJ", "-MT", "-MQ", NULL}, *flag) &&
+                 flag[1])
+            flag++; /* a project's flags may ask for files, which are not ours to write */
+        else if (!g_str_has_prefix(*flag, "-M") && !g_str_has_prefix(*flag, "-Wp,-M"))
             wc_command_add(command, *flag, NULL);
     }
     /* A function that clang takes for its own would get types that only clang can spell. */

@@ -17,7 +17,7 @@
     "^(--?coverage$|-f(test-coverage|profile-(arcs|generate|use|dir|update)|auto-profile|" \
     "branch-probabilities|plugin))"
 
-#define CANDIDATE "^(-[fmg]|-W[ap],|--?param|--?specs|-O)"
+#define CANDIDATE "^(-[fgmnpOW]|--param|--?specs|-aux-info)"
 
 static bool matches(const char *pattern, const struct wc_argument *argument)
 {
@@ -73,6 +73,8 @@ wc_status wc_adapt_gcc_flags(wc_cc_line *line)
     /* Clang ignores gcc's name for this. */
     if (has_float_constants)
         WC_TRY(wc_cc_line_add(line, (char *[]){"-Xclang", "-cl-single-precision-constant", NULL}));
+    /* gcc has no such check, so its library lacks the handler. */
+    WC_TRY(wc_cc_line_add(line, (char *[]){"-fno-sanitize=function", NULL}));
     return wc_cc_line_add(line,
                           (char *[]){"-Qunused-arguments", "-Wno-unknown-warning-option",
                                      "-Wno-ignored-optimization-argument",

@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/process.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -67,6 +68,9 @@ static wc_status run_all(const GPtrArray *commands, unsigned width, GString *log
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     WC_TRY(!scratch);
     g_autofree struct running_command *jobs = g_new0(struct running_command, commands->len);
+    /* If warpc was started with this signal ignored, it could not learn how a job ended. */
+    struct sigaction inherited;
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited);
     wc_status status = WC_OK;
     unsigned count = commands->len;
     for (unsigned started = 0, running = 0, reported = 0; reported < count;) {
@@ -92,6 +96,7 @@ static wc_status run_all(const GPtrArray *commands, unsigned width, GString *log
                 wc_pass_on_messages(messages, log);
         }
     }
+    sigaction(SIGCHLD, &inherited, NULL);
     return status;
 }
 
