@@ -121,14 +121,20 @@ static void reqntid_allows_one_shape(void)
     start();
     CUmodule module;
     CUfunction function;
+    CUdeviceptr data = zeros(1);
+    void *arguments[] = {&data};
     int threads = 0;
-    OK(cuModuleLoadData(&module, HEAD ".visible .entry k() .reqntid 8, 4, 2 { ret; }"));
+    OK(cuModuleLoadData(&module, HEAD ".visible .entry k(.param .u64 p) .reqntid 8, 4, 2 {\n"
+                                      ".reg .b64 a; ld.param.u64 a, [p];\n"
+                                      "red.global.add.u32 [a], 1; ret; }"));
     OK(cuModuleGetFunction(&function, module, "k"));
     OK(cuFuncGetAttribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
-    EQUAL(threads, 64);
-    OK(cuLaunchKernel(function, 1, 1, 1, 8, 4, 2, 0, NULL, NULL, NULL));
-    FAILS(INVALID_VALUE, cuLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, NULL, NULL, NULL));
-    FAILS(INVALID_VALUE, cuLaunchKernel(function, 1, 1, 1, 8, 4, 1, 0, NULL, NULL, NULL));
+    EQUAL(threads, 1024);
+    OK(cuLaunchKernel(function, 1, 1, 1, 8, 4, 2, 0, NULL, arguments, NULL));
+    OK(cuLaunchKernel(function, 2, 1, 1, 1, 1, 1, 0, NULL, arguments, NULL));
+    EQUAL(word_at(data, 0), 3 * 64);
+    FAILS(INVALID_VALUE, cuLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, NULL, arguments, NULL));
+    FAILS(INVALID_VALUE, cuLaunchKernel(function, 1, 1, 1, 8, 4, 1, 0, NULL, arguments, NULL));
     FAILS(INVALID_PTX, cuModuleLoadData(&module, HEAD ".entry k() .reqntid 0 { ret; }"));
     FAILS(INVALID_PTX, cuModuleLoadData(&module, HEAD ".entry k() .maxntid 8 .reqntid 8 { ret; }"));
 }

@@ -6,6 +6,8 @@
 #include "support/outputs.h"
 #include "support/process.h"
 
+#include <string.h>
+
 static wc_status compile(const struct wc_jit_request *request, const struct wc_cache_key *key,
                          const char *input, GBytes *text, GBytes **result)
 {
@@ -16,6 +18,8 @@ static wc_status compile(const struct wc_jit_request *request, const struct wc_c
     g_autoptr(GString) log = g_string_new(NULL);
     g_autoptr(wc_watch) watch = wc_watch_start(scratch);
     watch->keyed_path = input;
+    /* Only code for NVIDIA depends on a search, which is for the CUDA toolkit. */
+    watch->ignores_searches = !request->targets || !strstr(request->targets, "sm_");
     const char *words[WC_JIT_MAX_WORDS + 1];
     wc_jit_words(request, words);
     g_autofree char *compiler = wc_installed_path(WC_COMPILER);

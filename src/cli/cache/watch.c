@@ -87,7 +87,8 @@ static bool record_input(const wc_watch *watch, const char *name, uint64_t seen,
     /* A tool may set a variable for the tools that it starts. */
     if (*name != '$' && (input.stamp != seen || seen == WC_STAMP_UNSTABLE))
         return false;
-    if (is_named(name, watch->keyed_path))
+    if (is_named(name, watch->keyed_path) ||
+        (watch->ignores_searches && !is_file && !g_str_has_prefix(name, "$WARPC_")))
         return true;
     /* Another change within the same tick would leave the stamp as it is. */
     bool is_recent = is_file && age_ns < CLOCK_TICK_SECONDS * G_GINT64_CONSTANT(1000000000);

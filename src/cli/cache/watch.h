@@ -10,6 +10,9 @@ typedef struct wc_watch {
     /* The caller may set these two. The first is a file that the key covers. The second is one that
      * the last tool must open, which shows that it was watched: a static program is not. */
     const char *keyed_path, *witness_path;
+    /* And this, if it does not matter which linker or library is found, but only that those which
+     * were used stay the same. The entry is then quicker to check. */
+    bool ignores_searches;
     gint64 start_ns;
     char *log_path, *scratch_mark, *users_preload;
     int library_fd;

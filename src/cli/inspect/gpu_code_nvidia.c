@@ -1,6 +1,8 @@
 /* NVIDIA's code: a cubin's .nv.info sections, as `cuobjdump -elf` shows them, and PTX's entries. */
 #include "cli/inspect/gpu_code.h"
 
+#include "bundle/bundle.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -128,5 +130,5 @@ bool wc_read_ptx(const char *text, json_t *kernels)
         g_autofree char *name = g_match_info_fetch(match, 1);
         json_object_set_new(kernels, name, json_object());
     }
-    return strstr(text, ".version") != NULL;
+    return wc_looks_like_ptx(text, strlen(text));
 }

@@ -13,7 +13,8 @@ struct wc_manifest_parameter wc_function_parameter(const struct wc_cu_function *
 unsigned wc_function_max_threads(const struct wc_cu_function *function)
 {
     const unsigned stated = function->kernel.max_threads, most = wc_exec_device->max_block_threads;
-    return stated && stated < most ? stated : most;
+    /* NVIDIA's driver counts .maxntid here, but not .reqntid. */
+    return stated && stated < most && !function->kernel.required_y ? stated : most;
 }
 
 static int constant_bytes(const struct wc_manifest *manifest)

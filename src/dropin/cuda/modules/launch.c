@@ -4,6 +4,20 @@
 
 #include "dropin/cuda/streams/stream.h"
 
+/* For a kernel with .reqntid, NVIDIA's driver takes a block of one thread to mean that shape. */
+static CUDA_KERNEL_NODE_PARAMS with_required_block(CUDA_KERNEL_NODE_PARAMS launch,
+                                                   const struct wc_cu_function *function)
+{
+    size_t required[3];
+    if (launch.blockDimX == 1 && launch.blockDimY == 1 && launch.blockDimZ == 1 &&
+        wc_required_block(&function->kernel, required)) {
+        launch.blockDimX = (unsigned)required[0];
+        launch.blockDimY = (unsigned)required[1];
+        launch.blockDimZ = (unsigned)required[2];
+    }
+    return launch;
+}
+
 static CUresult check_shape(const CUDA_KERNEL_NODE_PARAMS *launch,
                             const struct wc_cu_function *function)
 {
@@ -54,6 +68,8 @@ CUresult wc_kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_api_con
     const void *buffer = NULL;
     size_t buffer_bytes = 0;
     CU_TRY(wc_function_in(context, launch->func ? launch->func : (void *)launch->kern, &function));
+    const CUDA_KERNEL_NODE_PARAMS completed = with_required_block(*launch, function);
+    launch = &completed;
     CU_TRY(check_shape(launch, function));
     CU_TRY(check_arguments(launch, &function->kernel, &buffer, &buffer_bytes));
     warpc_module *code;
