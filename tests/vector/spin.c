@@ -15,10 +15,26 @@ WARPC_KERNEL void take_turns(volatile unsigned *done)
     warpc_atomic_add((unsigned *)done, 1U);
 }
 
+/* A count that is only there to give up does not make the loop any less of a wait. */
+WARPC_KERNEL void wait_a_while(volatile unsigned *flag)
+{
+    if (warpc_thread_id(0) == THREADS - 1)
+        *flag = 1;
+    if (warpc_thread_id(0))
+        return;
+    int tries = 0;
+    // CHECK: spin.c:[[@LINE+1]]:[[#]]: remark: kernel 'wait_a_while' is not vectorised
+    while (*flag != 1 && ++tries < 1000000)
+        ;
+    *flag = tries < 1000000 ? 2 : 3;
+}
+
 int main(void)
 {
     unsigned done = 0, *counter = warpc_alloc(sizeof done);
     return warpc_fill(counter, 0, sizeof done) ||
            warpc_launch(take_turns, WARPC_CONFIG(.grid = {1}, .block = {THREADS}), counter) ||
-           warpc_copy(&done, counter, sizeof done) || done != THREADS;
+           warpc_copy(&done, counter, sizeof done) || done != THREADS ||
+           warpc_launch(wait_a_while, WARPC_CONFIG(.grid = {1}, .block = {THREADS}), counter) ||
+           warpc_copy(&done, counter, sizeof done) || done != 2;
 }

@@ -86,11 +86,28 @@ static bool is_counted(const wc_flow *flow, const struct wc_node *loop)
     return false;
 }
 
+/* Unless it does next to nothing else: then the count is only there to give up. */
+static bool has_other_work(const wc_flow *flow, LLVMValueRef access, const struct wc_node *loop)
+{
+    enum { MOST_IDLE_INSTRUCTIONS = 16 };
+    unsigned count = 0;
+    WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
+        WC_EACH_IN_BLOCK(instruction, node->block) {
+            if (!wc_in_loop(node, loop))
+                break;
+            if (wc_accessed_pointer(instruction) && !wc_may_poll(instruction))
+                return true;
+            count += !LLVMIsAPHINode(instruction) && !LLVMIsABranchInst(instruction);
+        }
+    return count > MOST_IDLE_INSTRUCTIONS || is_inside(flow, wc_accessed_pointer(access), loop);
+}
+
 static bool spins(const wc_flow *flow, LLVMValueRef access, const struct wc_node *node)
 {
     for (const struct wc_node *loop = node->loop; loop; loop = loop->outer) {
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        if (!is_counted(flow, loop) && !makes_progress(flow, access, loop) &&
+        if (!(is_counted(flow, loop) && has_other_work(flow, access, loop)) &&
+!makes_progress(flow, access, loop) &&
             steers(flow, access, loop, seen))
             return true;
     }

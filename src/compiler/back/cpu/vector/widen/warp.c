@@ -65,8 +65,9 @@ LLVMValueRef wc_widen_shuffle(const struct wc_widener *w, LLVMValueRef call)
 struct wc_wide wc_widen_ballot(const struct wc_widener *w, LLVMValueRef call)
 {
     LLVMBuilderRef builder = w->builder;
-    LLVMValueRef votes =
-        wc_build_mask_bits(w, wc_build_both(w, w->mask, wc_vector_of(w, LLVMGetOperand(call, 0))));
+    /* One lane's unset vote must not spoil the others'. */
+    LLVMValueRef votes = LLVMBuildFreeze(builder, wc_vector_of(w, LLVMGetOperand(call, 0)), "");
+    votes = wc_build_mask_bits(w, wc_build_both(w, w->mask, votes));
     if (wc_is_uniform(w->shapes, call))
         return (struct wc_wide){.scalar = LLVMBuildZExt(builder, votes, LLVMTypeOf(call), "")};
     LLVMValueRef width = wc_vector_of(w, LLVMGetOperand(call, 1));
