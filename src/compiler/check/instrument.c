@@ -66,7 +66,7 @@ static uint64_t gap_bytes(const struct wc_instrumenter *in, const GPtrArray *glo
 /* Fills the lists with descriptions. */
 static void place_variables(struct wc_instrumenter *in, GPtrArray *shared, GPtrArray *variables)
 {
-    wc_place_shared(in->module, NULL, NULL);
+    wc_unfold_shared_tables(in->module);
     g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) globals = g_ptr_array_new();
     WC_EACH_GLOBAL(global, in->module)

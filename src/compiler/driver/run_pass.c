@@ -11,8 +11,9 @@
 #include <string.h>
 
 static const struct wc_pipeline *const pipelines[] = {
-    &wc_c_pipeline,      &wc_neutral_pipeline, &wc_target_pipeline,
-    &wc_nvidia_pipeline, &wc_amd_pipeline,     &wc_cpu_pipeline,
+    &wc_c_pipeline,         &wc_neutral_pipeline, &wc_target_pipeline,
+    &wc_nvidia_pipeline,    &wc_amd_pipeline,     &wc_cpu_pipeline,
+    &wc_reference_pipeline, &wc_region_pipeline,  &wc_variant_pipeline,
 };
 
 static wc_status run_named(const char *name, struct wc_compilation *compilation)

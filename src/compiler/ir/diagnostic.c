@@ -33,23 +33,15 @@ void wc_set_location(LLVMValueRef variable, struct wc_location location)
 
 static struct wc_location location_set_on(LLVMValueRef variable)
 {
-    struct wc_location location = {0};
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
-    for (unsigned i = 0; i < count; i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != wc_metadata_kind(LOCATION_METADATA))
-            continue;
-        LLVMValueRef node =
-            LLVMMetadataAsValue(wc_context(), LLVMValueMetadataEntriesGetMetadata(entries, i));
-        unsigned length;
-        const char *text = LLVMGetMDString(LLVMGetOperand(node, 0), &length);
-        g_autofree char *file = g_strndup(text, length);
-        location = (struct wc_location){g_intern_string(file),
-                                        LLVMConstIntGetZExtValue(LLVMGetOperand(node, 1)),
-                                        LLVMConstIntGetZExtValue(LLVMGetOperand(node, 2))};
-    }
-    LLVMDisposeValueMetadataEntries(entries);
-    return location;
+    LLVMValueRef node = wc_global_metadata(variable, LOCATION_METADATA);
+    if (!node)
+        return (struct wc_location){0};
+    unsigned length;
+    const char *text = LLVMGetMDString(LLVMGetOperand(node, 0), &length);
+    g_autofree char *file = g_strndup(text, length);
+    return (struct wc_location){g_intern_string(file),
+                                LLVMConstIntGetZExtValue(LLVMGetOperand(node, 1)),
+                                LLVMConstIntGetZExtValue(LLVMGetOperand(node, 2))};
 }
 
 struct wc_location wc_location_of(LLVMValueRef value)

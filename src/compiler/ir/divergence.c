@@ -59,13 +59,13 @@ unsigned wc_first_waiting(const wc_shapes *shapes, const struct wc_node *node)
     return first_in(shapes, shapes->schedules[node->index].waiting);
 }
 
-struct sweep {
+struct propagation {
     wc_shapes *shapes;
     uint64_t *set; /* room for one */
     bool changed;
 };
 
-static void raise_flag(struct sweep *sweep, bool *flag, bool value)
+static void raise_flag(struct propagation *sweep, bool *flag, bool value)
 {
     sweep->changed |= value && !*flag;
     *flag |= value;
@@ -73,8 +73,8 @@ static void raise_flag(struct sweep *sweep, bool *flag, bool value)
 
 /* The warp leaves `from`, with more lanes waiting at `first` and `second`, or at none for UINT_MAX.
  * If they all took one edge, it is known that some wait there. */
-static void go_on(struct sweep *sweep, const struct wc_node *from, unsigned first, unsigned second,
-                  bool has_effects)
+static void go_on(struct propagation *sweep, const struct wc_node *from, unsigned first,
+                  unsigned second, bool has_effects)
 {
     wc_shapes *shapes = sweep->shapes;
     memcpy(sweep->set, shapes->schedules[from->index].waiting,
@@ -111,7 +111,7 @@ static bool is_bounds_check(const wc_shapes *shapes, LLVMValueRef value, unsigne
     return combines || opcode == LLVMICmp;
 }
 
-static void classify_branch(struct sweep *sweep, const struct wc_node *node, bool has_effects)
+static void classify_branch(struct propagation *sweep, const struct wc_node *node, bool has_effects)
 {
     enum { DEPTH = 12 };
     const wc_shapes *shapes = sweep->shapes;
@@ -127,7 +127,8 @@ static void classify_branch(struct sweep *sweep, const struct wc_node *node, boo
         MAX(schedule->branch, may_retreat ? WC_BRANCH_UNIFORM_OR_RETREAT : WC_BRANCH_DIVERGENT);
 }
 
-static void schedule_successors(struct sweep *sweep, const struct wc_node *node, bool has_effects)
+static void schedule_successors(struct propagation *sweep, const struct wc_node *node,
+                                bool has_effects)
 {
     wc_shapes *shapes = sweep->shapes;
     const struct wc_schedule *schedule = &shapes->schedules[node->index];
@@ -186,7 +187,7 @@ bool wc_is_uniform_vote(const wc_shapes *shapes, LLVMValueRef instruction)
     }
 }
 
-static void settle(struct sweep *sweep, LLVMValueRef value, struct wc_shape shape)
+static void settle(struct propagation *sweep, LLVMValueRef value, struct wc_shape shape)
 {
     struct wc_shape old = wc_shape_of(sweep->shapes, value);
     if (old.kind == WC_VARYING || (old.kind == shape.kind && old.stride == shape.stride))
@@ -198,7 +199,7 @@ static void settle(struct sweep *sweep, LLVMValueRef value, struct wc_shape shap
     sweep->changed = true;
 }
 
-static void visit(struct sweep *sweep, const struct wc_node *node)
+static void visit(struct propagation *sweep, const struct wc_node *node)
 {
     const wc_shapes *shapes = sweep->shapes;
     bool has_effects = shapes->schedules[node->index].follows_effects;
@@ -224,7 +225,7 @@ wc_shapes *wc_shapes_new(LLVMValueRef function, wc_shape_rule *rule,
         shapes->schedules[i].waiting = g_new0(uint64_t, word_count(shapes));
 
     g_autofree uint64_t *set = g_new(uint64_t, word_count(shapes));
-    struct sweep sweep = {shapes, set, true};
+    struct propagation sweep = {shapes, set, true};
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         settle(&sweep, LLVMGetParam(function, i), rule(shapes, LLVMGetParam(function, i)));
     while (sweep.changed) {

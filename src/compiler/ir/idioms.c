@@ -151,6 +151,18 @@ LLVMBasicBlockRef wc_split_block_before(LLVMValueRef instruction)
     return rest;
 }
 
+LLVMValueRef wc_build_wrapping(LLVMBuilderRef builder, LLVMValueRef original, LLVMValueRef first,
+                               LLVMValueRef second)
+{
+    LLVMOpcode opcode = wc_is_disjoint_or(original) ? LLVMAdd : LLVMGetInstructionOpcode(original);
+    if (LLVMIsACastInst(original))
+        return LLVMBuildCast(builder, opcode, first, LLVMTypeOf(original), "");
+    if (opcode == LLVMGetElementPtr && LLVMGetNumOperands(original) == 2)
+        return LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(original), first, &second, 1, "");
+    return LLVMIsABinaryOperator(original) ? LLVMBuildBinOp(builder, opcode, first, second, "")
+                                           : NULL;
+}
+
 LLVMValueRef wc_build_select(LLVMBuilderRef builder, LLVMValueRef condition, LLVMValueRef a,
                              LLVMValueRef b)
 {

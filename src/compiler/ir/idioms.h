@@ -36,6 +36,10 @@ LLVMBasicBlockRef wc_unlikely_successor(LLVMValueRef branch);
 /* Moves the instruction and those after it to a new block, which it returns. */
 LLVMBasicBlockRef wc_split_block_before(LLVMValueRef instruction);
 
+/* An operation like `original` on other operands, which promises nothing of overflow. NULL unless
+ * it is a binary operation, a cast or a getelementptr with one index. */
+LLVMValueRef wc_build_wrapping(LLVMBuilderRef builder, LLVMValueRef original, LLVMValueRef first,
+                               LLVMValueRef second);
 /* Also folds if only the condition is constant. */
 LLVMValueRef wc_build_select(LLVMBuilderRef builder, LLVMValueRef condition, LLVMValueRef a,
                              LLVMValueRef b);

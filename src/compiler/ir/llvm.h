@@ -105,6 +105,11 @@ void wc_copy_attributes(LLVMValueRef to, LLVMValueRef from, LLVMAttributeIndex i
 LLVMTypeRef wc_byval_type(LLVMValueRef holder, unsigned parameter);
 void wc_set_text_attribute(LLVMValueRef function, const char *key, const char *value);
 bool wc_has_text_attribute(LLVMValueRef function, const char *key);
+/* A number that a pass leaves on a function or a variable for a later one. It is 0 until set. */
+void wc_set_number(LLVMValueRef global, const char *key, uint64_t number);
+uint64_t wc_number_of(LLVMValueRef global, const char *key);
+/* The node that a function or a variable has under this name, or NULL. */
+LLVMValueRef wc_global_metadata(LLVMValueRef global, const char *name);
 unsigned wc_metadata_kind(const char *name);
 /* On an instruction or a global. Each value is a constant, or metadata. */
 void wc_set_metadata(LLVMValueRef holder, const char *name, LLVMValueRef *values, size_t count);

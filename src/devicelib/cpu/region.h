@@ -21,8 +21,9 @@ enum wc_region_parameter {
 /* The result has a bit for each lane that stopped at a barrier, and above them two copies of the
  * barrier's number, the second inverted. Or-ing results keeps the copies apart only if they agree.
  */
-typedef uint64_t wc_region(const struct wc_cpu_block *block, uint32_t x, uint32_t y, uint32_t z,
-                           uint32_t mask, char *group, uint64_t slot, const void *in, void *out);
+typedef uint64_t wc_region_function(const struct wc_cpu_block *block, uint32_t x, uint32_t y,
+                                    uint32_t z, uint32_t mask, char *group, uint64_t slot,
+                                    const void *in, void *out);
 
 #define WC_REGION_STOPS_AT(barrier) \
     ((uint64_t)(barrier) << 32 | (uint64_t)(~(barrier) & WC_BARRIER_MASK) << 48)

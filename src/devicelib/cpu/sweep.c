@@ -9,12 +9,14 @@
 
 extern _Thread_local struct wc_cpu_thread *self __asm__("warpc.local.self");
 
-uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *out, wc_region *whole,
-               wc_region *rest, uint32_t lanes, uint32_t group_lanes, uint64_t slot_bytes,
+uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *out,
+               wc_region_function *whole, wc_region_function *rest, uint32_t lanes,
+               uint32_t group_lanes, uint64_t slot_bytes,
                uint32_t flags) __asm__("warpc.cpu.sweep");
 uint64_t in_parts(const struct wc_cpu_block *block, uint32_t x, uint32_t y, uint32_t z,
                   uint32_t mask, char *group, uint64_t slot, const void *in, void *out,
-                  wc_region *partial, uint32_t partial_lanes) __asm__("warpc.cpu.in.parts");
+                  wc_region_function *partial,
+                  uint32_t partial_lanes) __asm__("warpc.cpu.in.parts");
 void become(struct wc_cpu_thread *thread, const struct wc_cpu_block *block, uint32_t x, uint32_t y,
             uint32_t z) __asm__("warpc.cpu.become");
 
@@ -28,7 +30,7 @@ static INLINE uint32_t first_lanes(uint32_t count)
 /* Runs the lanes of a mask that is not empty through a narrower version of the region. */
 INLINE uint64_t in_parts(const struct wc_cpu_block *block, uint32_t x, uint32_t y, uint32_t z,
                          uint32_t mask, char *group, uint64_t slot, const void *in, void *out,
-                         wc_region *partial, uint32_t partial_lanes)
+                         wc_region_function *partial, uint32_t partial_lanes)
 {
     uint64_t result = 0;
     do {
@@ -45,7 +47,7 @@ struct sweep {
     const struct wc_cpu_block *block;
     const void *in;
     void *out;
-    wc_region *whole, *rest;
+    wc_region_function *whole, *rest;
     uint32_t lanes, group_lanes, flags;
     uint64_t slot_bytes;
     char *state;
@@ -84,7 +86,7 @@ static INLINE bool is_full(const struct sweep *s, struct position at)
                               : live_lanes(s, at) == first_lanes(s->lanes);
 }
 
-static INLINE uint64_t run(const struct sweep *s, wc_region *region, struct position at,
+static INLINE uint64_t run(const struct sweep *s, wc_region_function *region, struct position at,
                            uint32_t mask)
 {
     const size_t slot = at.place % s->group_lanes & -(size_t)s->lanes;
@@ -140,9 +142,9 @@ static INLINE void sweep_line(struct sweep *s, struct position at, size_t end)
 
 /* Runs a region for all live threads, and returns the barrier at which they wait, or 0 if they have
  * all returned. `whole` takes only full masks and may be NULL; `rest` takes any. */
-INLINE uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *out, wc_region *whole,
-                      wc_region *rest, uint32_t lanes, uint32_t group_lanes, uint64_t slot_bytes,
-                      uint32_t flags)
+INLINE uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *out,
+                      wc_region_function *whole, wc_region_function *rest, uint32_t lanes,
+                      uint32_t group_lanes, uint64_t slot_bytes, uint32_t flags)
 {
     const bool is_linear = flags & WC_SWEEP_LINEAR;
     const uint32_t height = is_linear ? 1 : block->size[1], depth = is_linear ? 1 : block->size[2];

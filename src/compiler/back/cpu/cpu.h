@@ -5,15 +5,12 @@
 
 #include "compiler/back/cpu/machine.h"
 #include "compiler/ir/idioms.h"
-#include "compiler/target.h"
+#include "compiler/passes/pipeline.h"
 
-/* What all of the objects must agree on. */
-struct wc_cpu_plan {
-    struct wc_compilation *compilation;
-    GHashTable *shared_offsets; /* a shared variable's interned name -> its offset in a block's */
-    uint64_t *shared_bytes;     /* by kernel */
-    unsigned variants;          /* a bit for each of the fast tier that is compiled */
-};
+/* Numbers in the IR, on which all of the objects must agree: where a shared variable lies in a
+ * block's memory, and how much of that a kernel needs. */
+#define WC_SHARED_OFFSET "warpc.shared_offset"
+#define WC_SHARED_BYTES "warpc.shared_bytes"
 
 /* Names the reference tier's current `struct wc_cpu_thread *`, which is thread-local. */
 #define WC_CPU_SELF WC_LOCAL_PREFIX "self"
@@ -28,11 +25,9 @@ void wc_extend_cpu_code(LLVMModuleRef module, uint64_t version, LLVMValueRef tab
 /* The caller frees these two. `tier` is "reference", or a variant's name. */
 char *wc_cpu_object_path(const struct wc_compilation *compilation, const char *tier);
 char *wc_vector_table_symbol(enum wc_cpu_variant variant);
-uint64_t wc_shared_offset(const struct wc_cpu_plan *plan, LLVMValueRef variable);
-wc_status wc_link_cpu_maths(const struct wc_cpu_plan *plan);
-LLVMValueRef wc_declare_cpu_self(LLVMModuleRef module);
-/* Makes warpc.printf the C library's. */
-void wc_bind_printf(LLVMModuleRef module);
+/* The name of the target that has only this variant, or for WC_CPU_VARIANT_COUNT none. */
+const char *wc_cpu_target_with(int variant);
+bool wc_has_variant(const struct wc_compilation *compilation, enum wc_cpu_variant variant);
 /* Calls a kernel's entry with the arguments that lie at `buffer`. */
 LLVMValueRef wc_build_entry_call(LLVMBuilderRef builder, LLVMValueRef entry, LLVMValueRef buffer);
 
@@ -43,11 +38,15 @@ void wc_keep_product_signs(LLVMModuleRef module);
 #define WC_CPU_CONVERGE "warpc.cpu.converge"
 void wc_converge_lanes(LLVMModuleRef module);
 
-/* Each changes the compilation's module, so each runs in a job. */
-wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *output);
-wc_status wc_compile_fast_tier(const struct wc_cpu_plan *plan);
+/* Jobs, which take a compilation and change its module. */
+wc_status wc_compile_reference_tier(void *compilation);
+wc_status wc_compile_fast_tier(void *compilation);
 
-extern const struct wc_pipeline wc_cpu_pipeline;
+extern const struct wc_pipeline wc_cpu_pipeline, wc_reference_pipeline, wc_region_pipeline,
+    wc_variant_pipeline;
+/* shared_layout.c */
+wc_compilation_pass wc_lay_out_shared;
+wc_compilation_pass wc_link_cpu_maths, wc_link_cpu_operations;
 /* Gives vectors a calling convention that all the variants share. */
 void wc_pass_vectors_by_address(LLVMModuleRef module);
 

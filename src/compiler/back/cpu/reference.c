@@ -9,10 +9,16 @@
 
 #define YIELD "warpc.cpu.yield"
 
-static LLVMValueRef place_in_block(LLVMBuilderRef builder, LLVMValueRef variable, void *plan)
+static LLVMValueRef place_in_block(LLVMBuilderRef builder, LLVMValueRef variable,
+                                   void *unused G_GNUC_UNUSED)
 {
     return wc_build_named_call(builder, "warpc.cpu.shared", wc_pointer_type(),
-                               WC_VALUES(wc_int(64, wc_shared_offset(plan, variable))));
+                               WC_VALUES(wc_int(64, wc_number_of(variable, WC_SHARED_OFFSET))));
+}
+
+static void place_shared_in_block(LLVMModuleRef module)
+{
+    wc_place_shared(module, place_in_block, NULL);
 }
 
 /* Threads of a block take turns, so one that may be waiting for another must give way. */
@@ -58,20 +64,20 @@ static LLVMValueRef add_thread_function(LLVMValueRef entry, const struct wc_kern
 }
 
 /* As struct wc_cpu_kernel. */
-static LLVMValueRef add_kernel_table(const struct wc_cpu_plan *plan)
+static LLVMValueRef add_kernel_table(const struct wc_compilation *compilation)
 {
-    LLVMModuleRef module = plan->compilation->module;
+    LLVMModuleRef module = compilation->module;
     LLVMValueRef yield = LLVMGetNamedFunction(module, YIELD);
     LLVMValueRef converge = LLVMGetNamedFunction(module, WC_CPU_CONVERGE);
     g_autoptr(wc_graph) graph = wc_graph_new(module);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    WC_EACH_ITEM(struct wc_kernel *, kernel, plan->compilation->program->kernels) {
+    WC_EACH_ITEM(struct wc_kernel *, kernel, compilation->program->kernels) {
         LLVMValueRef entry = LLVMGetNamedFunction(module, kernel->symbol);
         g_autoptr(wc_reach) reach = wc_reach_from(graph, &entry, 1);
         bool cooperates = wc_reached_traits(reach) & WC_COOPERATES || wc_reaches(reach, yield) ||
                           wc_reaches(reach, converge);
         g_ptr_array_add(rows, wc_struct(WC_VALUES(add_thread_function(entry, kernel),
-                                                  wc_int(64, plan->shared_bytes[kernel_index]),
+                                                  wc_int(64, wc_number_of(entry, WC_SHARED_BYTES)),
                                                   wc_int(64, private_bytes(reach)),
                                                   wc_int(64, cooperates ? WC_CPU_COOPERATES : 0))));
     }
@@ -91,31 +97,33 @@ void wc_extend_cpu_code(LLVMModuleRef module, uint64_t version, LLVMValueRef tab
 }
 
 /* As struct wc_cpu_code. */
-static void add_code(const struct wc_cpu_plan *plan)
+static wc_status add_code_table(struct wc_compilation *compilation)
 {
-    LLVMModuleRef module = plan->compilation->module;
+    LLVMModuleRef module = compilation->module;
     LLVMValueRef nothing = LLVMConstNull(wc_pointer_type()), tables[WC_CPU_VARIANT_COUNT];
     for (int variant = 0; variant < WC_CPU_VARIANT_COUNT; variant++) {
         g_autofree char *name = wc_vector_table_symbol(variant);
-        tables[variant] =
-            plan->variants >> variant & 1 ? LLVMAddGlobal(module, wc_int_type(8), name) : nothing;
+        LLVMValueRef table = LLVMGetNamedGlobal(module, name);
+        tables[variant] = table ? table : nothing;
     }
     LLVMValueRef variables = LLVMGetNamedGlobal(module, WC_CPU_VARIABLES);
     LLVMValueRef extension = NULL;
     LLVMGetNamedMetadataOperands(module, WC_CPU_EXTENSION, &extension);
     LLVMValueRef fields[] = {extension ? LLVMGetOperand(extension, 0) : wc_int(64, WC_CPU_VERSION),
-                             add_kernel_table(plan), variables ? variables : nothing,
+                             add_kernel_table(compilation), variables ? variables : nothing,
                              LLVMConstArray2(wc_pointer_type(), tables, WC_CPU_VARIANT_COUNT),
                              extension ? LLVMGetOperand(extension, 1) : NULL};
     LLVMValueRef code = wc_add_constant(module, WC_CPU_CODE_LOCAL_SYMBOL,
                                         wc_struct(fields, G_N_ELEMENTS(fields) - !extension));
     LLVMSetLinkage(code, LLVMExternalLinkage);
     LLVMSetVisibility(code, LLVMProtectedVisibility);
+    return WC_OK;
 }
 
 /* A sanitizer's calls go to the library that the host's code links. */
-static void apply_sanitizers(LLVMModuleRef module, LLVMTargetMachineRef machine)
+static wc_status apply_sanitizers(struct wc_compilation *compilation)
 {
+    LLVMModuleRef module = compilation->module;
     bool checks_addresses = false;
     WC_EACH_FUNCTION(function, module) {
         checks_addresses |= wc_attribute(function, WC_FUNCTION_INDEX, "sanitize_address") != NULL;
@@ -123,37 +131,47 @@ static void apply_sanitizers(LLVMModuleRef module, LLVMTargetMachineRef machine)
             wc_rename(function, "%s", wc_name(function) + strlen(WC_SANITIZER_PREFIX));
     }
     if (checks_addresses)
-        wc_optimise(module, machine, "asan");
+        wc_optimise(module, compilation->machine, "asan");
+    return WC_OK;
 }
 
-wc_status wc_compile_reference_tier(const struct wc_cpu_plan *plan, const char *output)
+static wc_status optimise_lightly(struct wc_compilation *compilation)
 {
-    LLVMModuleRef module = plan->compilation->module;
-    bool is_debug = wc_is_debug_build(plan->compilation->options);
-    wc_converge_lanes(module);
-    yield_in_spins(module);
-    add_code(plan);
-    wc_place_shared(module, place_in_block, (void *)plan);
-    LLVMValueRef self = wc_declare_cpu_self(module);
-    LLVMSetInitializer(self, LLVMConstNull(wc_pointer_type()));
-    WC_TRY(wc_link_cpu_maths(plan) || wc_link_device_library(module, "cpu"));
-    wc_answer_machine_questions(module, WC_CPU_BASELINE);
-    wc_bind_printf(module);
-    wc_reset_attributes(module);
-    wc_lower_estimates(module, WC_CPU_BASELINE);
+    wc_optimise(compilation->module, compilation->machine,
+                wc_is_debug_build(compilation->options)
+                    ? "globaldce"
+                    : "cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce");
+    return WC_OK;
+}
 
-    g_auto(LLVMTargetMachineRef) machine =
-        wc_cpu_machine(WC_CPU_BASELINE, is_debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess);
-    wc_use_cpu_machine(module, WC_CPU_BASELINE, machine);
-    /* Without one, gdb's `step` stops before a function has stored its arguments. */
-    WC_EACH_FUNCTION(function, module)
-        if (is_debug && !LLVMIsDeclaration(function))
-            wc_set_text_attribute(function, "frame-pointer", "all");
-    WC_TRY(wc_verify(module, "reference"));
-    apply_sanitizers(module, machine);
-    wc_optimise(module, machine,
-                is_debug ? "globaldce"
-                         : "cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce");
-    wc_keep_product_signs(module);
-    return wc_generate_code(module, machine, LLVMObjectFile, output);
+static const struct wc_pass reference_passes[] = {
+    WC_PASS(wc_converge_lanes),
+    WC_PASS(yield_in_spins),
+    /* After those two, since it says which kernels need fibers. */
+    WC_PASS(add_code_table),
+    WC_PASS(place_shared_in_block),
+    WC_PASS(wc_route_maths),
+    WC_PASS(wc_link_cpu_maths),
+    WC_PASS(wc_link_cpu_operations),
+    WC_PASS(wc_answer_machine_questions),
+    WC_PASS(wc_reset_attributes),
+    WC_PASS(wc_lower_estimates),
+    WC_PASS(wc_choose_cpu_machine),
+    WC_STAGE("reference"),
+    /* Before an optimiser can drop an access. */
+    WC_PASS(apply_sanitizers),
+    WC_PASS(optimise_lightly),
+    WC_PASS(wc_keep_product_signs),
+};
+const struct wc_pipeline wc_reference_pipeline = WC_PIPELINE("for-cpu-reference", reference_passes);
+
+wc_status wc_compile_reference_tier(void *data)
+{
+    struct wc_compilation *compilation = data;
+    const struct wc_target target = {&wc_cpu_backend, wc_cpu_target_with(WC_CPU_VARIANT_COUNT), 0};
+    struct wc_compilation alone = *compilation;
+    alone.target = &target;
+    g_autofree char *path = wc_cpu_object_path(compilation, "reference");
+    return wc_run_pipeline(&wc_reference_pipeline, &alone) ||
+           wc_generate_code(alone.module, alone.machine, LLVMObjectFile, path);
 }

@@ -1,6 +1,7 @@
 /* machine.h for x86-64. */
 #include "compiler/back/cpu/machine.h"
 
+#include "compiler/back/cpu/cpu.h"
 #include "compiler/ir/vectors.h"
 
 /* The intrinsics for a whole register. */
@@ -13,11 +14,17 @@ LLVMTargetMachineRef wc_cpu_machine(enum wc_cpu_variant variant, LLVMCodeGenOptL
                              wc_cpu_traits(variant)->features, level);
 }
 
-void wc_use_cpu_machine(LLVMModuleRef module, enum wc_cpu_variant variant,
-                        LLVMTargetMachineRef machine)
+wc_status wc_choose_cpu_machine(struct wc_compilation *compilation)
 {
     enum { ASYNCHRONOUS = 2 };
-    wc_set_target(module, machine);
+    LLVMModuleRef module = compilation->module;
+    const enum wc_cpu_variant variant = wc_variant_of(compilation);
+    const bool is_debug = wc_is_debug_build(compilation->options);
+    compilation->machine =
+        wc_cpu_machine(variant, is_debug                               ? LLVMCodeGenLevelNone
+                                : wc_has_variant(compilation, variant) ? LLVMCodeGenLevelDefault
+                                                                       : LLVMCodeGenLevelLess);
+    wc_set_target(module, compilation->machine);
     g_autofree char *bits = g_strdup_printf("%u", wc_cpu_traits(variant)->register_bits);
     WC_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function))
@@ -26,7 +33,11 @@ void wc_use_cpu_machine(LLVMModuleRef module, enum wc_cpu_variant variant,
         /* A large frame must not step over a fiber's guard page. */
         wc_set_text_attribute(function, "probe-stack", "inline-asm");
         wc_add_attribute(function, WC_FUNCTION_INDEX, "uwtable", ASYNCHRONOUS);
+        /* Without one, gdb's `step` stops before a function has stored its arguments. */
+        if (is_debug)
+            wc_set_text_attribute(function, "frame-pointer", "all");
     }
+    return WC_OK;
 }
 
 static void answer(LLVMModuleRef module, const char *question, bool value)
@@ -36,10 +47,12 @@ static void answer(LLVMModuleRef module, const char *question, bool value)
         wc_replace(call, wc_int(1, value));
 }
 
-void wc_answer_machine_questions(LLVMModuleRef module, enum wc_cpu_variant variant)
+wc_status wc_answer_machine_questions(struct wc_compilation *compilation)
 {
-    answer(module, "warpc.cpu.has.fma", wc_cpu_traits(variant)->has_fma);
-    answer(module, "warpc.cpu.has.fine.estimates", wc_cpu_traits(variant)->has_fine_estimates);
+    const struct wc_cpu_traits *traits = wc_cpu_traits(wc_variant_of(compilation));
+    answer(compilation->module, "warpc.cpu.has.fma", traits->has_fma);
+    answer(compilation->module, "warpc.cpu.has.fine.estimates", traits->has_fine_estimates);
+    return WC_OK;
 }
 
 static LLVMValueRef build_estimate(LLVMBuilderRef builder, enum wc_cpu_variant variant,
@@ -71,12 +84,13 @@ static void lower_call(LLVMValueRef call, enum wc_cpu_variant variant)
                                : LLVMBuildExtractElement(builder, estimate, wc_int(32, 0), ""));
 }
 
-void wc_lower_estimates(LLVMModuleRef module, enum wc_cpu_variant variant)
+wc_status wc_lower_estimates(struct wc_compilation *compilation)
 {
-    WC_EACH_FUNCTION(function, module)
+    WC_EACH_FUNCTION(function, compilation->module)
         if (g_str_has_prefix(wc_name(function), WC_CPU_RSQRT_ESTIMATE))
             WC_EACH_USE(use, function)
-                lower_call(LLVMGetUser(use), variant);
+                lower_call(LLVMGetUser(use), wc_variant_of(compilation));
+    return WC_OK;
 }
 
 LLVMValueRef wc_build_warp_permutation(LLVMBuilderRef builder, const struct wc_cpu_traits *traits,

@@ -90,3 +90,26 @@ void wc_set_metadata(LLVMValueRef holder, const char *name, LLVMValueRef *values
     else
         LLVMGlobalSetMetadata(holder, wc_metadata_kind(name), node);
 }
+
+LLVMValueRef wc_global_metadata(LLVMValueRef global, const char *name)
+{
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    LLVMMetadataRef node = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == wc_metadata_kind(name))
+            node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+    LLVMDisposeValueMetadataEntries(entries);
+    return node ? LLVMMetadataAsValue(wc_context(), node) : NULL;
+}
+
+void wc_set_number(LLVMValueRef global, const char *key, uint64_t number)
+{
+    wc_set_metadata(global, key, WC_VALUES(wc_int(64, number)));
+}
+
+uint64_t wc_number_of(LLVMValueRef global, const char *key)
+{
+    LLVMValueRef node = wc_global_metadata(global, key);
+    return node ? LLVMConstIntGetZExtValue(LLVMGetOperand(node, 0)) : 0;
+}

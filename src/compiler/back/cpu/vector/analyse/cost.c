@@ -1,6 +1,6 @@
 /* Whether vectors pay. The unit is a scalar instruction, of which a core does about four a cycle. A
  * region that does little but gather is faster one thread at a time. */
-#include "compiler/back/cpu/vector/widen/widen.h"
+#include "compiler/back/cpu/vector/analyse/analyse.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
-#include "compiler/back/cpu/vector/analyse/shapes.h"
+#include "compiler/back/cpu/vector/analyse/analyse.h"
 
 #include "compiler/back/cpu/vector/analyse/strides.h"
-#include "compiler/back/cpu/vector/prepare/kernel.h"
 
 static const struct wc_shape uniform = {WC_UNIFORM, 0}, varying = {WC_VARYING, 0};
 

@@ -1,6 +1,6 @@
 /* Lanes run in step, and warps one after another, so a thread that waits in a loop for another of
  * its block would wait for ever. A loop can only be waiting if it branches on what it polls. */
-#include "compiler/back/cpu/vector/prepare/kernel.h"
+#include "compiler/back/cpu/vector/analyse/analyse.h"
 #include "compiler/ir/flow.h"
 
 static bool is_inside(const wc_flow *flow, LLVMValueRef value, const struct wc_node *loop)
@@ -107,8 +107,7 @@ static bool spins(const wc_flow *flow, LLVMValueRef access, const struct wc_node
     for (const struct wc_node *loop = node->loop; loop; loop = loop->outer) {
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         if (!(is_counted(flow, loop) && has_other_work(flow, access, loop)) &&
-!makes_progress(flow, access, loop) &&
-            steers(flow, access, loop, seen))
+            !makes_progress(flow, access, loop) && steers(flow, access, loop, seen))
             return true;
     }
     return false;

@@ -3,7 +3,6 @@
  */
 #include "compiler/back/cpu/vector/analyse/strides.h"
 
-#include "compiler/back/cpu/vector/prepare/kernel.h"
 #include "compiler/ir/vocabulary.h"
 
 #include <string.h>

@@ -6,7 +6,7 @@
 #ifndef WC_COMPILER_CPU_VECTOR_STRIDES_H
 #define WC_COMPILER_CPU_VECTOR_STRIDES_H
 
-#include "compiler/back/cpu/vector/analyse/shapes.h"
+#include "compiler/back/cpu/vector/analyse/analyse.h"
 
 enum wc_stride_rule {
     WC_RULE_NONE,

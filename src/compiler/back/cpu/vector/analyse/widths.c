@@ -1,8 +1,8 @@
 /* How many threads a region's whole version takes at once. More of them share the work of the
  * sweep, and fill the gaps in a chain of operations that wait for each other. */
-#include "compiler/back/cpu/vector/widen/widen.h"
+#include "compiler/back/cpu/vector/analyse/analyse.h"
 
-enum { MAX_DEPTH = 8, NARROW_LANES = 8, USUAL_LANES = 16 };
+enum { MAX_DEPTH = 8, USUAL_LANES = 16 };
 
 /* How much a sum of products grows with a parameter. What is not understood counts as fixed. */
 static int64_t slope(LLVMValueRef value, LLVMValueRef parameter, unsigned depth)
@@ -39,7 +39,7 @@ bool wc_has_narrow_rows(LLVMValueRef function)
             slope(wc_accessed_pointer(store), LLVMGetParam(function, WC_REGION_X), MAX_DEPTH);
         int64_t down =
             slope(wc_accessed_pointer(store), LLVMGetParam(function, WC_REGION_Y), MAX_DEPTH);
-        if (across > 0 && down / across >= NARROW_LANES && down / across < USUAL_LANES)
+        if (across > 0 && down / across >= WC_NARROW_LANES && down / across < USUAL_LANES)
             return true;
     }
     return false;
@@ -64,13 +64,9 @@ static bool suits_whole_warp(LLVMValueRef region)
     return (in_loops ? in_loops : in_all) <= MAX_INSTRUCTIONS && far_apart <= MAX_FAR_APART;
 }
 
-unsigned wc_choose_lanes(const struct wc_vector_kernel *kernel, LLVMValueRef region,
-                         const struct wc_cpu_traits *traits)
+unsigned wc_choose_lanes(LLVMValueRef region, unsigned most, const struct wc_cpu_traits *traits)
 {
-    unsigned two_registers = traits->register_bits / 16;
-    if (kernel->has_narrow_rows)
-        return NARROW_LANES;
-    if (MIN(two_registers, kernel->group_lanes) > USUAL_LANES && suits_whole_warp(region))
-        return WC_CPU_WARP_LANES;
-    return MIN(two_registers, USUAL_LANES);
+    most = MIN(most, traits->register_bits / 16); /* two registers */
+    return most > USUAL_LANES && suits_whole_warp(region) ? WC_CPU_WARP_LANES
+                                                          : MIN(most, USUAL_LANES);
 }

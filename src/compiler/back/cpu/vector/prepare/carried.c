@@ -2,8 +2,6 @@
  * block agrees on it, and kept for each thread otherwise. */
 #include "compiler/back/cpu/vector/prepare/carried.h"
 
-#include "compiler/back/cpu/vector/analyse/shapes.h"
-
 #include <string.h>
 
 enum { MAX_RECOMPUTE_COST = 64 };

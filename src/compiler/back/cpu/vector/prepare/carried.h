@@ -42,6 +42,5 @@ void wc_plan_storage(struct wc_splitter *s);
 LLVMValueRef wc_build_slot_address(struct wc_splitter *s, LLVMBuilderRef builder,
                                    const struct wc_carried *carried, enum wc_region_parameter side);
 void wc_free_slot(void *data);
-/* Of a value in its slot. */
 
 #endif

@@ -1,14 +1,10 @@
-/* In: kernels that call functions. Out: each kernel as one optimised scalar function, which calls
- * only the vocabulary and what cannot be inlined. The passes are those that keep control flow as
- * the user wrote it: threading jumps or unswitching would part lanes that belong together. */
+/* In: kernels that call functions. Out: each kernel as one function, which calls only the device
+ * operations and what cannot be inlined. A kernel for which that is not possible is refused. */
 #include "compiler/back/cpu/vector/prepare/kernel.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/vocabulary.h"
 
 enum { MAX_INLINED_INSTRUCTIONS = 500000 };
-
-#define COMBINE "instcombine<no-verify-fixpoint>"
-#define TIDY "sroa,early-cse<memssa>," COMBINE ",simplifycfg"
 
 /* The maths library keeps its rarest paths out of line, and so does PTX's its printf. */
 static bool is_inlined(wc_graph *graph, LLVMValueRef function)
@@ -46,21 +42,36 @@ static bool may_wait(wc_graph *graph, LLVMValueRef function)
     return wc_reached_traits(reach) & WC_COOPERATES;
 }
 
-static bool admit(wc_graph *graph, GHashTable *sizes, const struct wc_vector_kernel *kernel)
+/* Returns why not, or NULL. */
+static const char *objection_to(wc_graph *graph, GHashTable *sizes, LLVMValueRef *culprit)
 {
-    g_autoptr(wc_reach) reach = wc_reach_from(graph, (LLVMValueRef *)&kernel->function, 1);
+    LLVMValueRef entry = *culprit;
+    g_autoptr(wc_reach) reach = wc_reach_from(graph, &entry, 1);
     WC_EACH_ITEM(LLVMValueRef, global, reach->globals)
         if (LLVMIsAFunction(global) &&
             (wc_closes_cycle(graph, global) ||
              (reach->calls_indirectly && wc_is_address_taken(global))) &&
-            may_wait(graph, global))
-            return wc_refuse(
-                kernel, global,
-                "a function that is recursive or called through a pointer may wait for "
-                "other threads");
-    if (inlined_size(graph, sizes, kernel->function) >= MAX_INLINED_INSTRUCTIONS)
-        return wc_refuse(kernel, kernel->function, "it is too large to inline");
-    return true;
+            may_wait(graph, global)) {
+            *culprit = global;
+            return "a function that is recursive or called through a pointer may wait for other "
+                   "threads";
+        }
+    return inlined_size(graph, sizes, entry) < MAX_INLINED_INSTRUCTIONS
+               ? NULL
+               : "it is too large to inline";
+}
+
+/* No function refers to a kernel's entry, so the graph outlives those that are refused. */
+static void admit_kernels(const struct wc_compilation *compilation, wc_graph *graph)
+{
+    g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
+    WC_EACH_ITEM(struct wc_kernel *, described, compilation->program->kernels) {
+        struct wc_vector_kernel kernel = wc_read_vector_kernel(compilation, described);
+        LLVMValueRef culprit = kernel.function;
+        const char *objection = objection_to(graph, sizes, &culprit);
+        if (objection)
+            wc_refuse(&kernel, culprit, objection);
+    }
 }
 
 /* The reference tier's object defines whatever is not local. */
@@ -106,7 +117,7 @@ static void state_ranges(LLVMModuleRef module)
     wc_fold_op(module, WC_OP_WARP_SIZE, WC_CPU_WARP_LANES);
 }
 
-static void drop_hints(LLVMValueRef function)
+void wc_drop_hints(LLVMValueRef function)
 {
     static const char *const hints[] = {"llvm.assume", "llvm.experimental.noalias.scope.decl",
                                         "llvm.fake.use", "llvm.lifetime", "llvm.var.annotation"};
@@ -118,42 +129,22 @@ static void drop_hints(LLVMValueRef function)
             }
 }
 
-static void optimise(LLVMValueRef function, LLVMTargetMachineRef machine)
+wc_status wc_flatten_kernels(struct wc_compilation *compilation)
 {
-    wc_optimise_function(function, machine, "sroa,lower-expect,early-cse,simplifycfg");
-    wc_recognise_global_ids(function);
-    wc_optimise_function(
-        function, machine,
-        "scalarizer<load-store>," COMBINE ",simplifycfg,"
-        "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE
-        ",loop(loop-deletion,loop-unroll-full),sroa");
-    wc_expand_block_copies(function);
-    wc_optimise_function(function, machine,
-                         TIDY ",scalarizer<load-store>,gvn<no-pre>,loop-load-elim,dse,adce," COMBINE
-                              ",simplifycfg");
-    drop_hints(function);
-}
-
-void wc_flatten_kernels(const struct wc_cpu_plan *plan, GPtrArray *kernels)
-{
-    LLVMModuleRef module = plan->compilation->module;
-    g_autoptr(GPtrArray) refused = g_ptr_array_new();
-    {
-        g_autoptr(wc_graph) graph = wc_graph_new(module);
-        g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
-        WC_EACH_ITEM(struct wc_vector_kernel *, kernel, kernels)
-            if (!admit(graph, sizes, kernel))
-                g_ptr_array_add(refused, g_steal_pointer(&kernel->function));
-        choose_linkage(graph, module);
-    }
-    WC_EACH_ITEM(LLVMValueRef, function, refused)
-        LLVMDeleteFunction(function);
+    LLVMModuleRef module = compilation->module;
+    LLVMValueRef variables = LLVMGetNamedGlobal(module, WC_CPU_VARIABLES);
+    if (variables)
+        LLVMDeleteGlobal(variables);
+    g_autoptr(wc_graph) graph = wc_graph_new(module);
+    admit_kernels(compilation, graph);
+    choose_linkage(graph, module);
     state_ranges(module);
 
     /* The machine decides which types are legal and how far to unroll. */
-    g_auto(LLVMTargetMachineRef) machine = wc_cpu_machine(WC_CPU_TYPICAL, LLVMCodeGenLevelDefault);
-    wc_optimise(module, machine, "globaldce,always-inline");
-    WC_EACH_ITEM(struct wc_vector_kernel *, kernel, kernels)
-        if (kernel->function)
-            optimise(kernel->function, machine);
+    compilation->machine = wc_cpu_machine(WC_CPU_TYPICAL, LLVMCodeGenLevelDefault);
+    wc_optimise(module, compilation->machine, "globaldce,always-inline");
+    WC_EACH_FUNCTION(function, module)
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+            wc_make_declaration(function);
+    return WC_OK;
 }

@@ -1,6 +1,5 @@
 /* Moves the arithmetic of a block's addresses above its first side effect. Their guards can then
  * all be checked while the region may still retreat, and the accesses need no second, slow form. */
-#include "compiler/back/cpu/vector/analyse/shapes.h"
 #include "compiler/back/cpu/vector/prepare/kernel.h"
 
 static bool is_arithmetic(LLVMValueRef instruction)

@@ -2,7 +2,75 @@
 
 #include "compiler/ir/diagnostic.h"
 
-LLVMValueRef wc_add_region(LLVMModuleRef module, LLVMTypeRef result)
+#define REGION_ATTRIBUTE "warpc.region"
+
+struct wc_vector_kernel wc_read_vector_kernel(const struct wc_compilation *compilation,
+                                              const struct wc_kernel *kernel)
+{
+    struct wc_vector_kernel read = {.compilation = compilation,
+                                    .kernel = kernel,
+                                    .function =
+                                        LLVMGetNamedFunction(compilation->module, kernel->symbol)};
+#define X(type, name) read.name = read.function ? wc_number_of(read.function, "warpc." #name) : 0;
+    WC_KERNEL_FACTS(X)
+#undef X
+    read.state_alignment = MAX(read.state_alignment, 4);
+    return read;
+}
+
+wc_status wc_change_kernels(const struct wc_compilation *compilation,
+                            void (*step)(struct wc_vector_kernel *kernel))
+{
+    WC_EACH_ITEM(struct wc_kernel *, described, compilation->program->kernels) {
+        struct wc_vector_kernel kernel = wc_read_vector_kernel(compilation, described);
+        if (kernel.function)
+            step(&kernel);
+#define X(type, name)                   \
+    if (kernel.function && kernel.name) \
+        wc_set_number(kernel.function, "warpc." #name, kernel.name);
+        WC_KERNEL_FACTS(X)
+#undef X
+    }
+    return WC_OK;
+}
+
+void wc_refuse(struct wc_vector_kernel *kernel, LLVMValueRef where, const char *reason)
+{
+    if (kernel->compilation->options->remarks)
+        wc_remark_at(wc_location_of(where),
+                     "kernel '%s' is not vectorised, and runs on the reference tier: %s",
+                     kernel->kernel->name, reason);
+    while (kernel->region_count)
+        LLVMDeleteFunction(wc_region_of(kernel, --kernel->region_count));
+    LLVMDeleteFunction(g_steal_pointer(&kernel->function));
+}
+
+static char *region_name(const struct wc_vector_kernel *kernel, unsigned number)
+{
+    return g_strdup_printf("%s.region.%u", kernel->kernel->symbol, number);
+}
+
+LLVMValueRef wc_add_region(struct wc_vector_kernel *kernel)
+{
+    g_autofree char *name = region_name(kernel, kernel->region_count++);
+    LLVMValueRef region = wc_add_region_function(kernel->compilation->module, wc_int_type(32));
+    wc_rename(region, "%s", name);
+    wc_set_text_attribute(region, REGION_ATTRIBUTE, "");
+    return region;
+}
+
+LLVMValueRef wc_region_of(const struct wc_vector_kernel *kernel, unsigned number)
+{
+    g_autofree char *name = region_name(kernel, number);
+    return LLVMGetNamedFunction(kernel->compilation->module, name);
+}
+
+bool wc_is_region(LLVMValueRef function)
+{
+    return wc_has_text_attribute(function, REGION_ATTRIBUTE);
+}
+
+LLVMValueRef wc_add_region_function(LLVMModuleRef module, LLVMTypeRef result)
 {
     LLVMTypeRef pointer = wc_pointer_type(), word = wc_int_type(32);
     LLVMTypeRef parameters[WC_REGION_PARAMETER_COUNT] = {
@@ -64,13 +132,4 @@ void wc_mark_interleaved(LLVMValueRef access)
 bool wc_is_interleaved(LLVMValueRef access)
 {
     return LLVMGetMetadata(access, wc_metadata_kind("warpc.interleaved"));
-}
-
-bool wc_refuse(const struct wc_vector_kernel *kernel, LLVMValueRef where, const char *reason)
-{
-    if (kernel->plan->compilation->options->remarks)
-        wc_remark_at(wc_location_of(where),
-                     "kernel '%s' is not vectorised, and runs on the reference tier: %s",
-                     kernel->kernel->name, reason);
-    return false;
 }

@@ -42,6 +42,8 @@ bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer)
 
 void wc_tag_memory_kinds(LLVMValueRef region)
 {
+    if (!wc_is_region(region))
+        return;
     unsigned tbaa = wc_metadata_kind("tbaa");
     WC_EACH_INSTRUCTION(instruction, region) {
         LLVMValueRef pointer = wc_accessed_pointer(instruction);

@@ -1,7 +1,6 @@
 /* Between barriers, or in one round of a loop that strides over the grid, threads touch too little
  * memory for the processor to see a stream. And its own prefetcher stops at each page. So accesses
  * to device memory ask for what will probably be touched next. */
-#include "compiler/back/cpu/vector/analyse/shapes.h"
 #include "compiler/back/cpu/vector/prepare/kernel.h"
 #include "compiler/ir/vocabulary.h"
 
@@ -42,20 +41,6 @@ static LLVMValueRef step_of(const struct round *round, LLVMValueRef phi)
     return NULL;
 }
 
-/* The last round looks past the end, so nothing here may promise not to overflow. */
-static LLVMValueRef build_like(LLVMBuilderRef builder, LLVMValueRef original,
-                               LLVMValueRef *operands)
-{
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(original);
-    if (opcode == LLVMGetElementPtr)
-        return LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(original), operands[0],
-                             operands + 1, 1, "");
-    if (LLVMIsACastInst(original))
-        return LLVMBuildCast(builder, opcode, operands[0], LLVMTypeOf(original), "");
-    return LLVMBuildBinOp(builder, opcode == LLVMOr ? LLVMAdd : opcode, operands[0], operands[1],
-                          "");
-}
-
 static bool is_linear(LLVMValueRef value)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
@@ -65,15 +50,16 @@ static bool is_linear(LLVMValueRef value)
            (opcode == LLVMGetElementPtr && LLVMGetNumOperands(value) == 2);
 }
 
-/* The value in the next round, or NULL if that takes more than sums and products. */
+/* The value in the next round, or NULL if that takes more than sums and products. The last round
+ * looks past the end, so nothing here may promise not to overflow. */
 static LLVMValueRef build_next(const struct round *round, LLVMValueRef value, unsigned depth)
 {
     if (!is_inside(round, value))
         return value;
     if (LLVMIsAPHINode(value)) {
         LLVMValueRef step = step_of(round, value);
-        return step ? build_like(round->builder, step,
-                                 (LLVMValueRef[]){LLVMGetOperand(step, 0), LLVMGetOperand(step, 1)})
+        return step ? wc_build_wrapping(round->builder, step, LLVMGetOperand(step, 0),
+                                        LLVMGetOperand(step, 1))
                     : NULL;
     }
     if (!depth || !is_linear(value))
@@ -84,7 +70,7 @@ static LLVMValueRef build_next(const struct round *round, LLVMValueRef value, un
         if (!operands[i])
             return NULL;
     }
-    return build_like(round->builder, value, operands);
+    return wc_build_wrapping(round->builder, value, operands[0], operands[1]);
 }
 
 static void build_prefetch(LLVMBuilderRef builder, LLVMValueRef address)
@@ -151,7 +137,7 @@ static void add_prefetch(const struct wc_vector_kernel *kernel, struct round rou
     }
 }
 
-void wc_add_prefetches(const struct wc_vector_kernel *kernel)
+static void add_prefetches(struct wc_vector_kernel *kernel)
 {
     g_autoptr(wc_flow) flow = wc_flow_new(kernel->function);
     g_autofree bool *has_barrier = g_new0(bool, flow->nodes->len); /* by a loop's header */
@@ -170,4 +156,9 @@ void wc_add_prefetches(const struct wc_vector_kernel *kernel)
                 wc_is_device_memory(kernel->function, wc_accessed_pointer(access)))
                 add_prefetch(kernel, (struct round){flow, node->loop, NULL}, has_barrier,
                              has_barriers, access);
+}
+
+wc_status wc_add_prefetches(struct wc_compilation *compilation)
+{
+    return wc_change_kernels(compilation, add_prefetches);
 }

@@ -144,9 +144,8 @@ static void lay_out(struct wc_vector_kernel *kernel, LLVMValueRef alloca)
     g_hash_table_add(is_pointer, alloca);
     unsigned alignment = LLVMGetAlignment(alloca);
     struct array array = {pointers, is_pointer, accesses, MIN(alignment, 8)};
-    uint64_t size_bytes =
-        wc_size_bytes(LLVMGetGlobalParent(kernel->function), LLVMGetAllocatedType(alloca)) *
-        LLVMConstIntGetZExtValue(LLVMGetOperand(alloca, 0));
+    uint64_t size_bytes = wc_size_bytes(kernel->compilation->module, LLVMGetAllocatedType(alloca)) *
+                          LLVMConstIntGetZExtValue(LLVMGetOperand(alloca, 0));
     if (can_interleave(&array)) {
         interleave(kernel, &array, size_bytes);
         return;
@@ -157,7 +156,7 @@ static void lay_out(struct wc_vector_kernel *kernel, LLVMValueRef alloca)
                            builder, wc_reserve_state(kernel, size_bytes, alignment), size_bytes));
 }
 
-void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel, LLVMValueRef function)
+void wc_move_arrays_to_state(struct wc_vector_kernel *kernel, LLVMValueRef function)
 {
     g_autoptr(GPtrArray) allocas = g_ptr_array_new();
     WC_EACH_INSTRUCTION(instruction, function)
@@ -165,4 +164,14 @@ void wc_lay_out_private_arrays(struct wc_vector_kernel *kernel, LLVMValueRef fun
             g_ptr_array_add(allocas, instruction);
     WC_EACH_ITEM(LLVMValueRef, alloca, allocas)
         lay_out(kernel, alloca);
+}
+
+static void lay_out_arrays(struct wc_vector_kernel *kernel)
+{
+    wc_move_arrays_to_state(kernel, kernel->function);
+}
+
+wc_status wc_lay_out_private_arrays(struct wc_compilation *compilation)
+{
+    return wc_change_kernels(compilation, lay_out_arrays);
 }

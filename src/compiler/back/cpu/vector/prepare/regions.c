@@ -1,6 +1,5 @@
 /* In: a kernel with barriers anywhere. Out: one scalar function for its start and one for each
  * barrier, each with the blocks that follow up to the next barriers. */
-#include "compiler/back/cpu/vector/analyse/shapes.h"
 #include "compiler/back/cpu/vector/prepare/carried.h"
 #include "compiler/ir/vocabulary.h"
 
@@ -200,9 +199,7 @@ static void drop_needless_saves(const struct region *r)
 
 static LLVMValueRef build_region(struct wc_splitter *s, const struct wc_barrier *start)
 {
-    LLVMValueRef whole = s->kernel->function;
-    LLVMValueRef function = wc_add_region(LLVMGetGlobalParent(whole), wc_int_type(32));
-    wc_rename(function, "%s.%u", s->kernel->kernel->name, start->number);
+    LLVMValueRef whole = s->kernel->function, function = wc_add_region(s->kernel);
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) recomputed = g_hash_table_new(NULL, NULL);
@@ -227,12 +224,12 @@ static LLVMValueRef build_region(struct wc_splitter *s, const struct wc_barrier 
     return function;
 }
 
-static bool split(struct wc_splitter *s)
+/* Returns why it cannot, or NULL. */
+static const char *split(struct wc_splitter *s)
 {
-    struct wc_vector_kernel *kernel = s->kernel;
     cut_at_barriers(s);
     if (s->barriers->len > MAX_BARRIERS)
-        return wc_refuse(kernel, kernel->function, "it has too many barriers");
+        return "it has too many barriers";
     for (guint i = 1; i < s->barriers->len; i++)
         g_hash_table_insert(s->barrier_before, ((struct wc_barrier *)s->barriers->pdata[i])->next,
                             s->barriers->pdata[i]);
@@ -242,16 +239,15 @@ static bool split(struct wc_splitter *s)
     size_t size = 0;
     WC_EACH_ITEM(struct wc_barrier *, barrier, s->barriers) {
         LLVMValueRef region = build_region(s, barrier);
-        g_ptr_array_add(kernel->regions, region);
         WC_EACH_INSTRUCTION(instruction, region)
             size++;
         if (size > MAX_REGION_INSTRUCTIONS)
-            return wc_refuse(kernel, kernel->function, "it is too large");
+            return "it is too large";
     }
-    return true;
+    return NULL;
 }
 
-bool wc_split_regions(struct wc_vector_kernel *kernel)
+static void split_kernel(struct wc_vector_kernel *kernel)
 {
     g_autoptr(GPtrArray) barriers = g_ptr_array_new_with_free_func(free_barrier);
     g_autoptr(GPtrArray) all_carried = g_ptr_array_new_with_free_func(g_free);
@@ -259,6 +255,18 @@ bool wc_split_regions(struct wc_vector_kernel *kernel)
     g_autoptr(GHashTable) barrier_before = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) carried = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) costs = g_hash_table_new(NULL, NULL);
-    return split(&(struct wc_splitter){kernel, barriers, barrier_before, all_carried, slots,
-                                       carried, costs});
+    kernel->has_narrow_rows = !kernel->is_mergeable && wc_has_narrow_rows(kernel->function);
+    const char *objection = split(&(struct wc_splitter){kernel, barriers, barrier_before,
+                                                        all_carried, slots, carried, costs});
+    if (objection) {
+        wc_refuse(kernel, kernel->function, objection);
+        return;
+    }
+    wc_make_declaration(kernel->function);
+    kernel->function = LLVMGetNamedFunction(kernel->compilation->module, kernel->kernel->symbol);
+}
+
+wc_status wc_split_regions(struct wc_compilation *compilation)
+{
+    return wc_change_kernels(compilation, split_kernel);
 }

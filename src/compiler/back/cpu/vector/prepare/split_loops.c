@@ -1,7 +1,6 @@
 /* A GPU's thread has registers for a large tile of sums, and a vector unit does not. A loop that
  * only reads, and carries more independent sums than fit, becomes several loops in a row with a
  * share of them each. Reading the operands again costs less than spilling a sum in every round. */
-#include "compiler/back/cpu/vector/analyse/shapes.h"
 #include "compiler/back/cpu/vector/prepare/kernel.h"
 
 struct loop {
@@ -108,7 +107,7 @@ static bool split_loop(const wc_shapes *shapes, const struct wc_node *node, unsi
     return true;
 }
 
-bool wc_split_crowded_loops(LLVMValueRef region, unsigned capacity)
+static bool split_loops(LLVMValueRef region, unsigned capacity)
 {
     g_autoptr(wc_shapes) shapes = wc_shapes_new(
         region, wc_shape_in_vector, (struct wc_shape_options){.lanes = WC_CPU_WARP_LANES});
@@ -117,4 +116,17 @@ bool wc_split_crowded_loops(LLVMValueRef region, unsigned capacity)
         if (node->successors[1] && (node->successors[0] == node || node->successors[1] == node))
             changed |= split_loop(shapes, node, capacity);
     return changed;
+}
+
+wc_status wc_split_crowded_loops(struct wc_compilation *compilation)
+{
+    /* Half of the registers hold sums. Only the widest machines hold one in a single register. */
+    const struct wc_cpu_traits *traits = wc_cpu_traits(wc_variant_of(compilation));
+    const unsigned capacity = traits->register_count / (traits->register_bits < 512 ? 4 : 2);
+    WC_EACH_FUNCTION(function, compilation->module)
+        if (wc_is_region(function) && split_loops(function, capacity)) {
+            wc_optimise_function(function, NULL, "adce");
+            wc_prepare_flow(function);
+        }
+    return WC_OK;
 }

@@ -2,6 +2,7 @@
  * parameters, which works that out from them, and finds its arguments and shared memory there. */
 #include "compiler/back/cpu/vector/prepare/kernel.h"
 #include "compiler/ir/vocabulary.h"
+#include "compiler/passes/passes.h"
 
 #include <stddef.h>
 
@@ -52,7 +53,7 @@ static bool is_shared_address(enum wc_op op)
 
 static void classify(struct wc_vector_kernel *kernel)
 {
-    bool is_flat = true, knows_block = kernel->plan->shared_bytes[kernel->index];
+    bool is_flat = true, knows_block = wc_number_of(kernel->function, WC_SHARED_BYTES);
     WC_EACH_INSTRUCTION(instruction, kernel->function) {
         enum wc_op op = wc_op_of(instruction);
         bool is_id = op == WC_OP_THREAD_ID || op == WC_OP_GLOBAL_ID;
@@ -240,14 +241,14 @@ static void mark_loads_invariant(LLVMValueRef pointer)
     }
 }
 
-void wc_lower_thread_ids(struct wc_vector_kernel *kernel)
+static void lower_ids(struct wc_vector_kernel *kernel)
 {
     LLVMValueRef entry = kernel->function;
     classify(kernel);
     WC_EACH_INSTRUCTION(instruction, entry)
         narrow_scope(instruction);
     LLVMValueRef function = kernel->function =
-        wc_add_region(LLVMGetGlobalParent(entry), wc_void_type());
+        wc_add_region_function(LLVMGetGlobalParent(entry), wc_void_type());
     g_auto(LLVMBuilderRef) builder = wc_builder_at_end(wc_add_block(function, ""));
     struct ids ids = {0};
     build_ids(builder, kernel, function, &ids);
@@ -265,17 +266,27 @@ void wc_lower_thread_ids(struct wc_vector_kernel *kernel)
         LLVMAppendExistingBasicBlock(function, block);
     }
     LLVMDeleteFunction(entry);
+    wc_rename(function, "%s", kernel->kernel->symbol);
+    wc_set_text_attribute(function, WC_KERNEL_ATTRIBUTE, "");
     mark_loads_invariant(arguments);
     WC_EACH_INSTRUCTION(instruction, function)
         lower_instruction(instruction, &ids);
 }
 
-LLVMValueRef wc_build_shared_address(LLVMBuilderRef builder, LLVMValueRef variable, void *plan)
+static LLVMValueRef build_shared_address(LLVMBuilderRef builder, LLVMValueRef variable,
+                                         void *unused G_GNUC_UNUSED)
 {
     LLVMValueRef block =
         LLVMGetParam(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)), WC_REGION_BLOCK);
     return wc_build_offset(
         builder,
         build_field(builder, block, wc_pointer_type(), offsetof(struct wc_cpu_block, shared)),
-        wc_shared_offset(plan, variable));
+        (int64_t)wc_number_of(variable, WC_SHARED_OFFSET));
+}
+
+wc_status wc_lower_thread_ids(struct wc_compilation *compilation)
+{
+    WC_TRY(wc_change_kernels(compilation, lower_ids));
+    wc_place_shared(compilation->module, build_shared_address, NULL);
+    return WC_OK;
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const struct operation {
+static const struct reduction {
     int opcode; /* an LLVMOpcode, or else 0 and: */
     const char *intrinsic;
     LLVMAtomicRMWBinOp combined_by; /* how two operands make one */
@@ -25,15 +25,15 @@ static const struct operation {
     [LLVMAtomicRMWBinOpFMin] = {0, "llvm.minnum", LLVMAtomicRMWBinOpFMin, NOT_A_NUMBER},
 };
 
-static const struct operation *operation_of(LLVMValueRef atomic)
+static const struct reduction *operation_of(LLVMValueRef atomic)
 {
     if (!LLVMIsAAtomicRMWInst(atomic) || LLVMGetAtomicRMWBinOp(atomic) >= G_N_ELEMENTS(operations))
         return NULL;
-    const struct operation *operation = &operations[LLVMGetAtomicRMWBinOp(atomic)];
+    const struct reduction *operation = &operations[LLVMGetAtomicRMWBinOp(atomic)];
     return operation->opcode || operation->intrinsic ? operation : NULL;
 }
 
-static LLVMValueRef apply(LLVMBuilderRef builder, const struct operation *operation, LLVMValueRef a,
+static LLVMValueRef apply(LLVMBuilderRef builder, const struct reduction *operation, LLVMValueRef a,
                           LLVMValueRef b)
 {
     return operation->opcode ? LLVMBuildBinOp(builder, operation->opcode, a, b, "")
@@ -41,7 +41,7 @@ static LLVMValueRef apply(LLVMBuilderRef builder, const struct operation *operat
                                                   WC_TYPES(LLVMTypeOf(a)), WC_VALUES(a, b));
 }
 
-static LLVMValueRef neutral_value(const struct operation *operation, LLVMTypeRef type)
+static LLVMValueRef neutral_value(const struct reduction *operation, LLVMTypeRef type)
 {
     unsigned bits = wc_int_bits(type);
     if (!bits)
@@ -64,10 +64,10 @@ static LLVMValueRef shift_up(const struct wc_widener *w, LLVMValueRef vector, LL
 
 /* Each lane sees the old value as if the lanes before it had gone first. */
 static LLVMValueRef combine(const struct wc_widener *w, LLVMValueRef atomic,
-                            const struct operation *operation)
+                            const struct reduction *operation)
 {
     LLVMBuilderRef builder = w->builder;
-    const struct operation *combiner = &operations[operation->combined_by];
+    const struct reduction *combiner = &operations[operation->combined_by];
     LLVMValueRef neutral =
         wc_build_splat(builder, neutral_value(operation, LLVMTypeOf(atomic)), w->lanes);
     LLVMValueRef sums =
@@ -96,7 +96,7 @@ static void update_block_memory(const struct wc_widener *w, LLVMValueRef atomic)
 
 LLVMValueRef wc_widen_atomic(const struct wc_widener *w, LLVMValueRef atomic)
 {
-    const struct operation *operation = operation_of(atomic);
+    const struct reduction *operation = operation_of(atomic);
     /* A sum of halves in another order can differ by more than any order of threads would explain.
      */
     bool is_half = !wc_int_bits(LLVMTypeOf(atomic)) && operation &&
@@ -112,7 +112,7 @@ LLVMValueRef wc_widen_atomic(const struct wc_widener *w, LLVMValueRef atomic)
 
 static void unlock(LLVMValueRef atomic)
 {
-    const struct operation *operation = operation_of(atomic);
+    const struct reduction *operation = operation_of(atomic);
     bool compares = LLVMIsAAtomicCmpXchgInst(atomic);
     if (!operation && !compares && LLVMGetAtomicRMWBinOp(atomic) != LLVMAtomicRMWBinOpXchg)
         return;

@@ -72,18 +72,14 @@ static struct wc_wide build_extension(const struct wc_widener *w, LLVMValueRef c
 
 static LLVMValueRef build_same(const struct wc_widener *w, LLVMValueRef instruction)
 {
-    LLVMOpcode opcode =
-        wc_is_disjoint_or(instruction) ? LLVMAdd : LLVMGetInstructionOpcode(instruction);
-    LLVMValueRef first = wc_scalar_of(w, LLVMGetOperand(instruction, 0));
-    if (LLVMIsABinaryOperator(instruction))
-        return LLVMBuildBinOp(w->builder, opcode, first,
-                              wc_scalar_of(w, LLVMGetOperand(instruction, 1)), "");
-    if (LLVMIsACastInst(instruction))
-        return LLVMBuildCast(w->builder, opcode, first, LLVMTypeOf(instruction), "");
+    if (LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction))
+        return wc_build_wrapping(
+            w->builder, instruction, wc_scalar_of(w, LLVMGetOperand(instruction, 0)),
+            wc_scalar_of(w, LLVMGetOperand(instruction, LLVMGetNumOperands(instruction) - 1)));
     LLVMValueRef copy = wc_build_scalar_copy(w, instruction);
-    if (opcode == LLVMGetElementPtr)
+    if (LLVMIsAGetElementPtrInst(copy))
         LLVMGEPSetNoWrapFlags(copy, 0);
-    if (opcode == LLVMCall)
+    if (LLVMIsACallInst(copy))
         wc_remove_attribute(copy, LLVMAttributeReturnIndex, "range");
     return copy;
 }

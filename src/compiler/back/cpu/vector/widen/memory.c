@@ -2,43 +2,14 @@
  * the last one wins. */
 #include "compiler/back/cpu/vector/widen/widen.h"
 
-enum { MAX_SPACING = 4 }; /* in elements: beyond it, gathering moves fewer bytes */
-
-static int64_t element_bytes(LLVMValueRef access)
-{
-    return wc_size_bytes(LLVMGetGlobalParent(wc_function_of(access)), wc_accessed_type(access));
-}
-
-enum wc_access wc_access_of(const wc_shapes *shapes, LLVMValueRef access)
-{
-    LLVMTypeRef type = wc_accessed_type(access);
-    int64_t size_bytes = element_bytes(access);
-    if (!wc_is_scalar(type) || size_bytes > 8 ||
-        (wc_int_bits(type) && wc_int_bits(type) != 8 * size_bytes) ||
-        (LLVMIsAtomic(access) && LLVMGetOrdering(access) > LLVMAtomicOrderingMonotonic))
-        return WC_ACCESS_BY_LANE;
-    struct wc_shape shape = wc_shape_of(shapes, wc_accessed_pointer(access));
-    if (LLVMIsAtomic(access) || (LLVMGetVolatile(access) && shape.kind == WC_VARYING))
-        return WC_ACCESS_BY_LANE;
-    if (shape.kind == WC_VARYING)
-        return WC_ACCESS_SCATTERED;
-    if (!shape.stride)
-        return WC_ACCESS_SINGLE;
-    if (llabs(shape.stride) == size_bytes)
-        return WC_ACCESS_RUN;
-    bool is_spaced =
-        shape.stride % size_bytes == 0 && llabs(shape.stride) <= MAX_SPACING * size_bytes;
-    return is_spaced ? WC_ACCESS_SPACED : WC_ACCESS_FAR_APART;
-}
-
 static bool has_masked_form(const struct wc_widener *w, LLVMValueRef access)
 {
-    return element_bytes(access) >= w->traits->least_masked_bytes;
+    return wc_element_bytes(access) >= w->traits->least_masked_bytes;
 }
 
 static bool has_gather(const struct wc_widener *w, LLVMValueRef access)
 {
-    return element_bytes(access) >= 4 && LLVMIsALoadInst(access) && w->traits->gathers;
+    return wc_element_bytes(access) >= 4 && LLVMIsALoadInst(access) && w->traits->gathers;
 }
 
 static LLVMValueRef like(LLVMValueRef access, LLVMValueRef wide)
@@ -64,7 +35,7 @@ static LLVMValueRef build_masked(const struct wc_widener *w, LLVMValueRef access
                                     WC_TYPES(type, LLVMTypeOf(address)),
                                     WC_VALUES(address, mask, LLVMConstNull(type)));
     wc_add_attribute(call, stored ? 2 : 1, "align",
-                     MIN(LLVMGetAlignment(access), element_bytes(access)));
+                     MIN(LLVMGetAlignment(access), wc_element_bytes(access)));
     like(access, call);
     /* InstCombine would merge the load with a later select, past any store. See docs/llvm.md. */
     return stored ? NULL : is_scattered ? call : LLVMBuildFreeze(w->builder, call, "");
@@ -158,8 +129,8 @@ static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, 
     LLVMBuilderRef builder = w->builder;
     LLVMValueRef pointer = wc_accessed_pointer(access);
     int64_t stride = wc_shape_of(w->shapes, pointer).stride;
-    unsigned spacing = llabs(stride) / element_bytes(access), length = spacing * w->lanes;
-    int lane_at[MAX_SPACING * WC_CPU_WARP_LANES], place_of[WC_CPU_WARP_LANES];
+    unsigned spacing = llabs(stride) / wc_element_bytes(access), length = spacing * w->lanes;
+    int lane_at[WC_MAX_SPACING * WC_CPU_WARP_LANES], place_of[WC_CPU_WARP_LANES];
     for (unsigned i = 0; i < length; i++)
         lane_at[i] = (int)w->lanes;
     for (unsigned lane = 0; lane < w->lanes; lane++) {
@@ -171,7 +142,7 @@ static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, 
     LLVMValueRef value = stored_vector(w, access);
     if (value)
         value = wc_build_shuffle(builder, value, NULL, lane_at, length);
-    unsigned alignment = MIN(LLVMGetAlignment(access), element_bytes(access));
+    unsigned alignment = MIN(LLVMGetAlignment(access), wc_element_bytes(access));
     if (all_run && value && spacing == 1) {
         like(access, wc_build_store(builder, value, start, alignment));
         return NULL;
@@ -184,7 +155,7 @@ static LLVMValueRef build_span(const struct wc_widener *w, LLVMValueRef access, 
         for (unsigned first = 0; first < length; first += w->lanes) {
             unsigned from = first + w->lanes == length ? first - (spacing - 1) : first;
             LLVMValueRef loaded = wc_build_load(
-                builder, part, wc_build_offset(builder, start, from * element_bytes(access)),
+                builder, part, wc_build_offset(builder, start, from * wc_element_bytes(access)),
                 alignment);
             like(access, loaded);
             int sources[WC_CPU_WARP_LANES];
@@ -219,7 +190,7 @@ static LLVMValueRef build_unmasked(const struct wc_widener *w, LLVMValueRef acce
 }
 
 static LLVMValueRef build_guarded(const struct wc_widener *w, LLVMValueRef access,
-                                  enum wc_access kind)
+                                  enum wc_access_form kind)
 {
     LLVMValueRef guard = wc_wide_of(w, wc_accessed_pointer(access)).guard;
     if (g_hash_table_contains(w->checked, guard))
@@ -276,7 +247,7 @@ void wc_widen_prefetch(const struct wc_widener *w, LLVMValueRef call)
 struct wc_wide wc_widen_access(const struct wc_widener *w, LLVMValueRef access)
 {
     bool loads = LLVMIsALoadInst(access);
-    enum wc_access kind = wc_access_of(w->shapes, access);
+    enum wc_access_form kind = wc_access_of(w->shapes, access);
     if (kind == WC_ACCESS_SPACED && !loads &&
         (!has_masked_form(w, access) || LLVMGetVolatile(access)))
         kind = WC_ACCESS_FAR_APART;

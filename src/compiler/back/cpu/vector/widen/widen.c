@@ -356,7 +356,8 @@ static void build_entry(struct emitter *e)
 
 LLVMValueRef wc_widen(const wc_shapes *shapes, const struct wc_cpu_traits *traits, bool remarks)
 {
-    LLVMValueRef function = wc_add_region(LLVMGetGlobalParent(shapes->function), wc_int_type(64));
+    LLVMValueRef function =
+        wc_add_region_function(LLVMGetGlobalParent(shapes->function), wc_int_type(64));
     wc_rename(function, "%s.lanes%u", wc_name(shapes->function), shapes->options.lanes);
     wc_make_local(function);
     wc_add_attribute(function, WC_FUNCTION_INDEX, "alwaysinline", 0);

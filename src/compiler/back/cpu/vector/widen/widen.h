@@ -3,7 +3,6 @@
 #ifndef WC_COMPILER_CPU_VECTOR_WIDEN_H
 #define WC_COMPILER_CPU_VECTOR_WIDEN_H
 
-#include "compiler/back/cpu/vector/analyse/shapes.h"
 #include "compiler/back/cpu/vector/prepare/kernel.h"
 #include "compiler/ir/vectors.h"
 
@@ -27,14 +26,12 @@ struct wc_widener {
     LLVMBasicBlockRef retreat; /* NULL where the region may not */
 };
 
-/* The result has the type wc_region, and takes only full masks if shapes->options.is_full. */
+/* The result has the type wc_region_function, and takes only full masks if shapes->options.is_full.
+ */
 LLVMValueRef wc_widen(const wc_shapes *shapes, const struct wc_cpu_traits *traits, bool remarks);
 
-/* widths.c */
-unsigned wc_choose_lanes(const struct wc_vector_kernel *kernel, LLVMValueRef region,
-                         const struct wc_cpu_traits *traits);
-/* cost.c: whether the region is faster in vectors than one thread at a time. */
-bool wc_vectors_pay(const wc_shapes *shapes, const struct wc_cpu_traits *traits);
+/* sweeps.c */
+wc_compilation_pass wc_widen_regions;
 
 /* values.c */
 
@@ -103,17 +100,6 @@ LLVMValueRef wc_widen_atomic(const struct wc_widener *w, LLVMValueRef atomic);
 /* warp.c */
 LLVMValueRef wc_widen_shuffle(const struct wc_widener *w, LLVMValueRef call);
 struct wc_wide wc_widen_ballot(const struct wc_widener *w, LLVMValueRef call);
-
-/* memory.c: how a load or store is done if its address's guard holds. */
-enum wc_access {
-    WC_ACCESS_SINGLE,
-    WC_ACCESS_RUN,
-    WC_ACCESS_SPACED,
-    WC_ACCESS_FAR_APART,
-    WC_ACCESS_SCATTERED,
-    WC_ACCESS_BY_LANE
-};
-enum wc_access wc_access_of(const wc_shapes *shapes, LLVMValueRef access);
 
 /* atomics.c: makes plain the atomics that only one thread of the host sees. */
 void wc_unlock_block_atomics(LLVMValueRef function);
