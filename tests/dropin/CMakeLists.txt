@@ -23,7 +23,7 @@ function(wc_add_dropin_test name library bindings)
     endif()
 endfunction()
 
-foreach(name context cooperative fault graph graph_memory graph_update memory module stream
+foreach(name context cooperative fault graph graph_memory graph_update library memory module stream
              threads)
     wc_add_dropin_test(${name} wc_libcuda cuda)
 endforeach()

@@ -52,6 +52,11 @@ static LLVMValueRef home_of(struct body *b, struct ptx_symbol *symbol)
     if (symbol->space == PTX_SPACE_SHARED && !symbol->is_defined)
         return wc_build_named_call(b->prologue, wc_op_name(WC_OP_DYNAMIC_SHARED), wc_pointer_type(),
                                    NULL, 0);
+    if (symbol->is_managed) {
+        g_autofree char *name = g_strconcat(symbol->name, PTX_MANAGED_POINTER_SUFFIX, NULL);
+        return LLVMBuildLoad2(b->prologue, wc_pointer_type(),
+                              LLVMGetNamedGlobal(b->translator->module, name), "");
+    }
     LLVMValueRef home =
         g_hash_table_lookup(symbol->uses ? b->translator->globals : b->homes, symbol);
     if (home)

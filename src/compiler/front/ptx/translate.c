@@ -112,6 +112,17 @@ static LLVMValueRef first_value(const struct ptx_symbol *variable, GHashTable *g
                                                        fields->len, true);
 }
 
+static void declare_pointer_to(LLVMValueRef managed, const char *name)
+{
+    g_autofree char *own_name = g_strconcat(name, PTX_MANAGED_POINTER_SUFFIX, NULL);
+    LLVMValueRef pointer = LLVMAddGlobal(LLVMGetGlobalParent(managed), wc_pointer_type(), own_name);
+    LLVMSetInitializer(pointer, managed);
+    LLVMSetAlignment(pointer, POINTER_BYTES);
+    LLVMSetSection(pointer, WC_SECTION_DEVICE);
+    LLVMSetVisibility(pointer, LLVMHiddenVisibility);
+    LLVMSetExternallyInitialized(pointer, true);
+}
+
 static LLVMValueRef declare_variable(LLVMModuleRef module, const struct ptx_symbol *symbol,
                                      const char *path)
 {
@@ -135,6 +146,8 @@ static LLVMValueRef declare_variable(LLVMModuleRef module, const struct ptx_symb
         LLVMSetVisibility(variable, LLVMHiddenVisibility);
         LLVMSetExternallyInitialized(variable, true);
     }
+    if (symbol->is_managed)
+        declare_pointer_to(variable, symbol->name);
     return variable;
 }
 

@@ -168,6 +168,23 @@ static wc_status describe_kernel(wc_program *program, struct ptx_symbol *symbol,
     return WC_OK;
 }
 
+static bool points_at_managed(const struct ptx_symbol *symbol)
+{
+    WC_EACH_ITEM(struct ptx_symbol *, used, symbol->uses)
+        if (used->is_managed)
+            return true;
+    return false;
+}
+
+static void describe_variable(wc_program *program, const char *name, uint64_t size_bytes,
+                              uint32_t flags)
+{
+    struct wc_variable *variable = wc_add_variable(program, name);
+    variable->symbol = variable->name;
+    variable->size_bytes = size_bytes;
+    variable->flags = flags;
+}
+
 wc_status wc_ptx_describe(wc_program *program, const GPtrArray *unit, const char *path)
 {
     struct wc_manifest_unit record = {program->units->len, program->kernels->len,
@@ -178,11 +195,13 @@ wc_status wc_ptx_describe(wc_program *program, const GPtrArray *unit, const char
             WC_TRY(describe_kernel(program, symbol, path));
             continue;
         }
-        struct wc_variable *variable = wc_add_variable(program, symbol->name);
-        variable->symbol = variable->name;
-        variable->size_bytes = symbol->size_bytes;
-        variable->flags = (symbol->space == PTX_SPACE_CONST ? WC_VARIABLE_CONSTANT : 0) |
-                          (symbol->is_managed ? WC_VARIABLE_MANAGED : 0);
+        describe_variable(program, symbol->name, symbol->size_bytes,
+                          (symbol->space == PTX_SPACE_CONST ? WC_VARIABLE_CONSTANT : 0) |
+                              (symbol->is_managed ? WC_VARIABLE_MANAGED : 0) |
+                              (points_at_managed(symbol) ? WC_VARIABLE_POINTS_AT_MANAGED : 0));
+        g_autofree char *pointer = g_strconcat(symbol->name, PTX_MANAGED_POINTER_SUFFIX, NULL);
+        if (symbol->is_managed)
+            describe_variable(program, pointer, sizeof(uint64_t), WC_VARIABLE_POINTS_AT_MANAGED);
     }
     return WC_OK;
 }

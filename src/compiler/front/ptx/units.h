@@ -19,4 +19,8 @@ GPtrArray *wc_ptx_reach(struct ptx_symbol *const *symbols, size_t count);
 /* Adds the unit to the program's manifest. Errors name `path`. */
 wc_status wc_ptx_describe(wc_program *program, const GPtrArray *unit, const char *path);
 
+/* Code finds a managed variable through a pointer, so that copies of a unit can share one. The
+ * pointer is a variable with this after the name. */
+#define PTX_MANAGED_POINTER_SUFFIX ".address"
+
 #endif

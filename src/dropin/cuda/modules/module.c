@@ -62,22 +62,63 @@ struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_api_context *co
     return module;
 }
 
-/* Lets copies reach the unit's variables, wherever the program learns their addresses. */
-static CUresult record_variables(struct wc_cu_module *module, uint32_t unit)
+#define WC_EACH_VARIABLE(i, manifest, unit)                               \
+    for (uint32_t i = wc_manifest_unit_at(manifest, unit).first_variable; \
+         (i) < (manifest)->header.variable_count && unit_of(manifest, i, true) == (unit); (i)++)
+
+static CUresult load_unit(struct wc_cu_module *module, uint32_t unit, warpc_module **code);
+
+static CUresult own_address(struct wc_cu_module *module, uint32_t index, void **address)
 {
     const struct wc_manifest *manifest = &module->ptx->manifest;
-    for (uint32_t i = wc_manifest_unit_at(manifest, unit).first_variable;
-         i < manifest->header.variable_count && unit_of(manifest, i, true) == unit; i++) {
-        void *address;
-        size_t bytes;
-        const struct wc_manifest_variable variable = wc_manifest_variable_at(manifest, i);
-        const char *name = manifest->strings + variable.name;
-        CU_TRY(wc_result_of(warpc_module_variable(module->units[unit], name, &address, &bytes)));
-        struct wc_allocation *allocation =
-            wc_record_allocation(module->object.context, WC_ORIGIN_VARIABLE, address, bytes);
-        if (!allocation)
+    const char *name = manifest->strings + wc_manifest_variable_at(manifest, index).name;
+    warpc_module *code;
+    CU_TRY(load_unit(module, unit_of(manifest, index, true), &code));
+    return wc_result_of(warpc_module_variable(code, name, address, NULL));
+}
+
+static bool is_managed(const struct wc_cu_module *module, uint32_t index)
+{
+    return wc_is_on_cpu() &&
+           wc_manifest_variable_at(&module->ptx->manifest, index).flags & WC_VARIABLE_MANAGED;
+}
+
+/* A library's managed variable is one in all contexts: that of the library's own module. */
+static struct wc_cu_module *owner_of(struct wc_cu_module *module, uint32_t index)
+{
+    const struct wc_cu_library *library = wc_object_find(module->library, WC_KIND_library);
+    return library && is_managed(module, index) ? library->kernels : module;
+}
+
+/* Makes the unit's pointers into its own copy of a variable point into the owner's. */
+static CUresult redirect_pointers(struct wc_cu_module *module, uint32_t unit, uint32_t index)
+{
+    const struct wc_manifest *manifest = &module->ptx->manifest;
+    const size_t size_bytes = wc_manifest_variable_at(manifest, index).size_bytes;
+    uintptr_t own, shared, *words;
+    CU_TRY(own_address(module, index, (void **)&own));
+    CU_TRY(own_address(owner_of(module, index), index, (void **)&shared));
+    WC_EACH_VARIABLE(i, manifest, unit) {
+        const struct wc_manifest_variable holder = wc_manifest_variable_at(manifest, i);
+        if (!(holder.flags & WC_VARIABLE_POINTS_AT_MANAGED))
             continue;
-        allocation->is_managed = wc_is_on_cpu() && variable.flags & WC_VARIABLE_MANAGED;
+        CU_TRY(own_address(module, i, (void **)&words));
+        for (size_t j = 0; j < holder.size_bytes / sizeof *words; j++)
+            words[j] += words[j] - own < size_bytes ? shared - own : 0;
+    }
+    return CUDA_SUCCESS;
+}
+
+/* Lets copies reach the variable, wherever the program learns its address. */
+static CUresult record_variable(struct wc_cu_module *module, uint32_t index)
+{
+    void *address;
+    CU_TRY(own_address(module, index, &address));
+    struct wc_allocation *allocation =
+        wc_record_allocation(module->object.context, WC_ORIGIN_VARIABLE, address,
+                             wc_manifest_variable_at(&module->ptx->manifest, index).size_bytes);
+    if (allocation) {
+        allocation->is_managed = is_managed(module, index);
         wc_list_add(&module->variables, allocation->object.handle);
     }
     return CUDA_SUCCESS;
@@ -89,8 +130,10 @@ static CUresult load_unit(struct wc_cu_module *module, uint32_t unit, warpc_modu
     if (!module->units[unit]) {
         const struct wc_ptx_unit *compiled = &module->ptx->units[unit];
         warpc_embedded borrowed = {.bundle = compiled->bundle, .bytes = compiled->size_bytes};
-        CU_TRY(wc_result_of(warpc_embedded_module(&borrowed, &module->units[unit])));
-        CU_TRY(record_variables(module, unit));
+        CU_CALL(warpc_embedded_module(&borrowed, &module->units[unit]));
+        WC_EACH_VARIABLE(i, &module->ptx->manifest, unit)
+            CU_TRY(owner_of(module, i) == module ? record_variable(module, i)
+                                                 : redirect_pointers(module, unit, i));
     }
     return CU_GIVE(code, module->units[unit]);
 }
@@ -210,9 +253,8 @@ CUresult wc_cu_module_get_global_v2(CUdeviceptr *address, size_t *bytes, CUmodul
     const uint32_t unit = unit_of(&module->ptx->manifest, index, true);
     CU_TRY(wc_ptx_compile(module->ptx, unit));
     CU_FIND(module, still_loaded, handle);
-    warpc_module *code;
-    CU_TRY(load_unit(still_loaded, unit, &code));
-    CU_TRY(wc_result_of(warpc_module_variable(code, name, &pointer, bytes)));
+    CU_TRY(own_address(owner_of(still_loaded, index), index, &pointer));
+    CU_OFFER(bytes, wc_manifest_variable_at(&still_loaded->ptx->manifest, index).size_bytes);
     CU_OFFER(address, (CUdeviceptr)pointer);
     return CUDA_SUCCESS;
 }
