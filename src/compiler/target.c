@@ -3,8 +3,8 @@
 #include <string.h>
 
 /* The slowest to compile come first, so that their jobs start first. */
-static const struct wc_backend *const backends[] = {&wc_nvidia_backend, &wc_amd_backend,
-                                                    &wc_cpu_backend};
+static const struct wc_code_generator *const backends[] = {&wc_nvidia_backend, &wc_amd_backend,
+                                                           &wc_cpu_backend};
 
 void wc_add_entry(wc_outputs *outputs, GBytes *bytes, const char *id_prefix, const char *id_suffix)
 {
@@ -53,7 +53,7 @@ static wc_status refuse(const char *name)
                    (char *)names->pdata[0], (char *)names->pdata[1], (char *)names->pdata[2]);
 }
 
-static size_t rank_of(const struct wc_backend *backend)
+static size_t rank_of(const struct wc_code_generator *backend)
 {
     size_t rank = 0;
     while (rank < G_N_ELEMENTS(backends) && backends[rank] != backend)

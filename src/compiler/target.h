@@ -9,7 +9,7 @@
 #include <warpc/kernel.h>
 
 struct wc_target {
-    const struct wc_backend *backend;
+    const struct wc_code_generator *backend;
     const char *name; /* interned */
     unsigned arch;    /* what warpc_arch() gives */
 };
@@ -37,7 +37,7 @@ typedef struct wc_outputs {
 #define WC_LOCAL_PREFIX "warpc.local."
 #define WC_CPU_CODE_LOCAL_SYMBOL WC_LOCAL_PREFIX "cpu_code"
 
-struct wc_backend {
+struct wc_code_generator {
     warpc_target_kind kind;
     /* Adds its targets' names, for listing and for suggestions. */
     void (*list)(GPtrArray *names);
@@ -51,7 +51,7 @@ struct wc_backend {
     wc_status (*collect)(const struct wc_compilation *compilation, wc_outputs *outputs);
 };
 
-extern const struct wc_backend wc_amd_backend, wc_cpu_backend, wc_nvidia_backend;
+extern const struct wc_code_generator wc_amd_backend, wc_cpu_backend, wc_nvidia_backend;
 
 /* Takes `bytes`. */
 void wc_add_entry(wc_outputs *outputs, GBytes *bytes, const char *id_prefix, const char *id_suffix);

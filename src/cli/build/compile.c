@@ -23,7 +23,8 @@ wc_status wc_check_input(const struct wc_argument *input)
     return WC_OK;
 }
 
-GPtrArray *wc_compiler_command(const struct wc_build *build, const char *action, const char *output)
+GPtrArray *wc_compiler_command(const struct wc_cc_build *build, const char *action,
+                               const char *output)
 {
     g_autofree char *compiler = wc_installed_path(WC_COMPILER);
     GPtrArray *command = wc_command(compiler, action, "-o", output, NULL);
@@ -124,7 +125,7 @@ static bool is_preprocessed(const struct wc_argument *source)
                          : g_str_has_suffix(source->word, ".i");
 }
 
-static GPtrArray *c_command(const struct wc_build *build, const struct wc_argument *source,
+static GPtrArray *c_command(const struct wc_cc_build *build, const struct wc_argument *source,
                             const GPtrArray *dependency_flags)
 {
     GPtrArray *command = wc_compiler_command(build, "object", source->object);
@@ -141,7 +142,7 @@ static GPtrArray *c_command(const struct wc_build *build, const struct wc_argume
     return command;
 }
 
-static GPtrArray *other_command(const struct wc_build *build, const struct wc_argument *source,
+static GPtrArray *other_command(const struct wc_cc_build *build, const struct wc_argument *source,
                                 const GPtrArray *dependency_flags)
 {
     GPtrArray *command =
@@ -184,7 +185,7 @@ wc_status wc_save_pipes(wc_cc_line *line)
     return WC_OK;
 }
 
-static char *object_path(const struct wc_build *build, const struct wc_argument *source,
+static char *object_path(const struct wc_cc_build *build, const struct wc_argument *source,
                          unsigned number)
 {
     if (wc_cc_line_has(build->line, "--emit") && !wc_cc_line_has(build->line, "-o"))
@@ -196,7 +197,7 @@ static char *object_path(const struct wc_build *build, const struct wc_argument 
     return g_strdup_printf("%s/%u-%.200s.o", build->scratch, number, name);
 }
 
-static void add_job(const struct wc_build *build, struct wc_argument *source, GPtrArray *jobs)
+static void add_job(const struct wc_cc_build *build, struct wc_argument *source, GPtrArray *jobs)
 {
     source->object = wc_cc_line_keep(build->line, object_path(build, source, jobs->len));
     g_autoptr(GPtrArray) dependency_flags = word_list_new();
@@ -232,7 +233,7 @@ static wc_status refuse_misplaced_kernels(const struct wc_argument *source)
                    place, source->word);
 }
 
-wc_status wc_compile_sources(const struct wc_build *build)
+wc_status wc_compile_sources(const struct wc_cc_build *build)
 {
     WC_TRY(wc_save_pipes(build->line));
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -250,7 +251,7 @@ wc_status wc_compile_sources(const struct wc_build *build)
     return status;
 }
 
-wc_status wc_compile_bundle(const struct wc_build *build, const char *output)
+wc_status wc_compile_bundle(const struct wc_cc_build *build, const char *output)
 {
     g_autoptr(GPtrArray) command = wc_compiler_command(build, "bundle", output);
     g_autoptr(GPtrArray) dependency_flags = word_list_new();

@@ -7,7 +7,7 @@
 #include "support/files.h"
 
 /* What the steps of one build share. It owns none of it. */
-struct wc_build {
+struct wc_cc_build {
     wc_cc_line *line;
     const char *targets; /* without `native` */
     const wc_scratch *scratch;
@@ -21,7 +21,7 @@ wc_status wc_check_input(const struct wc_argument *input);
 wc_status wc_save_pipes(wc_cc_line *line);
 
 /* `warpc-compiler ACTION` with the build's options. Sources and wc_add_clang_flags() follow. */
-GPtrArray *wc_compiler_command(const struct wc_build *build, const char *action,
+GPtrArray *wc_compiler_command(const struct wc_cc_build *build, const char *action,
                                const char *output);
 /* Appends the user's flags for compiling, and warpc's. */
 void wc_add_clang_flags(const wc_cc_line *line, GPtrArray *command);
@@ -30,8 +30,8 @@ void wc_add_header_flags(GPtrArray *command);
 
 /* Compiles every source and sets its `object`: where the user wants it under -c or --emit, else in
  * the scratch folder. */
-wc_status wc_compile_sources(const struct wc_build *build);
+wc_status wc_compile_sources(const struct wc_cc_build *build);
 /* Compiles the kernels of all sources, which are C files, into one bundle. */
-wc_status wc_compile_bundle(const struct wc_build *build, const char *output);
+wc_status wc_compile_bundle(const struct wc_cc_build *build, const char *output);
 
 #endif

@@ -44,12 +44,13 @@ static void pass_on_new_lines(const GString *messages, GString *log)
     wc_pass_on_messages(news, log);
 }
 
-static wc_status compile(const struct wc_build *build, const GString *bundles, const char *object)
+static wc_status compile(const struct wc_cc_build *build, const GString *bundles,
+                         const char *object)
 {
     g_autofree char *input = g_build_filename(build->scratch, "device-link.bundles", NULL);
     WC_TRY(wc_write_file(input, bundles->str, bundles->len));
     /* The targets that count are those that the units record. */
-    struct wc_build own = {.line = build->line, .targets = WC_DEFAULT_TARGETS};
+    struct wc_cc_build own = {.line = build->line, .targets = WC_DEFAULT_TARGETS};
     g_autoptr(GPtrArray) command = wc_compiler_command(&own, "link", object);
     wc_command_add(command, "--source", input, NULL);
     g_autoptr(GString) messages = g_string_new(NULL);
@@ -58,7 +59,7 @@ static wc_status compile(const struct wc_build *build, const GString *bundles, c
     return status;
 }
 
-wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *command,
+wc_status wc_link_with_device_code(const struct wc_cc_build *build, GPtrArray *command,
                                    guint libraries_index, const char *output)
 {
     g_ptr_array_add(command, wc_installed_path(WC_MARK_ARCHIVE));

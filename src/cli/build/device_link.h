@@ -8,7 +8,7 @@
 
 /* Runs `command`, which links `output`: once, or again with the linked device code as the word at
  * `libraries_index`. A failure leaves no output. */
-wc_status wc_link_with_device_code(const struct wc_build *build, GPtrArray *command,
+wc_status wc_link_with_device_code(const struct wc_cc_build *build, GPtrArray *command,
                                    guint libraries_index, const char *output);
 
 #endif

@@ -43,7 +43,7 @@ const char *wc_linked_output(const wc_cc_line *line)
     return output ? output : "a.out";
 }
 
-wc_status wc_run_linker(const struct wc_build *build, GPtrArray *command, const char *output)
+wc_status wc_run_linker(const struct wc_cc_build *build, GPtrArray *command, const char *output)
 {
     guint libraries_index = command->len;
     add_libraries(build->line, command);
@@ -56,7 +56,7 @@ wc_status wc_run_linker(const struct wc_build *build, GPtrArray *command, const 
     return status;
 }
 
-wc_status wc_link(const struct wc_build *build, const char *output)
+wc_status wc_link(const struct wc_cc_build *build, const char *output)
 {
     /* The compile step has judged the flags, and many mean nothing to a link. */
     g_autoptr(GPtrArray) command = wc_command(WC_CLANG, "-o", output, "-Qunused-arguments", NULL);

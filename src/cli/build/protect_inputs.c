@@ -68,9 +68,6 @@ static void add_linker_words(const struct wc_argument *flag, bool *is_output,
 static void list_files(const wc_cc_line *line, struct build_files *files)
 {
     add_path(files->outputs, wc_cc_line_value(line, "-o"));
-    if (!wc_cc_line_last(line, WC_ROLE_OUTPUT | WC_ROLE_NO_LINK | WC_ROLE_NO_OBJECT) &&
-        !wc_cc_line_has(line, "--emit"))
-        add_path(files->outputs, "a.out");
     for (unsigned i = 0; i < line->response_files->len; i++)
         add_path(files->inputs, line->response_files->pdata[i]);
     bool is_linkers_output = false;

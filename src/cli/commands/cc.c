@@ -82,12 +82,13 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
     if (!scratch)
         return WC_FAILED;
     g_autoptr(GString) log = g_string_new(NULL);
-    struct wc_build build = {line, targets, scratch, log};
+    struct wc_cc_build build = {line, targets, scratch, log};
     if (links && !wc_cc_line_has(line, "-dumpdir")) {
         /* Coverage notes and the like go beside the output, not the temporary objects. */
         g_autofree char *prefix = g_strconcat(wc_linked_output(line), "-", NULL);
         WC_TRY(wc_cc_line_add(line, (char *[]){"-dumpdir", prefix, NULL}));
     }
-    WC_TRY(wc_save_pipes(line) || wc_protect_inputs(line, NULL) || wc_compile_sources(&build));
+    WC_TRY(wc_save_pipes(line) || wc_protect_inputs(line, links ? wc_linked_output(line) : NULL) ||
+           wc_compile_sources(&build));
     return links ? wc_link(&build, wc_linked_output(line)) : WC_OK;
 }

@@ -18,13 +18,13 @@ int wc_link_main(int argc, char **argv)
     WC_TRY(wc_cc_line_add(line, words + 1));
     if (wc_cc_line_last(line, WC_ROLE_NO_LINK | WC_ROLE_NO_OBJECT))
         return wc_fail("this command links nothing; 'warpc cc' compiles");
-    WC_TRY(wc_protect_inputs(line, NULL));
+    WC_TRY(wc_protect_inputs(line, wc_linked_output(line)));
 
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)
         return WC_FAILED;
     g_autoptr(GPtrArray) command = wc_command(words[0], NULL);
     wc_command_add_all(command, words + 1);
-    struct wc_build build = {.line = line, .scratch = scratch};
+    struct wc_cc_build build = {.line = line, .scratch = scratch};
     return wc_run_linker(&build, command, wc_linked_output(line));
 }

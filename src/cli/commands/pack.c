@@ -113,7 +113,7 @@ static wc_status compile(const struct pack_options *options, wc_cc_line *line, G
     g_autofree char *list = options->targets ? g_strjoinv(",", options->targets) : NULL;
     g_autofree char *targets = wc_expand_targets(list);
     g_autofree char *path = g_build_filename(scratch, "bundle.hipfb", NULL);
-    struct wc_build build = {.line = line, .targets = targets, .scratch = scratch};
+    struct wc_cc_build build = {.line = line, .targets = targets, .scratch = scratch};
     WC_TRY(wc_compile_bundle(&build, path));
     return wc_read_file(path, bundle);
 }

@@ -3,6 +3,7 @@
 #include "cli/build/device_link.h"
 #include "cli/build/jobs.h"
 #include "cli/build/link_step.h"
+#include "cli/build/protect_inputs.h"
 #include "cli/build/targets.h"
 #include "cli/cache/store.h"
 #include "cli/commands/commands.h"
@@ -102,7 +103,8 @@ static wc_status build_program(wc_cc_line *line, const char *targets,
     if (!scratch)
         return WC_FAILED;
     g_autoptr(GString) log = g_string_new(NULL);
-    struct wc_build build = {line, targets, scratch, log};
+    struct wc_cc_build build = {line, targets, scratch, log};
+    WC_TRY(wc_protect_inputs(line, NULL)); /* from the linker's map, for one */
     g_autoptr(wc_watch) watch = wc_watch_start(scratch);
     g_autofree char *linked_always = wc_installed_path(WC_MARK_ARCHIVE);
     watch->witness_path = linked_always;

@@ -69,7 +69,7 @@ static warpc_status translate_arguments(const struct wc_function *function, char
     return WARPC_SUCCESS;
 }
 
-static warpc_status submit(struct wc_program *program, uint32_t kernel_index,
+static warpc_status submit(struct wc_loaded_program *program, uint32_t kernel_index,
                            const warpc_config *config, void *arguments)
 {
     struct wc_context *context;
@@ -89,7 +89,7 @@ static warpc_status submit(struct wc_program *program, uint32_t kernel_index,
     return context->backend->launch(context, &launch);
 }
 
-warpc_status wc_launch(struct wc_program *program, uint32_t kernel_index,
+warpc_status wc_launch(struct wc_loaded_program *program, uint32_t kernel_index,
                        const warpc_config *config, void *arguments)
 {
     warpc_status status = submit(program, kernel_index, config, arguments);

@@ -5,7 +5,7 @@
 #include "runtime/core/program.h"
 
 /* `arguments` lie as the manifest says, and may be overwritten. */
-warpc_status wc_launch(struct wc_program *program, uint32_t kernel_index,
+warpc_status wc_launch(struct wc_loaded_program *program, uint32_t kernel_index,
                        const warpc_config *config, void *arguments);
 
 /* For the vendors' APIs, which shape their own launches and pass only the device's addresses. */

@@ -1,7 +1,7 @@
 /* The API for modules: a program whose kernels and variables are found by name. */
 #include "runtime/core/devices.h"
+#include "runtime/core/files.h"
 #include "runtime/core/launch.h"
-#include "runtime/os/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ struct names {
 
 struct warpc_module {
     void *owned_bytes;
-    struct wc_program *program;
+    struct wc_loaded_program *program;
     struct names kernels, variables;
 };
 

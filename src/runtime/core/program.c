@@ -10,12 +10,12 @@
 #include <string.h>
 #include <utlist.h>
 
-static struct wc_program *programs;
+static struct wc_loaded_program *programs;
 
 /* A load that fork() cut short has published nothing, so the child can start it again. */
 static void abandon_loads(void)
 {
-    for (struct wc_program *program = programs; program; program = program->next)
+    for (struct wc_loaded_program *program = programs; program; program = program->next)
         pthread_mutex_init(&program->loading, NULL);
 }
 
@@ -33,7 +33,7 @@ static const char *read_bundle(const void *bytes, size_t size_bytes, struct wc_b
     return wc_manifest_open(manifest, entry.bytes, entry.size_bytes);
 }
 
-static warpc_status create(const void *bytes, size_t size_bytes, struct wc_program **program)
+static warpc_status create(const void *bytes, size_t size_bytes, struct wc_loaded_program **program)
 {
     struct wc_bundle bundle;
     struct wc_manifest manifest;
@@ -41,7 +41,7 @@ static warpc_status create(const void *bytes, size_t size_bytes, struct wc_progr
     if (problem)
         return wc_error(WARPC_ERROR_BAD_BUNDLE, "cannot load the bundle: %s", problem);
 
-    struct wc_program *created =
+    struct wc_loaded_program *created =
         calloc(1, sizeof *created + (manifest.header.kernel_count * sizeof *created->functions));
     if (!created)
         return wc_out_of_host_memory();
@@ -54,16 +54,17 @@ static warpc_status create(const void *bytes, size_t size_bytes, struct wc_progr
     return WARPC_SUCCESS;
 }
 
-warpc_status wc_program_open(const void *bundle, size_t size_bytes, struct wc_program **program)
+warpc_status wc_program_open(const void *bundle, size_t size_bytes,
+                             struct wc_loaded_program **program)
 {
     WC_HOLD(&programs_lock);
     return create(bundle, size_bytes, program);
 }
 
-warpc_status wc_program_share(const struct wc_code *code, struct wc_program **program)
+warpc_status wc_program_share(const struct wc_code *code, struct wc_loaded_program **program)
 {
     WC_HOLD(&programs_lock);
-    for (struct wc_program *known = programs; known; known = known->next) {
+    for (struct wc_loaded_program *known = programs; known; known = known->next) {
         if (known->code == code && known->references) {
             known->references++;
             *program = known;
@@ -75,13 +76,13 @@ warpc_status wc_program_share(const struct wc_code *code, struct wc_program **pr
     return WARPC_SUCCESS;
 }
 
-static bool drop_reference(struct wc_program *program)
+static bool drop_reference(struct wc_loaded_program *program)
 {
     WC_HOLD(&programs_lock);
     return --program->references == 0;
 }
 
-static void destroy(struct wc_program *program)
+static void destroy(struct wc_loaded_program *program)
 {
     for (uint32_t i = 0; i < program->manifest.header.kernel_count; i++) {
         for (struct wc_function *function = program->functions[i], *next; function;
@@ -99,7 +100,7 @@ static void destroy(struct wc_program *program)
     free(program);
 }
 
-void wc_program_release(struct wc_program *program)
+void wc_program_release(struct wc_loaded_program *program)
 {
     if (!program || !drop_reference(program))
         return;
@@ -110,7 +111,8 @@ void wc_program_release(struct wc_program *program)
         destroy(program);
 }
 
-static struct wc_image *loaded_image(struct wc_program *program, const struct wc_context *context)
+static struct wc_image *loaded_image(struct wc_loaded_program *program,
+                                     const struct wc_context *context)
 {
     struct wc_image *image = program->images;
     while (image && image->context != context)
@@ -119,7 +121,7 @@ static struct wc_image *loaded_image(struct wc_program *program, const struct wc
 }
 
 /* The caller holds program->loading. */
-static warpc_status load_image(struct wc_program *program, struct wc_context *context,
+static warpc_status load_image(struct wc_loaded_program *program, struct wc_context *context,
                                struct wc_image **loaded)
 {
     *loaded = loaded_image(program, context);
@@ -167,7 +169,7 @@ static void describe(struct wc_function *function, const struct wc_manifest *man
     }
 }
 
-warpc_status wc_program_load_function(struct wc_program *program, uint32_t index,
+warpc_status wc_program_load_function(struct wc_loaded_program *program, uint32_t index,
                                       struct wc_context *context, struct wc_function **function)
 {
     WC_HOLD(&program->loading);
@@ -195,7 +197,7 @@ warpc_status wc_program_load_function(struct wc_program *program, uint32_t index
     return WARPC_SUCCESS;
 }
 
-warpc_status wc_program_variable(struct wc_program *program, uint32_t index,
+warpc_status wc_program_variable(struct wc_loaded_program *program, uint32_t index,
                                  struct wc_context *context, void **address)
 {
     struct wc_image *image = loaded_image(program, context);
@@ -212,7 +214,7 @@ warpc_status wc_program_variable(struct wc_program *program, uint32_t index,
 
 warpc_status wc_program_lacks(const struct wc_image *image, const char *target, const char *detail)
 {
-    const struct wc_program *program = image->program;
+    const struct wc_loaded_program *program = image->program;
     char targets[512] = "";
     if (program->manifest.header.flags & WC_MANIFEST_HAS_CPU)
         snprintf(targets, sizeof targets, "cpu");

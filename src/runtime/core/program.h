@@ -14,7 +14,7 @@
 /* A program in one context. */
 struct wc_image {
     struct wc_image *next;
-    struct wc_program *program;
+    struct wc_loaded_program *program;
     struct wc_context *context;
     void *handle;                /* the back end's */
     _Atomic(void *) variables[]; /* addresses, as far as they are known */
@@ -38,8 +38,8 @@ struct wc_function {
     atomic_bool allows_large_shared; /* the driver has been told */
 };
 
-struct wc_program {
-    struct wc_program *prev, *next;
+struct wc_loaded_program {
+    struct wc_loaded_program *prev, *next;
     const struct wc_code *code; /* NULL for a module */
     unsigned references;
     struct wc_bundle bundle;
@@ -50,18 +50,19 @@ struct wc_program {
 };
 
 /* The caller keeps the bytes until it has released the program. */
-warpc_status wc_program_open(const void *bundle, size_t size_bytes, struct wc_program **program);
+warpc_status wc_program_open(const void *bundle, size_t size_bytes,
+                             struct wc_loaded_program **program);
 /* Units with the same code get the same program. */
-warpc_status wc_program_share(const struct wc_code *code, struct wc_program **program);
+warpc_status wc_program_share(const struct wc_code *code, struct wc_loaded_program **program);
 /* The last release waits for the program's launches and unloads it everywhere. Accepts NULL. */
-void wc_program_release(struct wc_program *program);
+void wc_program_release(struct wc_loaded_program *program);
 
-warpc_status wc_program_load_function(struct wc_program *program, uint32_t index,
+warpc_status wc_program_load_function(struct wc_loaded_program *program, uint32_t index,
                                       struct wc_context *context, struct wc_function **function);
-warpc_status wc_program_variable(struct wc_program *program, uint32_t index,
+warpc_status wc_program_variable(struct wc_loaded_program *program, uint32_t index,
                                  struct wc_context *context, void **address);
 
-static inline struct wc_function *wc_program_loaded_function(struct wc_program *program,
+static inline struct wc_function *wc_program_loaded_function(struct wc_loaded_program *program,
                                                              uint32_t index,
                                                              const struct wc_context *context)
 {

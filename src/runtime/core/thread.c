@@ -2,7 +2,6 @@
 #include "runtime/core/thread.h"
 
 #include "runtime/core/units.h"
-#include "runtime/cpu/runner.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -26,7 +25,8 @@ static void release_thread(void *unused)
     (void)unused;
     set_error(NULL);
     wc_units_release_thread();
-    wc_cpu_runner_release_thread();
+    if (wc_self.runner)
+        wc_self.release_runner();
 }
 
 __attribute__((constructor)) static void create_exit_key(void)

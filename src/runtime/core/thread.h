@@ -13,9 +13,10 @@ struct wc_thread {
     struct wc_context *context;        /* the last one entered */
     struct wc_index *index;            /* holds a reference */
     struct wc_cpu_runner *runner;      /* owned */
-    char *error;                       /* owned */
-    enum wc_cause cause;               /* of that error */
-    bool in_command;                   /* running a CPU stream's work, so a wait would never end */
+    void (*release_runner)(void);
+    char *error;         /* owned */
+    enum wc_cause cause; /* of that error */
+    bool in_command;     /* running a CPU stream's work, so a wait would never end */
 };
 
 /* Initial-exec makes it one load, and safe in a signal handler. It has to stay small for that to

@@ -6,7 +6,7 @@
 
 /* Where a unit's kernels and variables start in its program. */
 struct wc_binding {
-    struct wc_program *program;
+    struct wc_loaded_program *program;
     uint32_t first_kernel, first_variable;
 };
 

@@ -4,13 +4,13 @@
 
 #include "abi/check.h"
 #include "runtime/core/exit.h"
+#include "runtime/core/files.h"
 #include "runtime/core/program.h"
 #include "runtime/core/thread.h"
 #include "runtime/cpu/faults.h"
 #include "runtime/cpu/fibers.h"
 #include "runtime/cpu/runner.h"
 #include "runtime/cpu/system.h"
-#include "runtime/os/files.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -63,7 +63,7 @@ static warpc_status open_library(const struct wc_bundle_entry *entry, struct loa
 
 static warpc_status find_code(const struct wc_image *image, struct loaded *loaded)
 {
-    const struct wc_program *program = image->program;
+    const struct wc_loaded_program *program = image->program;
     struct wc_bundle_entry entry;
     if (program->code && program->code->cpu)
         loaded->code = program->code->cpu;

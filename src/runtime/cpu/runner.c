@@ -244,6 +244,20 @@ static bool provide_signal_stack(struct wc_cpu_runner *runner)
                NULL) == 0;
 }
 
+static void release_runner(void)
+{
+    struct wc_cpu_runner *runner = wc_self.runner;
+    wc_self.runner = NULL;
+    stack_t current;
+    if (runner->signal_stack.start && sigaltstack(NULL, &current) == 0 &&
+        current.ss_sp == runner->signal_stack.start)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    wc_region_release(&runner->signal_stack);
+    wc_region_release(&runner->stack_and_state);
+    wc_region_release(&runner->shared);
+    free(runner);
+}
+
 static struct wc_cpu_runner *this_runner(void)
 {
     if (wc_self.runner)
@@ -254,27 +268,12 @@ static struct wc_cpu_runner *this_runner(void)
     if (!runner)
         return NULL;
     wc_self.runner = memset(runner, 0, size_bytes);
+    wc_self.release_runner = release_runner;
     wc_thread_release_at_exit();
     wc_cpu_unblock_faults();
     if (!provide_signal_stack(runner))
-        wc_cpu_runner_release_thread();
+        release_runner();
     return wc_self.runner;
-}
-
-void wc_cpu_runner_release_thread(void)
-{
-    struct wc_cpu_runner *runner = wc_self.runner;
-    if (!runner)
-        return;
-    wc_self.runner = NULL;
-    stack_t current;
-    if (runner->signal_stack.start && sigaltstack(NULL, &current) == 0 &&
-        current.ss_sp == runner->signal_stack.start)
-        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    wc_region_release(&runner->signal_stack);
-    wc_region_release(&runner->stack_and_state);
-    wc_region_release(&runner->shared);
-    free(runner);
 }
 
 /* Both hold local variables, and PTX needs those within 2 GiB of each other. */

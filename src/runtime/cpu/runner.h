@@ -38,6 +38,4 @@ void wc_cpu_leave_if_failed(void);
 /* From a signal handler. If the thread was in a kernel, returning will end the launch. */
 bool wc_cpu_runner_take_signal(const siginfo_t *info, void *signal_context);
 
-void wc_cpu_runner_release_thread(void);
-
 #endif

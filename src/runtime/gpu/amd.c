@@ -13,7 +13,7 @@
 
 enum { WC_HIP_CONSTANTS(WC_VENDOR_CONSTANT) };
 
-struct context {
+struct amd_context {
     struct wc_gpu_context gpu;
     pthread_mutex_t log_lock;
     _Atomic(struct wc_amd_log *) log; /* on the device, once some code there needs one */
@@ -22,7 +22,7 @@ struct context {
 };
 
 static struct wc_gpu amd;
-static struct context *contexts; /* one for each device */
+static struct amd_context *contexts; /* one for each device */
 static struct {
     WC_HIP_CALLS(WC_VENDOR_POINTER)
 } hip;
@@ -58,8 +58,8 @@ static void open_driver(void)
         if (!contexts)
             wc_device_set_problem(&amd.devices[i], "the host is out of memory");
         else
-            contexts[i] = (struct context){.gpu = {{&amd.devices[i], &wc_amd_backend}, &amd},
-                                           .log_lock = PTHREAD_MUTEX_INITIALIZER};
+            contexts[i] = (struct amd_context){.gpu = {{&amd.devices[i], &wc_amd_backend}, &amd},
+                                               .log_lock = PTHREAD_MUTEX_INITIALIZER};
     }
 }
 
@@ -96,13 +96,13 @@ static warpc_status enter(struct wc_device *device, struct wc_context **context)
 
 static warpc_status copy_log(void *data, void *to, const void *from, size_t bytes)
 {
-    const struct context *context = data;
+    const struct amd_context *context = data;
     wc_gpu_result result =
         hip.hipMemcpyAsync(to, from, bytes, WC_hipMemcpyDefault, context->log_stream);
     return wc_gpu_check(&amd, result ? result : amd.calls.stream_sync(context->log_stream));
 }
 
-static wc_gpu_result create_log(struct context *context)
+static wc_gpu_result create_log(struct amd_context *context)
 {
     const size_t bytes = sizeof(struct wc_amd_log) + WC_AMD_LOG_BYTES;
     void *log;
@@ -121,7 +121,7 @@ static wc_gpu_result create_log(struct context *context)
 
 static warpc_status attach_log(struct wc_image *image)
 {
-    struct context *context = (struct context *)image->context;
+    struct amd_context *context = (struct amd_context *)image->context;
     const struct wc_gpu_image *loaded = image->handle;
     void *global;
     size_t bytes;
@@ -137,7 +137,7 @@ static warpc_status attach_log(struct wc_image *image)
 
 static warpc_status report(struct wc_context *base)
 {
-    struct context *context = (struct context *)base;
+    struct amd_context *context = (struct amd_context *)base;
     if (!context->log)
         return WARPC_SUCCESS;
     WC_HOLD(&context->log_lock);

@@ -14,15 +14,15 @@
 enum { WC_CUDA_CONSTANTS(WC_VENDOR_CONSTANT) };
 enum { OLDEST_ARCH = 75, SHARED_BYTES_WITHOUT_OPT_IN = 48 << 10 };
 
-struct context {
+struct nvidia_context {
     struct wc_gpu_context gpu;
-    struct context *next;
+    struct nvidia_context *next;
     unsigned long long id;
     wc_gpu_context primary; /* its handle if it is a primary context, which we then retain */
 };
 
 static struct wc_gpu nvidia;
-static struct context *contexts;
+static struct nvidia_context *contexts;
 static struct {
     WC_CUDA_CALLS(WC_VENDOR_POINTER)
 } cuda;
@@ -118,17 +118,17 @@ static warpc_status find_context(struct wc_device *device, unsigned long long id
                                  struct wc_context **found)
 {
     WC_HOLD(&contexts_lock);
-    struct context *context = contexts;
+    struct nvidia_context *context = contexts;
     while (context && context->id != id)
         context = context->next;
     if (!context) {
         context = malloc(sizeof *context);
         if (!context)
             return wc_out_of_host_memory();
-        *context = (struct context){.gpu = {{device, &wc_nvidia_backend}, &nvidia},
-                                    .next = contexts,
-                                    .id = id,
-                                    .primary = current_if_primary(device)};
+        *context = (struct nvidia_context){.gpu = {{device, &wc_nvidia_backend}, &nvidia},
+                                           .next = contexts,
+                                           .id = id,
+                                           .primary = current_if_primary(device)};
         contexts = context;
     }
     *found = &context->gpu.base;
@@ -150,7 +150,7 @@ static warpc_status enter_another(struct wc_device *fallback, struct wc_context 
     return find_context(device, id, context);
 }
 
-static bool is_current(const struct context *context)
+static bool is_current(const struct nvidia_context *context)
 {
     unsigned long long id;
     return cuda.cuCtxGetId(NULL, &id) == 0 && id == context->id;
@@ -160,7 +160,7 @@ static warpc_status enter(struct wc_device *device, struct wc_context **context)
 {
     if (nvidia.is_inherited)
         return wc_gpu_refuse_child();
-    if (*context && is_current((const struct context *)*context))
+    if (*context && is_current((const struct nvidia_context *)*context))
         return WARPC_SUCCESS;
     return enter_another(device, context);
 }
@@ -212,7 +212,7 @@ static wc_gpu_result load(wc_gpu_module *module, const void *bytes, char *log, s
  * current until the context goes. */
 static void unload(struct wc_image *image)
 {
-    const struct context *context = (const struct context *)image->context;
+    const struct nvidia_context *context = (const struct nvidia_context *)image->context;
     if (wc_exiting() || nvidia.is_inherited)
         return;
     wc_gpu_context popped;

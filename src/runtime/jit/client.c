@@ -2,8 +2,8 @@
  * by OUT alone, which appears whole or not at all: the program may reap its own children. */
 #include "runtime/jit/client.h"
 
+#include "runtime/core/files.h"
 #include "runtime/core/thread.h"
-#include "runtime/os/files.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -50,5 +50,5 @@ static wc_status collect(const struct wc_compilation *compilation, wc_outputs *o
     return WC_OK;
 }
 
-const struct wc_backend wc_amd_backend = {
+const struct wc_code_generator wc_amd_backend = {
     WARPC_TARGET_AMD, wc_amd_list, wc_amd_recognise, NULL, start, collect};

@@ -178,4 +178,5 @@ static wc_status collect(const struct wc_compilation *compilation, wc_outputs *o
     return WC_OK;
 }
 
-const struct wc_backend wc_cpu_backend = {WARPC_TARGET_CPU, list, recognise, NULL, start, collect};
+const struct wc_code_generator wc_cpu_backend = {WARPC_TARGET_CPU, list, recognise, NULL, start,
+                                                 collect};

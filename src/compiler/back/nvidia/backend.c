@@ -124,5 +124,5 @@ static wc_status collect(const struct wc_compilation *compilation, wc_outputs *o
     return WC_OK;
 }
 
-const struct wc_backend wc_nvidia_backend = {WARPC_TARGET_NVIDIA, list,  recognise,
-                                             limit_alignment,     start, collect};
+const struct wc_code_generator wc_nvidia_backend = {WARPC_TARGET_NVIDIA, list,  recognise,
+                                                    limit_alignment,     start, collect};

@@ -4,11 +4,11 @@
 
 #include "bundle/bundle.h"
 #include "runtime/check/check.h"
+#include "runtime/core/files.h"
 #include "runtime/core/thread.h"
 #include "runtime/cpu/system.h"
 #include "runtime/jit/client.h"
 #include "runtime/jit/outline.h"
-#include "runtime/os/files.h"
 
 #include <elf.h>
 #include <stdio.h>

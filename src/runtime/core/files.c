@@ -1,5 +1,5 @@
 /* Files are read, not mapped, so that rewriting one cannot disturb a module that came from it. */
-#include "runtime/os/files.h"
+#include "runtime/core/files.h"
 
 #include "runtime/core/thread.h"
 
