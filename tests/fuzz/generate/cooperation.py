@@ -10,7 +10,7 @@ from dataclasses import replace
 from .control_flow import ControlFlow
 from .data_types import WORDS
 from .limits import BLOCK, THREAD, WARP
-from .program import Statement
+from .program import Statement, lists_within
 from .statements import Place
 from .writer import Array, Variable
 
@@ -47,6 +47,18 @@ class Cooperation(ControlFlow):
             return None
         whole = place.level == BLOCK and self.chance(0.7)
         return Statement("warpc_barrier();" if whole else "warpc_warp_barrier();")
+
+    def stragglers(self, place: Place) -> Statement:
+        """Threads reach one statement by different paths and on different trips, or never.
+
+        Nothing waits after this, so each time the statement waits for all that have not returned.
+        """
+        meeting = self.first_that_suits(self.cooperating, place.inner(BLOCK))
+        construct = self.pick(self.branch, self.loop, self.loop, self.switch, self.tangle)
+        statement = construct(place.inner(THREAD))
+        statements = self.pick(*list(lists_within([statement]))[1:])
+        statements.insert(self.random.randint(0, len(statements)), meeting)
+        return statement
 
     # Shared arrays
 
@@ -93,12 +105,10 @@ class Cooperation(ControlFlow):
     def neighbour(self, array: Array) -> str:
         k = self.pick(1, 1, 2, 3, 16, 32)
         here, size = ("t", "count") if array.level == BLOCK else ("warpc_lane_id()", WARP_SIZE)
-        exists, index = self.pick(
-            (f"{here} >= {k}", f"t - {k}"),
-            (f"{here} + {k} < {size} && t + {k} < count", f"t + {k}"),
-            (f"({here} ^ {k}) < {size} && (t ^ {k}) < count", f"(t ^ {k})"),
-        )
-        return f"{exists} ? {array.at(f'({index})')} : {self.constant(array.type)}"
+        step = self.pick("-", "+", "^")
+        bounds = dict.fromkeys([f"({here} {step} {k}) < {size}", f"(t {step} {k}) < count"])
+        exists = f"{here} >= {k}" if step == "-" else " && ".join(bounds)
+        return f"{exists} ? {array.at(f'(t {step} {k})')} : {self.constant(array.type)}"
 
     def read_tile(self, place: Place) -> Statement | None:
         if place.level < WARP or not self.may_pass_tile():

@@ -24,7 +24,13 @@ class Expressions(Indices):
         super().__init__(*arguments)
         self.depth = 2 if self.has("deep") else 1
         self.integer_operations = self.enabled(
-            {self.integer_operator: 4, self.division: 3, self.builtin: 3, self.bit_precise: 4}
+            {
+                self.integer_operator: 4,
+                self.division: 3,
+                self.builtin: 3,
+                self.idiom: 8,
+                self.bit_precise: 4,
+            }
         )
         self.real_operations = self.enabled({self.real_operator: 4, self.brain_float: 4})
 
@@ -217,6 +223,33 @@ class Expressions(Indices):
             f"{wide}{a} << {shift}",
             f"{a} >> {shift}",
             f"{self.pick('MIN', 'MAX')}({a}, {b})",
+        )
+
+    def idiom(self, type_: str, a: str, b: str) -> str:
+        """What code generators recognise, and turn into one instruction."""
+        size = min(bits(type_), 64)
+        word, wide = f"(u{max(32, size)})", f"({type_[0]}{max(32, 2 * size)})"
+        a, b = (f"({type_[0]}{size}){operand}" for operand in (a, b))
+        low, high = sorted(self.random.sample(range(size + 1), 2))
+        mask = self.pick(f"{word}{(1 << high) - (1 << low):#x}u", f"{word}w")
+        least, most = limits(self.pick(*NARROW, f"{type_[0]}{min(size, 32)}"))
+        first, second = self.pick(*"&|^"), self.pick(*"&|^")
+        return self.pick(
+            f"({a} & ~{mask}) | ({b} & {mask})",
+            f"({a} {first} {self.pick('', '~')}{b}) {second} {mask}",
+            f"({a} & {mask}) >> {low}",
+            f"({type_[0]}{size})({word}{a} << {low}) >> {high - 1}",
+            f"{word}{a} << {low} | (u{size}){b} >> {size - max(low, 1)}",
+            f"{a} > {b} ? {word}{a} - {b} : {self.pick('0', f'{word}{b} - {a}')}",
+            f"{a} < 0 ? -{word}{a} : {word}{a}",
+            f"({wide}{a} + {b} + {self.pick(0, 1)}) >> 1",
+            f"{wide}{a} * {b} >> {size}",
+            f"({word}{a} & 0xffffff) * ({word}{b} & 0xffffff) + {mask}",
+            f"MAX({least}, MIN((i64)({word}{a} {self.pick(*'+-')} {b}), {most}))",
+            f"MIN(MAX({wide}{a} + {b}, 0), {most})",
+            f"{word}{a} {self.pick(*'+-')} ({b} {self.pick('<', '==', '>=')} {a})",
+            f"{a} {first} {self.pick(f'-{word}{a}', f'({word}{a} - 1)')}",
+            f"({a} > {b}) - ({a} < {b})",
         )
 
     def division(self, type_: str, a: str, b: str) -> str:

@@ -34,6 +34,7 @@ FEATURES = {
     "piecewise": 0.15,
     "division": 0.1,
     "builtin": 0.12,
+    "idiom": 0.25,
     "bit_precise": 0.04,
     "brain_float": 0.12,
     "select": 0.4,
@@ -73,6 +74,7 @@ FEATURES = {
     "shuffle": 0.45,
     "vote": 0.3,
     "combine": 0.25,
+    "stragglers": 0.2,
 }
 
 

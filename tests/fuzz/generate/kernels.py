@@ -185,8 +185,11 @@ def make_kernel(seed: int, size: int) -> Kernel:
     place = Place(BLOCK, jumps=((f"{{ {finish} return; }}", THREAD),) * ("return" in features))
     if random.random() < 0.12:
         entry.body.append(Statement("if (me >= n) return;"))
-    while writer.budget > 0:
+    has_stragglers = kind == "together" and "stragglers" in features
+    while writer.budget > 3 * has_stragglers:
         entry.body.append(writer.statement(place))
+    if has_stragglers:
+        entry.body.append(writer.stragglers(place))
     entry.body += writer.final_observations()
     return Kernel(
         entry, helpers, plan.definitions, make_launches(random, dimensions, largest_block)
