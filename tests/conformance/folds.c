@@ -30,6 +30,31 @@ TEST(high_bits_of_a_wide_product)
     CHECK_EACH(i, 8, got[i], (int16_t)((int64_t)factors[i] * factors[i + 8] >> 29));
 }
 
+static uint32_t replace_bits(uint32_t old, uint32_t bits)
+{
+    if (bits >> 20 & 1)
+        old = (old & ~0x1fffU) | (bits & 0x1fffU);
+    return old;
+}
+
+WARPC_KERNEL static void replace_each(uint32_t *words)
+{
+    const size_t i = warpc_global_id(0);
+    words[i] = replace_bits(words[i], words[i + 64]);
+}
+
+TEST(bits_replaced_under_a_condition)
+{
+    enum { THREADS = 45 }; /* whole vectors, and a part of one */
+    uint32_t given[128];
+    for (size_t i = 0; i < COUNT_OF(given); i++)
+        given[i] = (uint32_t)noise(i);
+    uint32_t *words = to_device(given, sizeof given);
+    LAUNCH(replace_each, WARPC_CONFIG(.grid = {1}, .block = {THREADS}), words);
+    const uint32_t *got = FETCH(words, THREADS);
+    CHECK_EACH(i, THREADS, got[i], replace_bits(given[i], given[i + 64]));
+}
+
 /* Both GPUs */
 
 SAME_AS_HOST(choice_between_zeros)
@@ -158,4 +183,17 @@ SAME_AS_HOST(negative_zero_rounded_to_a_half)
     const float a = (float)(x % 3), b = (float)(x % 5) - 2;
     return FOLD(BITS((_Float16)(a * b)), BITS((_Float16)(a * (b + 0.5f) / 4)),
                 BITS((_Float16)-(a * (b - 1))));
+}
+
+WARPC_KERNEL static void convert_parameter(int32_t *out, int32_t whole)
+{
+    out[warpc_thread_id(0)] = (int32_t)(_Float16)whole;
+}
+
+TEST(half_from_an_integer_that_all_lanes_share)
+{
+    int32_t *out = to_device((int32_t[2]){0}, sizeof(int32_t[2]));
+    LAUNCH(convert_parameter, WARPC_CONFIG(.grid = {1}, .block = {2}), out, -4099);
+    const int32_t *got = FETCH(out, 2);
+    CHECK_EACH(i, 2, got[i], -4100);
 }

@@ -223,6 +223,18 @@ static void hide_products(LLVMValueRef function)
             wc_hide_result(instruction);
 }
 
+/* The code generator cannot place a fence on a uniform value. One on a conversion was only meant
+ * for the optimiser, and any other gives way to hiding the value. */
+static void remove_fences(LLVMValueRef function)
+{
+    WC_EACH_INSTRUCTION(fence, function)
+        if (wc_calls_intrinsic(fence, "llvm.arithmetic.fence")) {
+            if (!LLVMIsACastInst(LLVMGetOperand(fence, 0)))
+                wc_hide_operand(fence, 0);
+            wc_replace(fence, LLVMGetOperand(fence, 0));
+        }
+}
+
 wc_status wc_amd_avoid_wrong_folds(struct wc_compilation *compilation)
 {
     LLVMModuleRef module = compilation->module;
@@ -230,6 +242,7 @@ wc_status wc_amd_avoid_wrong_folds(struct wc_compilation *compilation)
     WC_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function))
             continue;
+        remove_fences(function);
         WC_EACH_INSTRUCTION(instruction, function)
             guard(instruction);
         const char *dot_product = unused_dot_product(function);

@@ -33,6 +33,8 @@ LLVMValueRef wc_build_entry_call(LLVMBuilderRef builder, LLVMValueRef entry, LLV
 
 /* Last before the code generator, which would lose the sign of some products. */
 void wc_keep_product_signs(LLVMModuleRef module);
+/* Likewise for a variant with AVX-512, where it would merge the wrong bits under a mask. */
+wc_status wc_unmask_bit_selects(struct wc_compilation *compilation);
 
 /* converge.c: has the reference tier call WC_CPU_CONVERGE where lanes must run in step. */
 #define WC_CPU_CONVERGE "warpc.cpu.converge"

@@ -70,6 +70,7 @@ static const struct wc_pass variant_passes[] = {
                    "loop-mssa(licm),gvn<no-pre;no-load-pre>,adce," WC_COMBINE ",sink,simplifycfg),"
                    "elim-avail-extern,globaldce"),
     WC_PASS(wc_keep_product_signs),
+    WC_PASS(wc_unmask_bit_selects),
 };
 const struct wc_pipeline wc_variant_pipeline = WC_PIPELINE("for-cpu-variant", variant_passes);
 
