@@ -30,7 +30,7 @@ def read_rules(path):
         if part in rules:
             faults.append(f"{path.name}:{number}: {name} has a rule already")
         faults += [
-            f"{path.name}:{number}: {'/'.join(later)} must be listed before {name}, or they may form a circle"
+            f"{path.name}:{number}: {'/'.join(later)} must be listed before {name}"
             for later in sorted(allowed - rules.keys())
         ]
         rules[part] = allowed

@@ -73,7 +73,9 @@ static bool read_string(struct wc_parser *parser, CXCursor literal, struct wc_co
     char *bytes = wc_model_alloc(parser->model, strlen(at));
     size_t count = 0;
     for (; *at != '"'; at++, count++) {
-        if (*at != '\\' || *++at == '\\' || *at == '"') {
+        bool is_escape = *at == '\\';
+        at += is_escape;
+        if (!is_escape || *at == '\\' || *at == '"') {
             bytes[count] = *at;
         } else if (g_ascii_isdigit(*at)) {
             bytes[count] = (char)((at[0] - '0') << 6 | (at[1] - '0') << 3 | (at[2] - '0'));

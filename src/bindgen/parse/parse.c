@@ -28,11 +28,10 @@ CXTranslationUnit wc_parse_text(struct wc_parser *parser, const char *text, bool
     g_autofree char *folder = g_path_get_dirname(parser->source->header);
     g_autoptr(GPtrArray) command = wc_command(WC_LLVM_BIN "/clang", "-xc", NULL);
     for (char *const *flag = parser->source->clang_flags; flag && *flag; flag++) {
-        if (g_str_equal(*flag, "-include") && flag[1])
-            flag++; /* the prelude includes it */
-        else if (g_strv_contains((const char *[]){"-MF", "-MJ", "-MT", "-MQ", NULL}, *flag) &&
-                 flag[1])
-            flag++; /* a project's flags may ask for files, which are not ours to write */
+        /* The prelude does the including, and dependency files are not ours to write. */
+        static const char *const skipped[] = {"-include", "-MF", "-MJ", "-MT", "-MQ", NULL};
+        if (g_strv_contains(skipped, *flag) && flag[1])
+            flag++;
         else if (!g_str_has_prefix(*flag, "-M") && !g_str_has_prefix(*flag, "-Wp,-M"))
             wc_command_add(command, *flag, NULL);
     }

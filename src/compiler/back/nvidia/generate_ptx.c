@@ -19,9 +19,12 @@ static void hide_quotes_in_file_names(GString *ptx)
 {
     for (const char *line = ptx->str; (line = strstr(line, "\n\t.file\t"));) {
         size_t at = (size_t)(line - ptx->str) + 1;
-        for (; ptx->str[at] && ptx->str[at] != '\n'; at++)
-            if (ptx->str[at] == '\\' && ptx->str[++at] == '"')
+        for (; ptx->str[at] && ptx->str[at] != '\n'; at++) {
+            if (ptx->str[at] != '\\')
+                continue;
+            if (ptx->str[++at] == '"')
                 g_string_insert(g_string_erase(ptx, (gssize)at, 1), (gssize)at, "042");
+        }
         line = ptx->str + at;
     }
 }
