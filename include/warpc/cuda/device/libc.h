@@ -1,0 +1,55 @@
+/* What kernels may use of the C library, besides maths. These declarations come before the host's
+ * headers, so that <cstdlib> and its kin bring them into std too. */
+#ifndef WARPC_CUDA_DEVICE_LIBC_H
+#define WARPC_CUDA_DEVICE_LIBC_H
+
+#include "operations.h"
+
+#include <stddef.h>
+
+extern "C" {
+__device__ int printf(const char *format, ...);
+__device__ void __assert_fail(const char *message, const char *file, unsigned line,
+                              const char *function) noexcept __attribute__((noreturn));
+/* <new> needs the declaration. Nothing defines it, so a kernel that allocates fails to compile. */
+__device__ void *malloc(size_t bytes) noexcept;
+}
+
+/* Any class with a virtual destructor refers to this. */
+WARPC_ON_DEVICE_ void free(void *memory) noexcept
+{
+    if (memory)
+        __assert_fail("the memory came from a kernel's malloc", "stdlib.h", 0, "free");
+}
+
+WARPC_ON_DEVICE_ void *memcpy(void *to, const void *from, size_t bytes) noexcept
+{
+    return __builtin_memcpy(to, from, bytes);
+}
+
+WARPC_ON_DEVICE_ void *memset(void *to, int byte, size_t bytes) noexcept
+{
+    return __builtin_memset(to, byte, bytes);
+}
+
+WARPC_ON_DEVICE_ long long clock64()
+{
+    return (long long)__builtin_readcyclecounter();
+}
+
+WARPC_ON_DEVICE_ long clock() noexcept
+{
+    return clock64();
+}
+
+/* CUDA allows any delay from none to twice the argument. */
+WARPC_ON_DEVICE_ void __nanosleep(unsigned)
+{
+}
+
+WARPC_ON_DEVICE_ __attribute__((noreturn)) void __trap()
+{
+    __builtin_trap();
+}
+
+#endif

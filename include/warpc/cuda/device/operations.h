@@ -1,0 +1,27 @@
+/* The operations of the device IR that CUDA's functions are written with. Their names and types
+ * are those of src/devicelib/common/operations.def. */
+#ifndef WARPC_CUDA_DEVICE_OPERATIONS_H
+#define WARPC_CUDA_DEVICE_OPERATIONS_H
+
+#include "../host_defines.h"
+
+extern "C" {
+__device__ unsigned __warpc_thread_id(unsigned dimension) noexcept __asm__("warpc.thread.id");
+__device__ unsigned __warpc_block_id(unsigned dimension) noexcept __asm__("warpc.block.id");
+__device__ unsigned __warpc_block_size(unsigned dimension) noexcept __asm__("warpc.block.size");
+__device__ unsigned __warpc_grid_size(unsigned dimension) noexcept __asm__("warpc.grid.size");
+__device__ unsigned __warpc_lane_id() noexcept __asm__("warpc.lane.id");
+
+__device__ void __warpc_barrier() noexcept __asm__("warpc.barrier");
+__device__ void __warpc_warp_barrier() noexcept __asm__("warpc.warp.barrier");
+enum { __warpc_block_scope, __warpc_device_scope, __warpc_system_scope };
+__device__ void __warpc_fence(int scope) noexcept __asm__("warpc.fence");
+
+__device__ unsigned __warpc_shuffle_among(unsigned value, unsigned lane, unsigned members) noexcept
+    __asm__("warpc.shuffle.among");
+__device__ unsigned __warpc_ballot_among(bool predicate, unsigned members) noexcept
+    __asm__("warpc.ballot.among");
+__device__ unsigned __warpc_active_lanes() noexcept __asm__("warpc.active.lanes");
+}
+
+#endif
