@@ -43,7 +43,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
             options->clang_flags = argv + i + 1;
             argc = i;
         }
-    g_autofree char *targets = NULL, *math = NULL, *emit = NULL;
+    g_autofree char *targets = NULL, *math = NULL, *emit = NULL, *language = NULL;
     gboolean no_libdevice = false;
     const GOptionEntry entries[] = {
         {"targets", 0, 0, G_OPTION_ARG_FILENAME, &targets, "What to compile for", "LIST"},
@@ -51,6 +51,8 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "The output", "FILE"},
         {"dependency-flag", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->dependency_flags,
          "A flag that has clang write a dependency file", "FLAG"},
+        {"language", 0, 0, G_OPTION_ARG_FILENAME, &language, "c, cuda or hip", "NAME"},
+        {"relocatable", 0, 0, G_OPTION_ARG_NONE, &options->is_relocatable, "As nvcc's -rdc", NULL},
         {"math", 0, 0, G_OPTION_ARG_FILENAME, &math, "default, fast or portable", "MODE"},
         {"no-libdevice", 0, 0, G_OPTION_ARG_NONE, &no_libdevice, "Use libclc", NULL},
         {"remarks", 0, 0, G_OPTION_ARG_NONE, &options->remarks, "Say what is slow on a CPU", NULL},
@@ -69,14 +71,17 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
     if (argc != 2)
         return wc_fail("warpc-compiler is run by the warpc command");
 
-    unsigned math_choice, emit_choice;
-    if (choose("--math", math, wc_math_names, &math_choice) ||
+    unsigned math_choice, emit_choice, language_choice;
+    if (choose("--language", language, (const char *[]){"c", "cuda", "hip", NULL},
+               &language_choice) ||
+        choose("--math", math, wc_math_names, &math_choice) ||
         choose("--emit", emit, (const char *[]){"code", "ir", "ptx", "amdgcn", NULL},
                &emit_choice) ||
         wc_parse_targets(targets ? targets : "cpu,sm_75", &options->targets))
         return WC_FAILED;
     options->meaning = (struct wc_meaning){.math = math_choice, .no_libdevice = no_libdevice};
     options->emit = emit_choice;
+    options->language = language_choice;
     read_clang_flags(options);
     return WC_OK;
 }

@@ -10,6 +10,8 @@
 
 enum wc_emit { WC_EMIT_CODE, WC_EMIT_IR, WC_EMIT_PTX, WC_EMIT_AMDGCN };
 
+enum wc_language { WC_LANGUAGE_C, WC_LANGUAGE_CUDA, WC_LANGUAGE_HIP };
+
 struct wc_options {
     GPtrArray *targets; /* struct wc_target, each once */
     char **sources;     /* lists of words end in NULL, or are NULL */
@@ -20,6 +22,8 @@ struct wc_options {
     char *kernel;
     gboolean describe, link;
     struct wc_meaning meaning; /* for the C front end to record: later steps ask the module */
+    enum wc_language language;
+    gboolean is_relocatable; /* CUDA's device code may use other files', and they its */
     enum wc_emit emit;
     gboolean remarks;
     gboolean check;

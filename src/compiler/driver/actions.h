@@ -3,6 +3,7 @@
 #ifndef WC_COMPILER_ACTIONS_H
 #define WC_COMPILER_ACTIONS_H
 
+#include "compiler/front/c/front_end.h"
 #include "compiler/options.h"
 #include "support/status.h"
 
@@ -20,5 +21,8 @@ wc_status wc_make_from_ptx(const struct wc_options *options);
 wc_status wc_list_ptx_coverage(const struct wc_options *options);
 /* Passes, on textual IR. */
 wc_status wc_run_passes(const struct wc_options *options);
+
+/* With the front end of the options' language. */
+wc_status wc_parse_file(const struct wc_options *options, const char *path, wc_source **source);
 
 #endif

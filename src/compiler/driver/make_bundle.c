@@ -2,7 +2,6 @@
 #include "compiler/driver/actions.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/native.h"
-#include "compiler/front/c/front_end.h"
 #include "compiler/ir/module.h"
 #include "compiler/recorded_options.h"
 #include "support/files.h"
@@ -25,7 +24,7 @@ wc_status wc_write_bundle(const struct wc_options *options, wc_program *program)
 static wc_status add_source(const struct wc_options *options, const char *path, GPtrArray *parts)
 {
     g_autoptr(wc_source) source = NULL;
-    WC_TRY(wc_parse_source(options, path, &source));
+    WC_TRY(wc_parse_file(options, path, &source));
     g_ptr_array_add(parts, g_steal_pointer(&source->program));
     return WC_OK;
 }

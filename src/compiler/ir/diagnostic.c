@@ -61,6 +61,25 @@ struct wc_location wc_location_of(LLVMValueRef value)
 }
 
 /* A static local is FUNCTION.NAME, and a function's copies are NAME.SUFFIX. */
+/* From the C++ library, which LLVM has loaded anyway. */
+char *demangle(const char *name, char *buffer, size_t *length,
+               int *status) __asm__("__cxa_demangle");
+
+/* A C++ name with its scopes and template arguments, but no result or parameters. */
+static const char *demangled(const char *symbol)
+{
+    static GRegex *signature;
+    if (!signature)
+        signature =
+            g_regex_new("^void |\\(anonymous namespace\\)::|(\\((?:[^()]|(?1))*\\))( const)?$",
+                        G_REGEX_RAW, 0, NULL);
+    g_autofree char *full =
+        g_str_has_prefix(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
+    g_autofree char *name =
+        full ? g_regex_replace_literal(signature, full, -1, 0, "", 0, NULL) : NULL;
+    return g_intern_string(name ? name : symbol);
+}
+
 const char *wc_source_name(LLVMValueRef global)
 {
     const char *name = wc_name(global);
@@ -70,7 +89,7 @@ const char *wc_source_name(LLVMValueRef global)
     if (dot && !LLVMIsAFunction(global) && !g_ascii_isdigit(dot[1]))
         name = dot + 1;
     g_autofree char *copy = g_strndup(name, strcspn(name, "."));
-    return g_intern_string(copy);
+    return demangled(copy);
 }
 
 G_GNUC_PRINTF(4, 0)

@@ -26,6 +26,7 @@ wc_status wc_write_module_text(LLVMModuleRef module, const char *path);
 
 /* Does nothing if the module lacks the flag. */
 void wc_change_module_flag(LLVMModuleRef module, const char *key, unsigned value);
+void wc_drop_module_flag(LLVMModuleRef module, const char *key);
 
 /* x86-64 code reaches only 2 GiB of data. This replaces a large variable of zeros by one that lies
  * after all others and has a 64-bit address. Returns the variable, replaced or not. */

@@ -55,7 +55,8 @@ static void keep_linkage_simple(LLVMValueRef global)
 
 static void classify_function(const wc_source *source, LLVMValueRef function, LLVMModuleRef library)
 {
-    if (LLVMGetIntrinsicID(function) || g_str_has_prefix(wc_name(function), WC_HOST_PREFIX))
+    if (LLVMGetIntrinsicID(function) || wc_op_of(function) ||
+        g_str_has_prefix(wc_name(function), WC_HOST_PREFIX))
         return;
     bool is_marked = wc_mark_of(source, function) == WC_MARK_DEVICE;
     /* The host's intrinsics are partly plain vector code, and mostly its own instructions. */

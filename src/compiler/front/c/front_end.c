@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A unit's id is a hash: equal inputs give equal bytes, and only equal objects give equal ids. */
-static void add_unit(const wc_source *source)
+void wc_add_unit(const wc_source *source)
 {
     g_autoptr(GBytes) bitcode = wc_bitcode(source->host);
     g_autofree char *flags = wc_options_text(source->options);
@@ -27,15 +27,21 @@ static void free_mark(void *data)
     g_free(mark);
 }
 
-wc_status wc_parse_source(const struct wc_options *options, const char *path, wc_source **result)
+wc_source *wc_source_new(const struct wc_options *options, const char *path)
 {
-    wc_source *source = *result = g_new(wc_source, 1);
+    wc_source *source = g_new(wc_source, 1);
     *source = (wc_source){.options = options,
                           .path = path,
                           .program = wc_program_new(),
                           .marks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_mark),
                           .kernels = g_ptr_array_new(),
                           .variables = g_ptr_array_new()};
+    return source;
+}
+
+wc_status wc_parse_source(const struct wc_options *options, const char *path, wc_source **result)
+{
+    wc_source *source = *result = wc_source_new(options, path);
     WC_TRY(wc_read_host_ir(source, WC_FOR_DEVICE) || wc_read_marks(source));
     if (g_hash_table_size(source->marks) || wc_may_have_unseen_marks(source))
         WC_TRY(wc_read_declarations(source));
@@ -52,7 +58,7 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
     wc_unwrap_accesses(source->host);
     WC_TRY(wc_check_host_uses(source));
     wc_record_meaning(source->program->module, options->meaning);
-    add_unit(source);
+    wc_add_unit(source);
     return WC_OK;
 }
 

@@ -118,7 +118,7 @@ static wc_status refuse_marks_on_locals(LLVMModuleRef module)
     return status;
 }
 
-static void list_definitions(wc_source *source)
+void wc_list_definitions(wc_source *source)
 {
     WC_EACH_FUNCTION(function, source->host)
         if (wc_mark_of(source, function) == WC_MARK_KERNEL && !LLVMIsDeclaration(function)) {
@@ -150,7 +150,7 @@ wc_status wc_read_marks(wc_source *source)
     for (int i = 0; i < LLVMGetNumOperands(annotations); i++)
         status |= read_annotation(source, LLVMGetOperand(annotations, i));
     wc_remove_annotations(source);
-    list_definitions(source);
+    wc_list_definitions(source);
     return status;
 }
 

@@ -16,7 +16,7 @@ static struct wc_parameter *parameter_at(const struct wc_kernel *kernel, unsigne
     return &g_array_index(kernel->parameters, struct wc_parameter, index);
 }
 
-static wc_status lay_out(struct wc_mark *mark)
+wc_status wc_lay_out_parameters(struct wc_mark *mark)
 {
     struct wc_kernel *kernel = mark->kernel;
     uint64_t end = 0;
@@ -79,7 +79,7 @@ static bool has_usual_abi(LLVMValueRef function)
 
 wc_status wc_match_parameters(wc_source *source, struct wc_mark *mark)
 {
-    WC_TRY(lay_out(mark));
+    WC_TRY(wc_lay_out_parameters(mark));
     const struct wc_kernel *kernel = mark->kernel;
     LLVMValueRef function = LLVMGetNamedFunction(source->host, mark->ir_name), previous = NULL;
     if (!has_usual_abi(function))

@@ -29,6 +29,10 @@ struct wc_mark {
     GArray *pieces;           /* of a kernel: one for each argument */
 };
 
+wc_source *wc_source_new(const struct wc_options *options, const char *path);
+/* Gives the program its unit, whose id is a hash of source->host. */
+void wc_add_unit(const wc_source *source);
+
 enum wc_mark_kind wc_mark_kind_named(const char *annotation);
 /* Finds or adds. */
 struct wc_mark *wc_mark_named(wc_source *source, const char *ir_name);
@@ -43,6 +47,8 @@ wc_status wc_compile_host_ir(const wc_source *source, const char *output);
 wc_status wc_compile_source(const wc_source *source, const char *output);
 /* marks.c: reads and removes the IR's annotations, and lists the kernels and variables. */
 wc_status wc_read_marks(wc_source *source);
+/* Its last step: adds to the program each marked kernel and variable that the file defines. */
+void wc_list_definitions(wc_source *source);
 void wc_remove_annotations(const wc_source *source);
 /* Whether the file includes <warpc/kernel.h> and uses a variable that it only declares. */
 bool wc_may_have_unseen_marks(const wc_source *source);
@@ -51,6 +57,7 @@ bool wc_may_have_unseen_marks(const wc_source *source);
 wc_status wc_read_declarations(wc_source *source);
 /* parameters.c: lays out a kernel's parameters, and matches them with the IR's arguments. */
 wc_status wc_match_parameters(wc_source *source, struct wc_mark *mark);
+wc_status wc_lay_out_parameters(struct wc_mark *mark);
 /* host_uses.c: refuses, or guards, the host's direct use of what lives on the device. */
 wc_status wc_check_host_uses(wc_source *source);
 /* device.c: makes source->program->module. */
@@ -62,6 +69,9 @@ void wc_describe_accesses(LLVMModuleRef module);
 void wc_unwrap_accesses(LLVMModuleRef module);
 /* stubs.c: turns kernels into launch stubs, and has the unit register itself. */
 void wc_make_stubs(wc_source *source);
+/* The second half, for stubs and shadows in the program's order. Returns the unit. */
+LLVMValueRef wc_register_unit(const wc_source *source, const GPtrArray *stubs,
+                              const GPtrArray *shadows);
 
 /* parameters.c: the two ends of a launch. */
 LLVMValueRef wc_add_entry_function(LLVMValueRef body, const struct wc_mark *mark);

@@ -64,16 +64,13 @@ static LLVMValueRef pad(LLVMValueRef shadow)
     return wc_place_if_large(wc_replace_global(shadow, LLVMTypeOf(value), value, 0));
 }
 
-static LLVMValueRef describe_unit(const wc_source *source)
+static LLVMValueRef describe_unit(const wc_source *source, const GPtrArray *stubs,
+                                  const GPtrArray *variables)
 {
     LLVMModuleRef host = source->host;
     LLVMTypeRef pointer = wc_pointer_type();
-    g_autoptr(GPtrArray) stubs = g_ptr_array_new();
     g_autoptr(GPtrArray) shadows = g_ptr_array_new();
-    WC_EACH_ITEM(struct wc_mark *, mark, source->kernels)
-        g_ptr_array_add(stubs, LLVMGetNamedFunction(host, mark->ir_name));
-    WC_EACH_ITEM(struct wc_mark *, mark, source->variables) {
-        LLVMValueRef shadow = LLVMGetNamedGlobal(host, mark->ir_name);
+    WC_EACH_ITEM(LLVMValueRef, shadow, variables) {
         uint64_t size_bytes = wc_size_bytes(host, LLVMGlobalGetValueType(shadow));
         g_ptr_array_add(shadows, wc_struct(WC_VALUES(pad(shadow), wc_int(64, size_bytes))));
     }
@@ -107,14 +104,27 @@ static void refer_to_imports(const wc_source *source)
                        wc_add_array(source->host, "warpc.imports", wc_pointer_type(), imports));
 }
 
-void wc_make_stubs(wc_source *source)
+LLVMValueRef wc_register_unit(const wc_source *source, const GPtrArray *stubs,
+                              const GPtrArray *shadows)
 {
-    LLVMValueRef unit = wc_add_constant(source->host, "warpc.unit", describe_unit(source));
+    LLVMValueRef unit =
+        wc_add_constant(source->host, "warpc.unit", describe_unit(source, stubs, shadows));
     LLVMSetGlobalConstant(unit, false);
-    WC_EACH_ITEM(struct wc_mark *, mark, source->kernels)
-        make_stub(LLVMGetNamedFunction(source->host, mark->ir_name), mark, unit, mark_index);
     call_from_list(unit, "llvm.global_ctors", "warpc_register_unit_");
     call_from_list(unit, "llvm.global_dtors", "warpc_unregister_unit_");
+    return unit;
+}
+
+void wc_make_stubs(wc_source *source)
+{
+    g_autoptr(GPtrArray) stubs = g_ptr_array_new(), shadows = g_ptr_array_new();
+    WC_EACH_ITEM(struct wc_mark *, mark, source->kernels)
+        g_ptr_array_add(stubs, LLVMGetNamedFunction(source->host, mark->ir_name));
+    WC_EACH_ITEM(struct wc_mark *, mark, source->variables)
+        g_ptr_array_add(shadows, LLVMGetNamedGlobal(source->host, mark->ir_name));
+    LLVMValueRef unit = wc_register_unit(source, stubs, shadows);
+    WC_EACH_ITEM(struct wc_mark *, mark, source->kernels)
+        make_stub(stubs->pdata[mark_index], mark, unit, mark_index);
     refer_to_imports(source);
     /* Even at -O0, so that what only kernels use costs the host nothing. */
     wc_optimise(source->host, NULL, "globaldce");

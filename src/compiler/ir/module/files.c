@@ -40,16 +40,29 @@ wc_status wc_write_module_text(LLVMModuleRef module, const char *path)
     return status;
 }
 
-void wc_change_module_flag(LLVMModuleRef module, const char *key, unsigned value)
+enum { KEY = 1, VALUE };
+
+static void change_flag(LLVMModuleRef module, const char *key, unsigned part, LLVMMetadataRef to)
 {
-    enum { KEY = 1, VALUE };
     unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.module.flags");
     g_autofree LLVMValueRef *flags = g_new(LLVMValueRef, count);
     LLVMGetNamedMetadataOperands(module, "llvm.module.flags", flags);
     LLVMMetadataRef wanted = LLVMMDStringInContext2(wc_context(), key, strlen(key));
     for (unsigned i = 0; i < count; i++)
         if (LLVMValueAsMetadata(LLVMGetOperand(flags[i], KEY)) == wanted)
-            LLVMReplaceMDNodeOperandWith(flags[i], VALUE, LLVMValueAsMetadata(wc_int(32, value)));
+            LLVMReplaceMDNodeOperandWith(flags[i], part, to);
+}
+
+void wc_change_module_flag(LLVMModuleRef module, const char *key, unsigned value)
+{
+    change_flag(module, key, VALUE, LLVMValueAsMetadata(wc_int(32, value)));
+}
+
+/* LLVM-C cannot remove a flag, but one with another key means nothing. */
+void wc_drop_module_flag(LLVMModuleRef module, const char *key)
+{
+    g_autofree char *other = g_strconcat("dropped.", key, NULL);
+    change_flag(module, key, KEY, LLVMMDStringInContext2(wc_context(), other, strlen(other)));
 }
 
 wc_status wc_verify(LLVMModuleRef module, const char *stage)

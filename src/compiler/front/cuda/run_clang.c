@@ -1,0 +1,84 @@
+/* Runs clang on one side of a CUDA or HIP file, with none of a vendor's files. */
+#include "compiler/front/cuda/steps.h"
+#include "compiler/ir/module.h"
+#include "compiler/target.h"
+#include "support/files.h"
+#include "support/process.h"
+
+/* Before the user's flags, which may overrule them. nvcc accepts all of this. */
+static const char *const lenient_flags[] = {"-Wno-c++11-narrowing",
+                                            "-Wno-reserved-user-defined-literal",
+                                            "-Wno-register",
+                                            "-Wno-missing-template-arg-list-after-template-kw",
+                                            "-Wno-invalid-specialization",
+                                            "-Wno-invalid-constexpr",
+                                            "-Wno-vla-cxx-extension",
+                                            "-Wno-unknown-cuda-version",
+                                            "-fno-strict-return",
+                                            "-fgpu-defer-diag",
+                                            NULL};
+
+/* One device IR serves every target, so the source sees the oldest chip that is named. */
+static unsigned oldest_nvidia_arch(const struct wc_options *options)
+{
+    enum { OLDEST = 75, NEWEST_DESCRIBED = 90 };
+    unsigned oldest = 0;
+    WC_EACH_ITEM(const struct wc_target *, target, options->targets)
+        if (target->backend->kind == WARPC_TARGET_NVIDIA && (!oldest || target->arch < oldest))
+            oldest = target->arch;
+    return CLAMP(oldest, OLDEST, NEWEST_DESCRIBED);
+}
+
+static void add_device_flags(GPtrArray *command)
+{
+    /* Device code is optimised whatever the host's is, and CUDA programs pun types freely. printf
+     * stays an ordinary call. The host's side gives the warnings. */
+    wc_command_add(command, "--cuda-device-only", "--cuda-feature=+ptx80", "-O2",
+                   "-fno-strict-aliasing", "-fno-builtin-printf", "-Rpass=^$", "-w", NULL);
+}
+
+static wc_status add_host_flags(GPtrArray *command, const struct wc_options *options)
+{
+    /* clang says which stub is which kernel only if there is device code to embed. */
+    g_autofree char *nothing = wc_scratch_path(options, "nothing");
+    g_autoptr(GBytes) empty = g_bytes_new(NULL, 0);
+    wc_command_add(command, "--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                   nothing, NULL);
+    wc_command_add_all(command, options->dependency_flags);
+    if (options->check && !options->has_debug_info)
+        wc_command_add(command, "-gline-tables-only", NULL);
+    return wc_write_bytes(nothing, empty);
+}
+
+wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
+{
+    const struct wc_options *options = source->options;
+    g_autofree char *bitcode = wc_scratch_path(options, "parsed.bc");
+    g_autofree char *headers = wc_installed_path("include/warpc/cuda");
+    g_autofree char *first_header = g_build_filename(headers, "cuda_runtime.h", NULL);
+    g_autofree char *arch = g_strdup_printf("--cuda-gpu-arch=sm_%u", oldest_nvidia_arch(options));
+    g_autofree char *no_toolkit = g_strconcat("--cuda-path=", options->scratch, NULL);
+    g_autoptr(GPtrArray) command = wc_command(WC_CLANG, "-Qunused-arguments", NULL);
+    wc_command_add_all(command, (char **)lenient_flags);
+    wc_command_add(command, "-isystem", headers, "-include", first_header, "-D__CUDACC__", NULL);
+    if (options->language == WC_LANGUAGE_HIP)
+        wc_command_add(command, "-D__HIPCC__", "-D__HIP_PLATFORM_NVIDIA__", NULL);
+    if (options->is_relocatable)
+        wc_command_add(command, "-D__CUDACC_RDC__", NULL);
+    wc_command_add_all(command, options->clang_flags);
+
+    /* Without a version, the host's side would get an older way to launch. */
+    wc_command_add(command, "-nocudainc", "-nocudalib", "-fuse-cuid=none", no_toolkit, arch,
+                   "-Xclang", "-target-sdk-version=12.8", "-emit-llvm", "-Xclang",
+                   "-disable-llvm-passes", NULL);
+    if (!options->has_debug_info)
+        wc_command_add(command, "-fdebug-compilation-dir=.", NULL);
+    if (options->check)
+        wc_command_add(command, "-fno-discard-value-names", NULL);
+    if (side == WC_FOR_DEVICE)
+        add_device_flags(command);
+    else
+        WC_TRY(add_host_flags(command, options));
+    wc_command_add(command, "-c", "-o", bitcode, "-x", "cuda", source->path, NULL);
+    return wc_run(command) || wc_read_module(bitcode, &source->host);
+}

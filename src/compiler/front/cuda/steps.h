@@ -1,0 +1,13 @@
+/* The steps of the CUDA front end that the C front end lacks. */
+#ifndef WC_COMPILER_CUDA_STEPS_H
+#define WC_COMPILER_CUDA_STEPS_H
+
+#include "compiler/front/c/steps.h"
+#include "compiler/front/cuda/cuda.h"
+
+/* run_clang.c: sets source->host to the IR of one side. */
+wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side);
+/* device_marks.c: turns the device side's address spaces and calling conventions into marks. */
+wc_status wc_read_cuda_marks(wc_source *source);
+
+#endif
