@@ -1,6 +1,8 @@
 # The libraries that `warpc exec` puts in place of NVIDIA's. Each needs that library's header.
 set(folder ${WARPC_PRIVATE_DIR}/exec)
 file(MAKE_DIRECTORY ${folder})
+# They need the runtime that they were built with, even in a program that names another installation's.
+file(CREATE_LINK ../../libwarpc.so.0 ${folder}/libwarpc.so.0 SYMBOLIC)
 
 # wc_add_dropin(TARGET BINDINGS LIBRARY_NAME VERSION_MACRO OLDEST_VERSION)
 # Its sources are common/ and the folder that is named like the bindings.
@@ -19,14 +21,15 @@ function(wc_add_dropin target bindings name macro oldest)
     set(exports ${CMAKE_CURRENT_SOURCE_DIR}/common/exports.map)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS common/*.c ${bindings}/*.c)
     add_library(${target} SHARED ${sources})
-    target_link_libraries(${target} PRIVATE wc_runtime wc_bindings_${bindings})
+    target_link_libraries(${target} PRIVATE warpc_library wc_bundle wc_bindings_${bindings})
     # An implementation whose name matches no function of the header has no prototype.
     target_compile_options(${target} PRIVATE
         -Werror=missing-prototypes -Wno-deprecated-declarations -fno-semantic-interposition)
     target_link_options(${target} PRIVATE
-        LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic-functions)
+        LINKER:--version-script=${exports},--no-undefined,-z,nodelete,-Bsymbolic-functions)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION 1
-                          LIBRARY_OUTPUT_DIRECTORY ${folder} LINK_DEPENDS ${exports})
+                          LIBRARY_OUTPUT_DIRECTORY ${folder} LINK_DEPENDS ${exports}
+                          BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../..)
 endfunction()
 
 wc_add_dropin(wc_libcuda cuda cuda CUDA_VERSION 13000)

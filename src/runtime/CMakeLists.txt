@@ -1,4 +1,4 @@
-# The objects are a library of their own, for whatever is built on the runtime with its own state.
+# The objects are a library of their own, for the tests that reach into the runtime.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.S)
 add_library(wc_runtime OBJECT ${sources})
 set_target_properties(wc_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -12,7 +12,7 @@ target_link_libraries(warpc_library PRIVATE wc_runtime)
 target_include_directories(warpc_library INTERFACE
     $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 target_link_options(warpc_library PRIVATE
-    LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic-functions)
+    LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic)
 set_target_properties(warpc_library PROPERTIES
     OUTPUT_NAME warpc VERSION ${PROJECT_VERSION} SOVERSION 0
     LIBRARY_OUTPUT_DIRECTORY ${WARPC_LIB_DIR} LINK_DEPENDS ${exports})

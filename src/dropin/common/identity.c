@@ -1,8 +1,8 @@
-/* Picks the device behind both libraries. WARPC_ON and WARPC_CHECK play no part: they are the
- * program's. */
+/* Picks the device behind both libraries. WARPC_ON plays no part: it is the program's. */
 #include "dropin/common/identity.h"
 
 #include "runtime/check/check.h"
+#include "runtime/core/devices.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -31,13 +31,19 @@ void wc_say_unsupported(const char *function, _Atomic bool *has_said)
 
 static void choose_checking(void)
 {
-    wc_checking = getenv(WC_EXEC_CHECK_VARIABLE) && wc_check_start();
+    if (getenv(WC_EXEC_CHECK_VARIABLE) && !wc_checking)
+        wc_checking_for_libcuda = wc_check_start();
 }
 
-const warpc_device *wc_select_exec_device(void)
+static struct wc_device *select_device(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_checking);
+    if (getenv(WC_EXEC_CHECK_VARIABLE) && !wc_checking) {
+        wc_say("--check comes too late, as the program has allocated memory on the CPU: set "
+               "WARPC_CHECK=1");
+        return NULL;
+    }
     const char *id = getenv(WC_EXEC_VARIABLE);
     if (!id || !*id)
         id = "cpu";
@@ -51,10 +57,18 @@ const warpc_device *wc_select_exec_device(void)
     }
     const warpc_device *device = warpc_current_device();
     if (device->warp_size == 32)
-        return device;
+        return (struct wc_device *)device; /* which starts with it */
     wc_say("%s (%s) has %u lanes a warp, and PTX needs 32", device->id, device->arch,
            device->warp_size);
     return NULL;
+}
+
+struct wc_device *wc_open_exec_device(void)
+{
+    const struct wc_visit visit = wc_begin_visit(NULL);
+    struct wc_device *device = select_device();
+    wc_end_visit(&visit);
+    return device;
 }
 
 /* The domain and the function may be left out, and the domain has any number of digits. */

@@ -16,8 +16,8 @@
 extern const unsigned char wc_uuid[16];
 enum { WC_COMPUTE_MAJOR = 9, WC_COMPUTE_MINOR = 0, WC_PCI_BUS = 1, WC_DRIVER_VERSION = 13000 };
 
-/* Makes it this thread's device. If it is unusable, says why on stderr and returns NULL. */
-const warpc_device *wc_select_exec_device(void);
+/* If it is unusable, says why on stderr and returns NULL. */
+struct wc_device *wc_open_exec_device(void);
 bool wc_is_our_bus_id(const char *text);
 
 /* Prints a line on stderr. */

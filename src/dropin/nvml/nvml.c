@@ -4,6 +4,7 @@
 #include "nvml_api.h"
 
 #include "dropin/common/identity.h"
+#include "runtime/core/devices.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -51,9 +52,9 @@ static atomic_int init_count;
 
 nvmlReturn_t wc_nvml_nvml_init_v2(void)
 {
-    const warpc_device *selected = wc_select_exec_device();
+    const struct wc_device *selected = wc_open_exec_device();
     REQUIRE_ELSE(selected, NVML_ERROR_DRIVER_NOT_LOADED);
-    device = selected;
+    device = &selected->info;
     init_count++;
     return NVML_SUCCESS;
 }
@@ -268,8 +269,10 @@ nvmlReturn_t wc_nvml_device_get_memory_info(nvmlDevice_t handle, nvmlMemory_t *m
 {
     REQUIRE(handle == HANDLE && memory);
     size_t total = device->memory_bytes, available;
-    REQUIRE_ELSE(!warpc_select_device(device->id) && !warpc_memory_available(&available),
-                 NVML_ERROR_UNKNOWN);
+    const struct wc_visit visit = wc_begin_visit(NULL);
+    const bool is_known = !warpc_select_device(device->id) && !warpc_memory_available(&available);
+    wc_end_visit(&visit);
+    REQUIRE_ELSE(is_known, NVML_ERROR_UNKNOWN);
     available = available < total ? available : total;
     *memory = (nvmlMemory_t){.total = total, .free = available, .used = total - available};
     return NVML_SUCCESS;

@@ -156,7 +156,8 @@ warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, void **
         wc_set_unwritten(object);
     object->data =
         kind == WC_MEMORY_DEVICE ? storage.start : map(*start, size_bytes, PROT_READ | PROT_WRITE);
-    object->listed = (struct wc_heap_block){.start = object->start, .size_bytes = size_bytes};
+    object->listed =
+        (struct wc_heap_block){.start = object->start, .size_bytes = size_bytes, .kind = kind};
     if (object->data && wc_cpu_remember(&object->listed))
         return WARPC_SUCCESS;
     release(object);

@@ -49,8 +49,8 @@ struct wc_transfer {
     warpc_stream stream;
 };
 
-/* For what is built on the runtime: a copy or a fill as the API's calls make them. */
-warpc_status wc_run_transfer(struct wc_transfer *transfer);
+/* For the vendors' APIs, which check their own transfers and know no variable's host address. */
+warpc_status wc_run_transfer(const struct wc_transfer *transfer);
 
 /* Within the device's limits and the kernel's, and never empty. */
 struct wc_launch {
@@ -91,6 +91,9 @@ struct wc_backend {
     warpc_status (*available)(struct wc_context *context, size_t *bytes);
     /* True if it is none of the device's own kinds of memory, like malloc()'s or a stack. */
     bool (*is_ordinary)(struct wc_context *context, const void *pointer);
+    /* Describes the allocation that holds an address, if there is one. Only the CPU has this. */
+    bool (*find_allocation)(const void *pointer, void **start, size_t *bytes,
+                            enum wc_memory_kind *kind);
     /* Is done with an end that is ordinary memory when it returns. */
     warpc_status (*transfer)(struct wc_context *context, const struct wc_transfer *transfer);
 

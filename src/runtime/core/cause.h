@@ -41,7 +41,7 @@
 /* clang-format on */
 
 #define X(cause, number, name) WC_CAUSE_##cause = (number),
-enum wc_cause { WC_CAUSE_NONE /* the status says all that is known */, WC_CAUSES(X) };
+enum wc_cause { WC_CAUSE_NONE = 0 /* the status says all that is known */, WC_CAUSES(X) };
 #undef X
 
 #endif

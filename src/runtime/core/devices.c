@@ -15,7 +15,7 @@
 const struct wc_backend *const wc_backends[WC_BACKEND_COUNT] = {&wc_nvidia_backend, &wc_amd_backend,
                                                                 &wc_checking_backend};
 
-bool wc_checking;
+bool wc_checking, wc_checking_for_libcuda;
 
 struct choice {
     struct wc_device *device;
@@ -78,6 +78,12 @@ static const struct wc_backend *parse_id(const char *id, int *ordinal)
     return NULL;
 }
 
+static bool is_allowed(const struct wc_backend *backend)
+{
+    return !wc_checking || backend->is_host ||
+           (wc_checking_for_libcuda && backend == &wc_nvidia_backend);
+}
+
 /* A failure leaves the thread on the device that it had. */
 static warpc_status use(struct choice choice)
 {
@@ -85,7 +91,7 @@ static warpc_status use(struct choice choice)
     struct wc_context *context = NULL;
     if (device->info.problem)
         return wc_device_refuse(device);
-    if (wc_checking && !device->backend->is_host)
+    if (!is_allowed(device->backend))
         return wc_error(WARPC_ERROR_NO_DEVICE, "--check runs kernels on the CPU, not on %s",
                         device->id);
     if (choice.by_ordinal)
@@ -132,7 +138,7 @@ static warpc_status use_best(struct choice *choice)
     char passed_over[sizeof fallback.error] = "";
     warpc_status status = WARPC_ERROR_NO_DEVICE;
     for (size_t i = 0; i < WC_BACKEND_COUNT && status; i++) {
-        if (wc_checking ? !wc_backends[i]->is_host : wc_backends[i]->devices()->absent)
+        if (!is_allowed(wc_backends[i]) || wc_backends[i]->devices()->absent)
             continue;
         status = use_first_of(wc_backends[i], choice);
         if (status && !*passed_over)

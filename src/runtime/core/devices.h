@@ -9,6 +9,8 @@ enum { WC_BACKEND_COUNT = 3 };
 extern const struct wc_backend *const wc_backends[WC_BACKEND_COUNT];
 /* The process checks its kernels, so only the CPU may run them. */
 extern bool wc_checking;
+/* Only `warpc exec --check` asked for that, whose libcuda also runs kernels on the CPU. */
+extern bool wc_checking_for_libcuda;
 
 /* Names a zeroed device. The back end fills in the rest, or calls wc_device_set_problem(). */
 void wc_device_init(struct wc_device *device, const struct wc_backend *backend, int ordinal);

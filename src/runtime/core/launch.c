@@ -5,6 +5,7 @@
 #include "runtime/core/devices.h"
 #include "runtime/core/profile.h"
 #include "runtime/core/shape.h"
+#include "runtime/core/streams.h"
 #include "runtime/core/units.h"
 
 #include <dlfcn.h>
@@ -83,6 +84,7 @@ static warpc_status submit(struct wc_loaded_program *program, uint32_t kernel_in
     WC_TRY(wc_shape_launch(config, &launch));
     if (launch.grid[0] == 0)
         return WARPC_SUCCESS;
+    WC_TRY(wc_share(context, &launch.stream, WC_USE_TO_QUEUE));
     WC_TRY(translate_arguments(launch.function, arguments));
     if (wc_profiling)
         return wc_profile_launch(context, &launch);

@@ -65,7 +65,12 @@ void warpc_free(void *pointer)
     /* The memory may be the vendor's, and this the first call: have its driver open. */
     if (!wc_self.device)
         wc_use_default_device();
-    /* The CPU is asked first, as that needs no driver. */
+    /* A driver comes before the CPU if it is the thread's, as it may be warpc's own libcuda. */
+    if (wc_self.device && !wc_self.device->backend->is_host &&
+        wc_self.device->backend->free(pointer))
+        return;
+    if (wc_sharing && !wc_self.is_visiting && wc_sharing->free(pointer))
+        return;
     for (size_t i = WC_BACKEND_COUNT; i-- > 0;)
         if (wc_backends[i]->free(pointer))
             return;
@@ -130,6 +135,7 @@ static warpc_status start(struct wc_transfer *transfer, bool is_copy, struct wc_
     if (transfer->row_bytes == 0 || transfer->rows == 0)
         return transfer->blocking ? context->backend->stream_sync(context, NULL) : WARPC_SUCCESS;
 
+    WC_TRY(wc_share(context, &transfer->stream, WC_USE_TO_QUEUE));
     char *const shadow = transfer->to;
     void *from = (void *)transfer->from;
     enum wc_place to_place, from_place = WC_NO_VARIABLE;
@@ -163,9 +169,11 @@ static warpc_status run(struct wc_transfer *transfer, bool is_copy)
                       transfer->row_bytes, warpc_last_error());
 }
 
-warpc_status wc_run_transfer(struct wc_transfer *transfer)
+warpc_status wc_run_transfer(const struct wc_transfer *transfer)
 {
-    return run(transfer, transfer->from != NULL);
+    struct wc_context *context;
+    WC_TRY(wc_enter(&context));
+    return (wc_profiling ? wc_profile_transfer : context->backend->transfer)(context, transfer);
 }
 
 static warpc_status copy(void *to, size_t to_pitch, const void *from, size_t from_pitch,

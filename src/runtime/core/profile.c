@@ -74,8 +74,10 @@ static struct timing *take_oldest(void)
 {
     WC_HOLD(&profile_lock);
     struct timing *timing = outstanding;
-    if (timing)
-        DL_DELETE(outstanding, timing);
+    /* Another device's driver may be the API that is calling. */
+    if (!timing || (wc_self.is_visiting && timing->context->device != wc_self.device))
+        return NULL;
+    DL_DELETE(outstanding, timing);
     return timing;
 }
 

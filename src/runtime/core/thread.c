@@ -39,6 +39,26 @@ void wc_thread_release_at_exit(void)
     pthread_setspecific(exit_key, &wc_self);
 }
 
+struct wc_visit wc_begin_visit(struct wc_device *device)
+{
+    const struct wc_visit visit = {wc_self.device, wc_self.context, wc_self.error,
+                                   wc_self.is_visiting};
+    wc_self.device = device;
+    wc_self.context = NULL;
+    wc_self.error = NULL;
+    wc_self.cause = WC_CAUSE_NONE;
+    wc_self.is_visiting = true;
+    return visit;
+}
+
+void wc_end_visit(const struct wc_visit *visit)
+{
+    set_error(visit->error);
+    wc_self.device = visit->device;
+    wc_self.context = visit->context;
+    wc_self.is_visiting = visit->was_visiting;
+}
+
 void wc_record_cause(enum wc_cause cause, const char *format, ...)
 {
     char *error;

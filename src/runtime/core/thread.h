@@ -16,6 +16,7 @@ struct wc_thread {
     void (*release_runner)(void);
     char *error;         /* owned */
     enum wc_cause cause; /* of that error */
+    bool is_visiting;    /* in a call of a vendor's API that is built on the runtime */
     bool in_command;     /* running a CPU stream's work, so a wait would never end */
 };
 
@@ -25,6 +26,20 @@ extern _Thread_local struct wc_thread wc_self __attribute__((tls_model("initial-
 
 /* Has the owned members released when this thread ends. */
 void wc_thread_release_at_exit(void);
+
+/* Such an API shares the runtime with the program. For the time of each of its calls it sets aside
+ * the thread's device and last error, and so never works on what the program has selected: that may
+ * be the NVIDIA back end, on top of this very API. */
+struct wc_visit {
+    struct wc_device *device;
+    struct wc_context *context;
+    char *error;
+    bool was_visiting;
+};
+
+/* `device` is NULL if the call will select one. */
+struct wc_visit wc_begin_visit(struct wc_device *device);
+void wc_end_visit(const struct wc_visit *visit);
 
 /* Records the sentence for warpc_last_error(), which may be among the arguments. */
 #define wc_record_error(...) wc_record_cause(WC_CAUSE_NONE, __VA_ARGS__)

@@ -109,6 +109,7 @@ const struct wc_backend wc_cpu_backend = {
     .free = wc_cpu_free,
     .available = wc_cpu_available,
     .is_ordinary = wc_cpu_is_ordinary,
+    .find_allocation = wc_cpu_find_allocation,
     .transfer = wc_cpu_transfer,
     .sync = sync_device,
     .report = report,

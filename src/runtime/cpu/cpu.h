@@ -31,6 +31,8 @@ warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, 
                           void **pointer);
 bool wc_cpu_free(void *pointer);
 warpc_status wc_cpu_available(struct wc_context *context, size_t *bytes);
+bool wc_cpu_find_allocation(const void *pointer, void **start, size_t *bytes,
+                            enum wc_memory_kind *kind);
 bool wc_cpu_is_ordinary(struct wc_context *context, const void *pointer);
 warpc_status wc_cpu_transfer(struct wc_context *context, const struct wc_transfer *transfer);
 /* Lists a block as an allocation. The caller keeps it until it has had it back, by its start. */

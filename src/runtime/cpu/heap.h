@@ -3,12 +3,12 @@
 #ifndef WC_RUNTIME_CPU_HEAP_H
 #define WC_RUNTIME_CPU_HEAP_H
 
-#include <stddef.h>
-#include <warpc/runtime.h>
+#include "runtime/core/backend.h"
 
 struct wc_heap_block {
     char *start;
     size_t size_bytes;
+    enum wc_memory_kind kind; /* for whoever lists it */
 
     /* The heap's own. With neither, the block is AddressSanitizer's. */
     struct wc_extent *extent;   /* a small block's */

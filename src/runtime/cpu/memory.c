@@ -50,11 +50,11 @@ warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, 
                           void **pointer)
 {
     (void)context;
-    (void)kind;
     struct wc_heap_block *allocation = calloc(1, sizeof *allocation);
     if (!allocation)
         return wc_out_of_host_memory();
     warpc_status status = wc_heap_alloc(bytes, allocation);
+    allocation->kind = kind;
     if (!status && !wc_cpu_remember(allocation)) {
         wc_heap_free(allocation);
         status = wc_out_of_host_memory();
@@ -100,6 +100,19 @@ bool wc_cpu_is_ordinary(struct wc_context *context, const void *pointer)
     (void)context;
     WC_HOLD(&allocations_lock);
     return !allocation_at(pointer);
+}
+
+bool wc_cpu_find_allocation(const void *pointer, void **start, size_t *bytes,
+                            enum wc_memory_kind *kind)
+{
+    WC_HOLD(&allocations_lock);
+    const struct wc_heap_block *allocation = allocation_at(pointer);
+    if (allocation) {
+        *start = allocation->start;
+        *bytes = allocation->size_bytes;
+        *kind = allocation->kind;
+    }
+    return allocation;
 }
 
 static size_t span_bytes(const struct wc_transfer *transfer, size_t pitch_bytes)

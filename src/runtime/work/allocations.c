@@ -29,9 +29,27 @@ struct wc_allocation *wc_allocation_across(uintptr_t start, size_t size_bytes)
     return found ? *found : NULL;
 }
 
+/* Memory from <warpc.h> becomes known when it is first used. */
+static struct wc_allocation *adopt(uintptr_t address)
+{
+    static const enum wc_origin origins[] = {[WC_MEMORY_DEVICE] = WC_ORIGIN_DEVICE,
+                                             [WC_MEMORY_PINNED] = WC_ORIGIN_PINNED,
+                                             [WC_MEMORY_MANAGED] = WC_ORIGIN_MANAGED};
+    const struct wc_backend *backend = wc_api_device->backend;
+    void *start;
+    size_t bytes;
+    enum wc_memory_kind kind;
+    if (!backend->find_allocation ||
+        !backend->find_allocation((void *)address, &start, &bytes, &kind) ||
+        wc_list_has(&retired, start))
+        return NULL;
+    return wc_record_allocation(NULL, origins[kind], start, bytes);
+}
+
 struct wc_allocation *wc_allocation_of(uintptr_t start, size_t size_bytes)
 {
     struct wc_allocation *found = wc_allocation_across(start, 1);
+    found = found ? found : adopt(start);
     return found && size_bytes <= found->size_bytes - (start - found->start) ? found : NULL;
 }
 

@@ -105,12 +105,21 @@ static struct wc_object *look_up(const void *handle)
 void *wc_object_find(const void *handle, unsigned kind)
 {
     struct wc_object *object = look_up(handle);
-    return object && object->kind == kind ? object : NULL;
+    if (!object)
+        return wc_adopt((void *)handle, kind);
+    return object->kind == kind ? object : NULL;
 }
 
 bool wc_object_exists(const void *handle)
 {
     return look_up(handle);
+}
+
+void wc_object_rename(struct wc_object *object, void *handle)
+{
+    HASH_DEL(objects, object);
+    object->handle = handle;
+    HASH_ADD_PTR(objects, handle, object);
 }
 
 void wc_object_destroy(void *object)

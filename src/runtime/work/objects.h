@@ -90,6 +90,8 @@ void *wc_object_new(size_t bytes, unsigned kind, struct wc_api_context *context,
 /* NULL if the handle is not one of that kind. */
 void *wc_object_find(const void *handle, unsigned kind);
 bool wc_object_exists(const void *handle);
+/* Gives it the handle of what it stands for. */
+void wc_object_rename(struct wc_object *object, void *handle);
 /* Accepts NULL. */
 void wc_object_destroy(void *object);
 unsigned long long wc_object_id(const void *object);
@@ -109,6 +111,12 @@ struct wc_api_context {
 };
 
 extern struct wc_list wc_api_contexts;
+
+/* sharing.c */
+/* For a context that is about to become active. */
+void wc_start_sharing(void);
+/* Makes an object for a stream or an event from <warpc.h>. NULL if it is none of that kind. */
+void *wc_adopt(void *handle, unsigned kind);
 
 /* Threads */
 

@@ -23,7 +23,7 @@ static warpc_status catch_up(struct wc_api_stream *legacy)
     WC_EACH_ITEM(struct wc_api_stream, stream, legacy->object.context->streams) {
         if (stream->is_ahead_of_legacy)
             WC_TRY(follow(legacy, stream));
-        stream->is_ahead_of_legacy = false;
+        stream->is_ahead_of_legacy &= stream->is_shared;
     }
     return WARPC_SUCCESS;
 }
@@ -75,17 +75,24 @@ static void release(void *object)
     struct wc_api_stream *stream = object;
     wc_leave_capture(stream);
     wc_list_remove(&stream->object.context->streams, stream);
-    warpc_stream_destroy(stream->queue);
+    if (stream->queue != stream->object.handle)
+        warpc_stream_destroy(stream->queue);
     free(stream->hints);
+}
+
+struct wc_api_stream *wc_stream_new(struct wc_api_context *context, warpc_stream queue)
+{
+    struct wc_api_stream *stream = WC_NEW(stream, context, release);
+    stream->queue = queue;
+    wc_list_add(&context->streams, stream);
+    return stream;
 }
 
 warpc_status wc_stream_create(struct wc_api_context *context, struct wc_api_stream **stream)
 {
     warpc_stream queue;
     WC_TRY(warpc_stream_create(&queue));
-    *stream = WC_NEW(stream, context, release);
-    (*stream)->queue = queue;
-    wc_list_add(&context->streams, *stream);
+    *stream = wc_stream_new(context, queue);
     return WARPC_SUCCESS;
 }
 
@@ -122,6 +129,8 @@ warpc_status wc_stream_destroy(struct wc_api_stream *stream)
     warpc_status status = WARPC_SUCCESS;
     if (stream->is_ahead_of_legacy && !(status = wc_legacy_stream(stream->object.context, &legacy)))
         status = follow(legacy, stream);
+    if (stream->queue == stream->object.handle)
+        warpc_stream_destroy(stream->queue);
     wc_object_destroy(stream);
     return status;
 }
@@ -139,14 +148,28 @@ static void release_event(void *object)
 {
     struct wc_api_event *event = object;
     wc_list_clear(&event->frontier);
-    warpc_event_destroy(event->event);
+    if (event->event != event->object.handle)
+        warpc_event_destroy(event->event);
+}
+
+struct wc_api_event *wc_event_new(struct wc_api_context *context, warpc_event event)
+{
+    struct wc_api_event *made = WC_NEW(event, context, release_event);
+    made->event = event;
+    return made;
+}
+
+void wc_event_destroy(struct wc_api_event *event)
+{
+    if (event->event == event->object.handle)
+        warpc_event_destroy(event->event);
+    wc_object_destroy(event);
 }
 
 warpc_status wc_event_create(struct wc_api_context *context, struct wc_api_event **event)
 {
     warpc_event created;
     WC_TRY(warpc_event_create(&created));
-    *event = WC_NEW(event, context, release_event);
-    (*event)->event = created;
+    *event = wc_event_new(context, created);
     return WARPC_SUCCESS;
 }

@@ -14,6 +14,7 @@ struct wc_api_stream {
 
     /* How far a blocking stream and the legacy one have been ordered. */
     bool is_ahead_of_legacy;
+    bool is_shared; /* <warpc.h> queues work on it without the lock, so it may always be ahead */
     unsigned long long legacy_work_count;
 
     struct wc_capture *capture;
@@ -28,6 +29,11 @@ struct wc_api_event {
     struct wc_list frontier;
 };
 
+/* These two take the back end's handle. An object that is renamed to that handle only borrows it,
+ * and leaves it alone when its context goes. */
+struct wc_api_stream *wc_stream_new(struct wc_api_context *context, warpc_stream queue);
+struct wc_api_event *wc_event_new(struct wc_api_context *context, warpc_event event);
+
 warpc_status wc_stream_create(struct wc_api_context *context, struct wc_api_stream **stream);
 warpc_status wc_stream_destroy(struct wc_api_stream *stream);
 /* These two make the stream on first use. */
@@ -36,6 +42,7 @@ warpc_status wc_threads_stream(struct wc_api_context *context, struct wc_api_str
 /* For a thread that ends. */
 void wc_destroy_threads_streams(unsigned long long thread);
 warpc_status wc_event_create(struct wc_api_context *context, struct wc_api_event **event);
+void wc_event_destroy(struct wc_api_event *event);
 
 /* Precede new work on a stream that is not capturing, and a wait for any stream. */
 warpc_status wc_prepare_stream(struct wc_api_stream *stream);

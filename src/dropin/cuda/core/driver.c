@@ -1,6 +1,7 @@
 /* Starts the driver, begins each call, and names errors. */
 #include "dropin/cuda/core/driver.h"
 
+#include "runtime/core/streams.h"
 #include "runtime/work/streams.h"
 
 #include <ctype.h>
@@ -19,6 +20,7 @@ static atomic_bool last_asked_for_table;
 static void enter_child(void)
 {
     is_inherited = wc_exec_device;
+    wc_sharing = NULL;
 }
 
 static void leave_thread(void *caller)
@@ -28,8 +30,9 @@ static void leave_thread(void *caller)
     if (!leaving->has_own_stream || is_inherited)
         return;
     wc_lock_objects();
+    const struct wc_visit visit = wc_begin_visit(wc_api_device);
     wc_destroy_threads_streams(leaving->id);
-    wc_unlock_objects();
+    wc_end_call(&visit);
 }
 
 __attribute__((constructor)) static void watch_process(void)
@@ -50,17 +53,24 @@ static CUresult meet_thread(void)
     return CUDA_SUCCESS;
 }
 
-CUresult wc_begin_call(bool is_per_thread_variant)
+CUresult wc_begin_call(bool is_per_thread_variant, struct wc_visit *visit)
 {
     CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
     CU_REQUIRE_ELSE(!is_inherited, CUDA_ERROR_NOT_INITIALIZED);
     wc_lock_objects();
     atomic_store_explicit(&last_asked_for_table, false, memory_order_relaxed);
     wc_caller.is_per_thread_variant = is_per_thread_variant;
+    *visit = wc_begin_visit(wc_api_device);
     CUresult result = meet_thread();
     if (result)
-        wc_unlock_objects();
+        wc_end_call(visit);
     return result;
+}
+
+void wc_end_call(const struct wc_visit *visit)
+{
+    wc_end_visit(visit);
+    wc_unlock_objects();
 }
 
 bool wc_is_on_cpu(void)
@@ -112,8 +122,9 @@ CUresult wc_cu_driver_init(unsigned flags)
     CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
     wc_lock_objects();
     if (!has_tried && !is_hidden)
-        wc_exec_device = wc_select_exec_device();
-    wc_api_device = (struct wc_device *)wc_exec_device;
+        wc_api_device = wc_open_exec_device();
+    if (wc_api_device && !wc_exec_device)
+        wc_exec_device = &wc_api_device->info;
     has_tried = true;
     wc_unlock_objects();
     return wc_exec_device ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;

@@ -27,8 +27,9 @@
 /* NULL until cuInit() has succeeded. */
 extern const warpc_device *wc_exec_device;
 
-/* On success the lock is held. */
-CUresult wc_begin_call(bool is_per_thread_variant);
+/* On success the lock is held, and wc_end_call() must follow. */
+CUresult wc_begin_call(bool is_per_thread_variant, struct wc_visit *visit);
+void wc_end_call(const struct wc_visit *visit);
 #define WC_UNLOCKED(call) wc_result_of(WC_WITHOUT_LOCK(call))
 
 /* The first failure of a kernel. As on a GPU, it spoils every context until the process ends. */

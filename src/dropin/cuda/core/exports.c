@@ -14,10 +14,12 @@ struct binding {
 
 /* The functions that work before cuInit() use no object and take no lock, so callbacks may call
  * them. */
-static CUresult begin(const struct binding *binding, const char *name, _Atomic bool *has_said)
+static CUresult begin(const struct binding *binding, const char *name, _Atomic bool *has_said,
+                      struct wc_visit *visit)
 {
     if (binding->implementation)
-        return binding->needs_init ? wc_begin_call(binding->is_per_thread_variant) : CUDA_SUCCESS;
+        return binding->needs_init ? wc_begin_call(binding->is_per_thread_variant, visit)
+                                   : CUDA_SUCCESS;
     wc_say_unsupported(name, has_said);
     return CUDA_ERROR_NOT_SUPPORTED;
 }
@@ -26,10 +28,11 @@ static CUresult begin(const struct binding *binding, const char *name, _Atomic b
     type(name) parameters                                                                \
     {                                                                                    \
         static _Atomic bool has_said;                                                    \
-        CU_TRY(begin(&binding_of_##name, #name, &has_said));                             \
+        struct wc_visit visit;                                                           \
+        CU_TRY(begin(&binding_of_##name, #name, &has_said, &visit));                     \
         type returned = ((__typeof__(name) *)binding_of_##name.implementation)arguments; \
         if (binding_of_##name.needs_init)                                                \
-            wc_unlock_objects();                                                         \
+            wc_end_call(&visit);                                                         \
         return returned;                                                                 \
     }
 #include "cuda.def"

@@ -6,7 +6,7 @@ static unsigned primary_references;
 static void activate(struct wc_api_context *context)
 {
     static unsigned long long last_id;
-    wc_api_device->stops_at_fault = true;
+    wc_start_sharing();
     wc_has_had_context = context->is_active = true;
     context->id = ++last_id;
     context->cache_config = CU_FUNC_CACHE_PREFER_NONE;

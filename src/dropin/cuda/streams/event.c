@@ -15,7 +15,7 @@ CUresult wc_cu_event_create(CUevent *handle, unsigned flags)
 CUresult wc_cu_event_destroy_v2(CUevent handle)
 {
     CU_FIND(event, event, handle);
-    wc_object_destroy(event);
+    wc_event_destroy(event);
     return wc_fault;
 }
 WC_SAME_AS(wc_cu_event_destroy, wc_cu_event_destroy_v2);
