@@ -106,7 +106,6 @@ static void amd_set_llvm_options(LLVMModuleRef module)
 static const struct wc_pass passes[] = {
     WC_PASS(amd_set_llvm_options),
     WC_PASS(wc_keep_only_entries),
-    /* Before anything infers what memory a function touches. */
     /* Before anything infers what a function touches, as regrouping does. */
     WC_PASS(wc_expose_ordering),
     /* While barriers and warp operations are still calls. */

@@ -39,9 +39,23 @@ void wc_recognise_global_ids(LLVMValueRef function)
         }
 }
 
+/* Any other operation runs its definition for the reference tier, one lane at a time. */
+static bool has_own_lowering(enum wc_op op)
+{
+    static const bool lowered[WC_OP_COUNT] = {
+        [WC_OP_THREAD_ID] = true, [WC_OP_BLOCK_ID] = true,       [WC_OP_BLOCK_SIZE] = true,
+        [WC_OP_GRID_SIZE] = true, [WC_OP_GLOBAL_ID] = true,      [WC_OP_GLOBAL_SIZE] = true,
+        [WC_OP_LANE_ID] = true,   [WC_OP_DYNAMIC_SHARED] = true, [WC_OP_SHARED_START] = true,
+        [WC_OP_FENCE] = true,     [WC_OP_PRINTF] = true,         [WC_OP_NANOSECONDS] = true};
+    return lowered[op] || wc_op_traits(op) & WC_COOPERATES;
+}
+
 static bool calls_reference_tier(LLVMValueRef instruction)
 {
     LLVMValueRef callee = wc_callee(instruction);
+    if (wc_op_of(instruction))
+        return wc_op_of(instruction) != WC_OP_ASSERT_FAIL &&
+               !has_own_lowering(wc_op_of(instruction));
     return LLVMIsACallInst(instruction) &&
            (!callee || g_str_has_prefix(wc_name(callee), WC_LOCAL_PREFIX));
 }
