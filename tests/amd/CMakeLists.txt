@@ -1,7 +1,3 @@
-add_executable(amd_on_host on_host.c)
-target_link_libraries(amd_on_host PRIVATE wc_runtime)
-set_target_properties(amd_on_host PROPERTIES ENABLE_EXPORTS ON)
-
 # One processor of each kind: CDNA 2 and 3, and RDNA 2, 3 and 4.
 set(chips gfx90a gfx942 gfx1030 gfx1100 gfx1201)
 list(JOIN chips , targets)

@@ -107,6 +107,17 @@ LLVMValueRef wc_build_is_complete(LLVMBuilderRef builder, const struct wc_lockst
                          "");
 }
 
+void wc_build_yield(LLVMBuilderRef builder)
+{
+    build_operation(builder, WC_OP_BALLOT_AMONG, 32, WC_VALUES(wc_int(1, true), wc_int(32, 0)));
+}
+
+bool wc_is_yield(LLVMValueRef instruction)
+{
+    return wc_op_of(instruction) == WC_OP_BALLOT_AMONG &&
+           last_operand(instruction) == wc_int(32, 0);
+}
+
 void wc_drop_lane_masks(LLVMValueRef function, const struct wc_lockstep *lockstep)
 {
     WC_EACH_INSTRUCTION(call, function) {

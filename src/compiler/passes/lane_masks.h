@@ -18,6 +18,10 @@ LLVMValueRef wc_build_any_missing(LLVMBuilderRef builder, const struct wc_lockst
 LLVMValueRef wc_build_is_complete(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
                                   LLVMValueRef operation, LLVMValueRef members);
 
+/* A yield is a vote among no lanes. It lets the warp's other lanes run, but waits for none. */
+void wc_build_yield(LLVMBuilderRef builder);
+bool wc_is_yield(LLVMValueRef instruction);
+
 /* Once each meeting has its lanes, those that name them become plain shuffles and ballots. */
 void wc_drop_lane_masks(LLVMValueRef function, const struct wc_lockstep *lockstep);
 

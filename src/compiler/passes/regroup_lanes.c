@@ -245,8 +245,9 @@ static void add_escape(struct regrouper *r, LLVMValueRef meeting, LLVMValueRef s
 
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
     LLVMPositionBuilderAtEnd(r->builder, block);
+    LLVMValueRef members = wc_build_members(r->builder, r->lockstep, meeting);
     LLVMValueRef expected =
-        LLVMBuildAnd(r->builder, wc_build_members(r->builder, r->lockstep, meeting), entered, "");
+        wc_is_yield(meeting) ? entered : LLVMBuildAnd(r->builder, members, entered, "");
     wc_mark_unlikely(LLVMBuildCondBr(
         r->builder, wc_build_any_missing(r->builder, r->lockstep, expected), escape, together));
 }

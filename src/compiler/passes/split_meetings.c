@@ -2,7 +2,7 @@
  * matters only if those have work to do first: a meeting of their own, or an access that the
  * meeting orders. The answer holds whichever side of a branch the back end runs first. */
 #include "compiler/ir/vocabulary.h"
-#include "compiler/passes/regroup_lanes.h"
+#include "compiler/passes/lane_masks.h"
 
 enum work { MEETS = 1 << 0, ACCESSES = 1 << 1 };
 
@@ -131,10 +131,15 @@ GHashTable *wc_find_split_meetings(LLVMValueRef function, const struct wc_lockst
             is_split[i] |= elsewhere[i] || i == node->index;
     }
 
+    /* Lanes that have yielded may be missing anywhere past the entry. */
+    bool yields = false;
+    WC_EACH_INSTRUCTION(instruction, function)
+        yields |= wc_is_yield(instruction);
+
     GHashTable *meetings = g_hash_table_new(NULL, NULL);
     WC_EACH_ITEM(struct wc_node *, node, nodes)
         WC_EACH_IN_BLOCK(instruction, node->block)
-            if (is_split[node->index] && wc_is_meeting(instruction))
+            if (((yields && node->index) || is_split[node->index]) && wc_is_meeting(instruction))
                 g_hash_table_add(meetings, instruction);
     return meetings;
 }

@@ -30,9 +30,6 @@ enum wc_access_form wc_access_of(const wc_shapes *shapes, LLVMValueRef access);
 
 int64_t wc_element_bytes(LLVMValueRef access);
 
-/* spins.c: an access with which a loop may wait for another thread, or NULL. */
-LLVMValueRef wc_find_spin(LLVMValueRef region);
-
 /* widths.c: whether a kernel fills a tile whose rows have 8 to 15 elements. */
 bool wc_has_narrow_rows(LLVMValueRef function);
 /* widths.c: `most` is what the kernel's rows allow. */

@@ -1,7 +1,7 @@
 /* Lanes run in step, and warps one after another, so a thread that waits in a loop for another of
  * its block would wait for ever. A loop can only be waiting if it branches on what it polls. */
-#include "compiler/back/cpu/vector/analyse/analyse.h"
 #include "compiler/ir/flow.h"
+#include "compiler/ir/idioms.h"
 
 static bool is_inside(const wc_flow *flow, LLVMValueRef value, const struct wc_node *loop)
 {
@@ -102,23 +102,26 @@ static bool has_other_work(const wc_flow *flow, LLVMValueRef access, const struc
     return count > MOST_IDLE_INSTRUCTIONS || is_inside(flow, wc_accessed_pointer(access), loop);
 }
 
-static bool spins(const wc_flow *flow, LLVMValueRef access, const struct wc_node *node)
+const struct wc_node *wc_spinning_loop(const wc_flow *flow, LLVMValueRef access)
 {
+    if (!wc_may_poll(access))
+        return NULL;
+    const struct wc_node *node = wc_node_of(flow, LLVMGetInstructionParent(access));
     for (const struct wc_node *loop = node->loop; loop; loop = loop->outer) {
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         if (!(is_counted(flow, loop) && has_other_work(flow, access, loop)) &&
             !makes_progress(flow, access, loop) && steers(flow, access, loop, seen))
-            return true;
+            return loop;
     }
-    return false;
+    return NULL;
 }
 
-LLVMValueRef wc_find_spin(LLVMValueRef region)
+LLVMValueRef wc_find_spin(LLVMValueRef function)
 {
-    g_autoptr(wc_flow) flow = wc_flow_new(region);
+    g_autoptr(wc_flow) flow = wc_flow_new(function);
     WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
         WC_EACH_IN_BLOCK(instruction, node->block)
-            if (wc_may_poll(instruction) && spins(flow, instruction, node))
+            if (wc_spinning_loop(flow, instruction))
                 return instruction;
     return NULL;
 }
