@@ -2,8 +2,8 @@
 """Checks the code objects of a conformance suite that has been built in DIR.
 
 conformance.py metadata DIR CHIP...   check their metadata against the manifests
-conformance.py launch DIR CHIP        have the real HIP runtime, over tests/fake-kfd, load each bundle
-                                      as it is, find its variables and accept a launch of each kernel
+conformance.py launch DIR CHIP        have the real HIP runtime, over tests/fake-kfd, load each
+                                      bundle, find its variables and accept a launch of each kernel
 
 The exit status is 77 if WARPC_HIP_LIB does not name a folder with libamdhip64.
 """

@@ -67,7 +67,7 @@ static unsigned cut_condition(char *name)
     g_autofree char *word = g_strndup(start, end - start);
     for (unsigned i = 0; i < G_N_ELEMENTS(conditions); i++)
         if (is_listed(word, conditions[i])) {
-            memmove(start, end + 1, strlen(end));
+            memmove(start, end + 1, strlen(end + 1) + 1);
             return i;
         }
     return 0;
@@ -194,7 +194,9 @@ static void apply_op_sel(const struct statement *statement, const struct form *f
     unsigned count = list_modifier(statement, "op_sel", high);
     list_modifier(statement, "op_sel_hi", is_half);
     /* Except for the mixed instructions, the last item is the result's. */
-    const bool has_high_result = traits & MIXED ? traits & HIGH_RESULT : count && high[--count];
+    bool has_high_result = traits & HIGH_RESULT;
+    if (count && !(traits & MIXED))
+        has_high_result = high[--count];
     for (unsigned i = 0; i < calculation->source_count; i++) {
         struct field *source = &calculation->sources[i];
         if (traits & MIXED && is_half[i])

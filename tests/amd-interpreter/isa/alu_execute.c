@@ -4,7 +4,7 @@
 #include "isa/instruction.h"
 
 #define FOR_LANES(lane, lanes) \
-    for (size_t lane = (lanes)->first, end_ = (lanes)->end; lane < end_; lane++)
+    for (size_t lane = (lanes)->first, end_ = MIN((lanes)->end, MAX_LANES); lane < end_; lane++)
 
 /* Bits of the mode register, for float. Those for the other widths are two places higher. */
 enum { READS_SUBNORMALS = 1 << 4, WRITES_SUBNORMALS = 1 << 5 };

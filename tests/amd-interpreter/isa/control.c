@@ -24,7 +24,8 @@ static void trap(struct wave *wave, const struct instruction *instruction)
 
 /* Branches */
 
-enum { ALWAYS, IF_SCC, IF_VCC, IF_EXEC, TESTED = 3, IS_ZERO = 4 };
+enum { ALWAYS, IF_SCC, IF_VCC, IF_EXEC };
+enum { TESTED = 3, IS_ZERO = 4 };
 
 static void branch(struct wave *wave, const struct instruction *instruction)
 {

@@ -64,7 +64,7 @@ __extension__ static inline uint64_t narrow(double x, unsigned width)
     const uint64_t bits = width == 32 ? (union single){.value = (float)x}.bits
                                       : (union half){.value = (_Float16)x}.bits;
     if (isnan(x) && !(wide.u & QUIET_BIT))
-        return bits & ~(1U << (fraction_bits(width) - 1));
+        return bits & ~(UINT64_C(1) << (fraction_bits(width) - 1));
     return bits;
 }
 

@@ -90,7 +90,7 @@ void execute_arithmetic(struct wave *wave, const struct instruction *instruction
 /* atomics.c. A name is what follows global_atomic_ or ds_, without rtn_. Returns NULL if unknown.
  */
 const struct atomic *find_atomic(const char *name, unsigned *type);
-uint64_t apply_atomic(const struct atomic *, unsigned type, uint64_t old, uint64_t data,
+uint64_t apply_atomic(const struct atomic *atomic, unsigned type, uint64_t old, uint64_t data,
                       uint64_t other);
 
 #endif

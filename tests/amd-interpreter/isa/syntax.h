@@ -46,7 +46,8 @@ const char *modifier(const struct statement *statement, const char *name);
 int64_t number_modifier(const struct statement *statement, const char *name, int64_t otherwise);
 /* Reads a list, as in op_sel:[0,1,0], and returns its length. An absent one changes no item. */
 enum { MAX_ITEMS = 8 };
-unsigned list_modifier(const struct statement *, const char *name, uint8_t items[MAX_ITEMS]);
+unsigned list_modifier(const struct statement *statement, const char *name,
+                       uint8_t items[MAX_ITEMS]);
 
 /* All the bits of a register, a pair of them, or an integer. */
 static inline uint64_t operand_bits(const struct wave *wave, const struct operand *operand,

@@ -59,7 +59,8 @@ void free_wave(struct wave *wave);
 void arrive_at_barrier(struct wave *wave);
 
 /* Says what went wrong and where, and jumps to dispatch.stopped with the fault. */
-G_GNUC_PRINTF(3, 4) _Noreturn void stop(const struct wave *, enum fault, const char *format, ...);
+G_GNUC_PRINTF(3, 4)
+_Noreturn void stop(const struct wave *wave, enum fault fault, const char *format, ...);
 
 static inline uint64_t low_bits(unsigned count)
 {
