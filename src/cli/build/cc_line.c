@@ -43,7 +43,7 @@ static const struct flag_group {
            "--define-macro", "--include-directory", "--serialize-diagnostics", "-specs", "-A", "-F",
            "-iframework", "-iwithsysroot", "-isystem-after", "-cxx-isystem", "-imultilib",
            "-Xanalyzer", "-aux-info", "-dumpbase")},
-    {WC_ROLE_FLAG, PREFIX, NAMES("-ftime-trace=", "-foptimization-record-file=")},
+    {WC_ROLE_FLAG, PREFIX, NAMES("--config=", "-ftime-trace=", "-foptimization-record-file=")},
     {WC_ROLE_LINK_FLAG, BARE,
      NAMES("-shared", "-static", "-static-pie", "-pie", "-no-pie", "-rdynamic", "-r", "-s",
            "-nostdlib", "-nostartfiles", "-nodefaultlibs", "-nolibc", "-static-libgcc",

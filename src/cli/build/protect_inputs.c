@@ -24,7 +24,7 @@ static const char *const output_flags[] = {"-MF",
 
 struct build_files {
     GPtrArray *inputs, *outputs;
-    GPtrArray *linker_words; /* any of which may name a script */
+    GPtrArray *linker_words; /* any of which may name a script or an archive */
 };
 
 static void add_path(GPtrArray *paths, const char *path)
@@ -60,8 +60,23 @@ static void add_linker_words(const struct wc_argument *flag, bool *is_output,
 {
     g_auto(GStrv) words = g_strsplit_set(flag->value, ",=", -1);
     for (char **word = words; *word; word++) {
-        add_path(*is_output ? files->outputs : files->linker_words, *word + (**word == '@'));
-        *is_output = g_strv_contains(NAMES("-o", "-Map", "--Map", "--dependency-file"), *word);
+        add_path(*is_output                      ? files->outputs
+                 : g_str_has_suffix(*word, ".o") ? files->inputs
+                                                 : files->linker_words,
+                 *word + (**word == '@') + (g_str_has_prefix(*word, "-T") ? strlen("-T") : 0));
+        *is_output =
+            g_strv_contains(NAMES("-o", "--output", "-Map", "--Map", "--dependency-file"), *word);
+    }
+}
+
+static void add_library(const wc_cc_line *line, const char *name, GPtrArray *paths)
+{
+    WC_EACH_ARGUMENT(folder, line) {
+        if (g_strcmp0(folder->name, "-L") != 0)
+            continue;
+        g_ptr_array_add(paths, g_strdup_printf("%s/lib%s.a", folder->value, name));
+        g_ptr_array_add(paths, *name == ':' ? g_build_filename(folder->value, name + 1, NULL)
+                                            : g_strdup_printf("%s/lib%s.so", folder->value, name));
     }
 }
 
@@ -80,8 +95,10 @@ static void list_files(const wc_cc_line *line, struct build_files *files)
             continue;
         if (g_strv_contains(output_flags, argument->name))
             add_path(files->outputs, argument->value);
-        if (g_strv_contains(NAMES("-T", "-include-pch"), argument->name))
+        if (g_strv_contains(NAMES("-T", "-include-pch", "--config", "--config="), argument->name))
             add_path(files->inputs, argument->value);
+        if (g_str_equal(argument->name, "-l"))
+            add_library(line, argument->value, files->linker_words);
         if (g_strv_contains(NAMES("-Wl,", "-Xlinker"), argument->name))
             add_linker_words(argument, &is_linkers_output, files);
     }
@@ -103,6 +120,9 @@ static bool may_be_written_by_hand(const char *path)
     struct stat file;
     if (stat(path, &file) || !S_ISREG(file.st_mode) || !file.st_size)
         return false;
+    /* No build writes an archive, and the marks of its first member would show. */
+    if (wc_file_has_mark(path, "!<arch>"))
+        return true;
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
         if (wc_file_has_mark(path, marks[i]))
             return false;
@@ -160,6 +180,9 @@ static wc_status list_included(const wc_cc_line *line, const struct wc_argument 
     wc_run_job_quietly(command, messages);
     add_listed(rules, "(\\\\ |[^ \\n])+", unescape_for_make, paths);
     add_listed(headers, "[^\\n]+", g_strcompress, paths);
+    /* Neither has what the assembler includes, here or in a string for `asm`. */
+    add_listed(wc_source_path(source), "\\.(incbin|include)\\s*\\\\?\"\\K[^\"\\\\\\n]+",
+               g_strcompress, paths);
     return WC_OK;
 }
 
