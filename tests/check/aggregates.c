@@ -95,6 +95,23 @@ KERNEL_SCENE(neighbouring_bit_fields, 1, 2)
         flags->code = 0;
 }
 
+/* The same, on one line that looks like a bit-field's assignment. */
+KERNEL_SCENE(bits_beside_a_mask, 1, 2)
+{
+    // bits_beside_a_mask: aggregates.c:[[@LINE+1]]: error: data race
+    ints[0] = (ints[0] & ~0xf00) | (t == 0) << t;
+}
+
+KERNEL_SCENE(same_computed_bit_fields, 2, 40)
+{
+    struct {
+        bool low : 1, is_set : 1;
+        int : 0, wide : 20, top : 12;
+    } *fields = (void *)ints;
+    fields->is_set = ints[9] == 0;
+    fields->top = ints[9] - 3;
+}
+
 /* Elements of vectors */
 
 KERNEL_SCENE(vector_filled_by_elements, 1, 4)

@@ -152,7 +152,8 @@ static void plan_load(const struct access_pass *pass, struct planned_access *acc
             wc_int(64, sizeof(uint64_t) + LLVMConstIntGetZExtValue(size_of(pass, second)));
         add_sequel(pass, second, 0);
     } else if (wc_only_keeps_neighbours(load)) {
-        add_sequel(pass, wc_only_user(wc_only_user(wc_only_user(load))), WC_CHECK_SETS_BIT_FIELD);
+        add_sequel(pass, wc_only_user(wc_only_user(wc_only_user(load))),
+                   wc_stays_in_field(load) ? WC_CHECK_SETS_BIT_FIELD : WC_CHECK_WRITES);
     } else if (!(access->flags & WC_CHECK_NEEDS_ALL)) {
         access->flags |= word_flags(pass, load, 0, access->size);
     }
@@ -171,7 +172,8 @@ static void plan_store(const struct access_pass *pass, struct planned_access *ac
 {
     LLVMValueRef pointer = LLVMGetOperand(access->instruction, 1);
     access->value = LLVMGetOperand(access->instruction, 0);
-    access->flags |= GPOINTER_TO_UINT(g_hash_table_lookup(pass->sequels, access->instruction));
+    uint32_t sequel = GPOINTER_TO_UINT(g_hash_table_lookup(pass->sequels, access->instruction));
+    access->flags |= sequel;
     if (access->flags & WC_CHECK_COPIES)
         access->source = LLVMGetOperand(access->value, 0);
     /* At a constant address, clang also knows how the variable around it is aligned. */
@@ -179,6 +181,9 @@ static void plan_store(const struct access_pass *pass, struct planned_access *ac
              (pass->in->is_from_ptx || !wc_is_element(pass->in->module, pointer, access->size)) &&
              (!LLVMIsAConstant(pointer) || access->size == wc_int(64, access->alignment)))
         access->flags |= WC_CHECK_SETS_MEMBER;
+    /* It stores what it loaded, with any bits set. If it changes nothing, it may undo another. */
+    if (sequel == WC_CHECK_WRITES)
+        access->value = NULL;
 }
 
 static void check_load_or_store(const struct access_pass *pass, LLVMValueRef instruction)

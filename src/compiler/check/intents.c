@@ -11,6 +11,31 @@ LLVMValueRef wc_only_user(LLVMValueRef value)
     return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
 }
 
+/* The bits that may be set in a value, as clang prepares it for a bit-field. */
+static uint64_t possible_bits(LLVMValueRef value)
+{
+    int64_t constant;
+    if (wc_is_int(value, &constant))
+        return constant;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    if (opcode == LLVMZExt && wc_int_bits(LLVMTypeOf(LLVMGetOperand(value, 0))) == 1)
+        return 1;
+    if (opcode == LLVMAnd && wc_is_int(LLVMGetOperand(value, 1), &constant))
+        return constant;
+    if (opcode == LLVMShl && wc_is_int(LLVMGetOperand(value, 1), &constant) &&
+        (uint64_t)constant < 64)
+        return possible_bits(LLVMGetOperand(value, 0)) << constant;
+    return UINT64_MAX;
+}
+
+bool wc_stays_in_field(LLVMValueRef load)
+{
+    LLVMValueRef cleared = wc_only_user(load), set = wc_only_user(cleared);
+    int64_t kept;
+    return !wc_is_int(LLVMGetOperand(cleared, 1), &kept) ||
+           !(kept & possible_bits(LLVMGetOperand(set, LLVMGetOperand(set, 0) == cleared)));
+}
+
 bool wc_only_keeps_neighbours(LLVMValueRef instruction)
 {
     LLVMValueRef load = LLVMIsALoadInst(instruction);

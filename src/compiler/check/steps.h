@@ -61,6 +61,8 @@ uint32_t wc_access_flags(LLVMValueRef instruction);
 bool wc_is_first_guess(LLVMValueRef instruction);
 /* Whether it loads a bit-field's neighbours only to store them again. */
 bool wc_only_keeps_neighbours(LLVMValueRef instruction);
+/* For such a load: whether the value that joins the neighbours can set none of their bits. */
+bool wc_stays_in_field(LLVMValueRef load);
 /* Whether an address is that of an array's element of this size, and not of a struct's member. */
 bool wc_is_element(LLVMModuleRef module, LLVMValueRef pointer, LLVMValueRef size);
 /* The store to which a plain load gives its value at once, and to nothing else; or NULL. */
