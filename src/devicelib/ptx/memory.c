@@ -3,15 +3,15 @@
 
 #include <warpc/kernel.h>
 
-/* A shared address counts from the start of the block's memory. */
-PTX_FUNCTION(uint64_t, to_shared, "address.to_shared", uint64_t address)
+/* `first` is the shared address of the start of the block's memory. */
+PTX_FUNCTION(uint64_t, to_shared, "address.to_shared", uint64_t address, uint64_t first)
 {
-    return address - (uint64_t)wc_shared_start();
+    return address - (uint64_t)wc_shared_start() + first;
 }
 
-PTX_FUNCTION(uint64_t, from_shared, "address.from_shared", uint64_t address)
+PTX_FUNCTION(uint64_t, from_shared, "address.from_shared", uint64_t address, uint64_t first)
 {
-    return (uint64_t)wc_shared_start() + (int32_t)address;
+    return (uint64_t)wc_shared_start() + (int32_t)address - first;
 }
 
 PTX_INLINE uint64_t near(uint64_t neighbour, uint64_t address)

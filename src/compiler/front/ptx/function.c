@@ -128,9 +128,9 @@ static LLVMValueRef convert(const struct body *b, const char *name, LLVMValueRef
     return call;
 }
 
-static LLVMValueRef to_shared(const struct body *b, LLVMValueRef address)
+static LLVMValueRef convert_shared(const struct body *b, const char *name, LLVMValueRef address)
 {
-    return convert(b, PTX_TO_SHARED, WC_VALUES(address));
+    return convert(b, name, WC_VALUES(address, wc_int(64, b->translator->first_shared_address)));
 }
 
 /* Local and constant addresses are generic ones, of which only the lower 32 bits count. */
@@ -139,7 +139,7 @@ static LLVMValueRef to_generic(struct body *b, LLVMValueRef address,
 {
     address = resize(b, address, 64, false);
     if (PTX_HAS(*how, SHARED))
-        return convert(b, PTX_FROM_SHARED, WC_VALUES(address));
+        return convert_shared(b, PTX_FROM_SHARED, address);
     if (PTX_HAS(*how, CONST))
         return convert(b, PTX_CONVERSION_PREFIX "from_const", WC_VALUES(address));
     if (!PTX_HAS(*how, LOCAL))
@@ -186,7 +186,7 @@ static LLVMValueRef read_symbol(struct body *b, struct ptx_operand operand)
     if (symbol->space == PTX_SPACE_REGISTER)
         return add_offset(b, read_register(b, symbol), operand);
     LLVMValueRef address = add_offset(b, generic_address(b, symbol), operand);
-    return symbol->space == PTX_SPACE_SHARED ? to_shared(b, address) : address;
+    return symbol->space == PTX_SPACE_SHARED ? convert_shared(b, PTX_TO_SHARED, address) : address;
 }
 
 static LLVMValueRef read_value(struct body *b, struct ptx_operand operand, unsigned bits)
@@ -290,7 +290,7 @@ static void translate_cvta(struct body *b, const struct ptx_statement *statement
     LLVMValueRef address = read_value(b, statement->operands[1], 64);
     write_value(b, statement->operands[0],
                 !PTX_HAS(*how, TO)      ? to_generic(b, address, how)
-                : PTX_HAS(*how, SHARED) ? to_shared(b, address)
+                : PTX_HAS(*how, SHARED) ? convert_shared(b, PTX_TO_SHARED, address)
                                         : address,
                 false);
 }

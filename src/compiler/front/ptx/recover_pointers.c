@@ -72,6 +72,7 @@ static LLVMValueRef build_shared_pointer(LLVMBuilderRef builder, LLVMValueRef ad
     }
     if (!calls(address, PTX_FROM_SHARED))
         return NULL;
+    displacement = LLVMBuildSub(builder, displacement, LLVMGetOperand(address, 1), "");
     LLVMValueRef start =
         wc_build_named_call(builder, wc_op_name(WC_OP_SHARED_START), wc_pointer_type(), NULL, 0);
     wc_mark_pure(wc_callee(start));

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { POINTER_BYTES = 8 };
+enum { POINTER_BYTES = 8, RESERVED_SHARED_BYTES = 1024 };
 
 static LLVMModuleRef new_module(const char *path)
 {
@@ -163,6 +163,34 @@ static void align_dynamic_shared(LLVMModuleRef module, const GPtrArray *reached)
         wc_add_attribute(operation, LLVMAttributeReturnIndex, "align", alignment);
 }
 
+/* Whether a kernel accesses shared memory, but names no variable there. */
+static bool numbers_shared_memory(struct ptx_symbol *kernel)
+{
+    bool accesses = false;
+    g_autoptr(GPtrArray) reached = wc_ptx_reach(&kernel, 1);
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, reached) {
+        if (symbol->space == PTX_SPACE_SHARED)
+            return false;
+        if (symbol->function && symbol->is_defined)
+            WC_EACH_ITEM(struct ptx_statement *, statement, symbol->function->statements)
+                accesses |= statement->opcode && PTX_HAS(statement->opcode->modifiers, SHARED);
+    }
+    return accesses;
+}
+
+/* A GPU of our compute capability has no variable at the lowest shared addresses. A loop that steps
+ * a pointer down through an array needs that, since it ends by comparing the address before it. */
+static uint32_t first_shared_address(const GPtrArray *reached)
+{
+    uint32_t address = RESERVED_SHARED_BYTES;
+    WC_EACH_ITEM(struct ptx_symbol *, symbol, reached)
+        if (symbol->space == PTX_SPACE_SHARED)
+            address = MAX(address, symbol->alignment);
+        else if (symbol->function && symbol->function->is_kernel && numbers_shared_memory(symbol))
+            return 0;
+    return address;
+}
+
 /* Local memory that was never written holds some value, where LLVM's would hold `undef`. */
 static void freeze_local_loads(LLVMValueRef function)
 {
@@ -206,8 +234,9 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
 {
     g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) reached = wc_ptx_reach((struct ptx_symbol **)symbols->pdata, symbols->len);
-    struct ptx_translator translator = {NULL, *module = new_module(path), new_module(path), globals,
-                                        false};
+    struct ptx_translator translator = {
+        NULL,  *module = new_module(path),   new_module(path), globals,
+        false, first_shared_address(reached)};
     wc_record_meaning(*module, (struct wc_meaning){.is_from_ptx = true, .lanes = 32});
     if (checked)
         translator.lines = wc_ptx_begin_lines(*module, checked, path);
@@ -215,8 +244,10 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
     wc_ptx_end_lines(translator.lines);
     WC_TRY(wc_ptx_inline_opcodes(*module, translator.opcodes, checked != NULL));
     wc_ptx_recover_variables(*module, checked != NULL);
-    WC_EACH_FUNCTION(function, *module)
+    WC_EACH_FUNCTION(function, *module) {
+        wc_ptx_keep_nulls(function);
         freeze_local_loads(function);
+    }
     wc_optimise(*module, NULL, "function(adce,sroa,early-cse)");
     wc_ptx_find_polls(*module);
     WC_EACH_ITEM(struct ptx_symbol *, symbol, symbols)

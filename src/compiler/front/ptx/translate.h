@@ -23,9 +23,10 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
 struct ptx_translator {
     struct ptx_lines *lines; /* NULL if none are wanted */
     LLVMModuleRef module;
-    LLVMModuleRef opcodes; /* has a function for each opcode so far */
-    GHashTable *globals;   /* symbol -> function or variable */
-    bool asks_spaces;      /* some code has isspacep */
+    LLVMModuleRef opcodes;         /* has a function for each opcode so far */
+    GHashTable *globals;           /* symbol -> function or variable */
+    bool asks_spaces;              /* some code has isspacep */
+    uint32_t first_shared_address; /* that of the start of the block's memory */
 };
 
 /* function.c */
@@ -58,6 +59,10 @@ LLVMValueRef wc_ptx_build_root(LLVMBuilderRef builder, LLVMValueRef variable);
 /* Both remove the roots: those of all variables, and those of a kernel's pointer parameters. */
 void wc_ptx_recover_variables(LLVMModuleRef module, bool is_checked);
 void wc_ptx_recover_pointers(LLVMValueRef kernel);
+
+/* keep_nulls.c */
+
+void wc_ptx_keep_nulls(LLVMValueRef function);
 
 /* find_polls.c */
 
