@@ -1,8 +1,9 @@
 /* The calls that begin, end and describe a stream's capture. */
 #include "dropin/cuda/streams/stream.h"
 
-_Static_assert((int)WC_CAPTURE_THREAD_LOCAL == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL &&
-                   (int)WC_CAPTURE_RELAXED == CU_STREAM_CAPTURE_MODE_RELAXED,
+_Static_assert((CUstreamCaptureMode)WC_CAPTURE_THREAD_LOCAL ==
+                       CU_STREAM_CAPTURE_MODE_THREAD_LOCAL &&
+                   (CUstreamCaptureMode)WC_CAPTURE_RELAXED == CU_STREAM_CAPTURE_MODE_RELAXED,
                "modes are cast");
 
 CUresult wc_cu_stream_thread_exchange_stream_capture_mode(CUstreamCaptureMode *mode)
