@@ -58,8 +58,8 @@ static wc_status check_lanes(struct wc_meaning meaning, const struct wc_target *
     unsigned lanes = target->backend == &wc_amd_backend ? wc_amd_warp_size(target) : 32;
     if (meaning.lanes && meaning.lanes != lanes)
         return wc_fail("%s needs warps of %u lanes, and those of %s have %u",
-                       meaning.is_from_ptx ? "PTX" : "this code", meaning.lanes, target->name,
-                       lanes);
+                       meaning.is_from_ptx ? "PTX" : "CUDA or HIP source", meaning.lanes,
+                       target->name, lanes);
     return WC_OK;
 }
 

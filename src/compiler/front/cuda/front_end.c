@@ -24,19 +24,11 @@ static const char *missing_feature(LLVMValueRef instruction)
 {
     static const char *const allocators[] = {"malloc", "free",    "_Znwm",   "_Znam", "_ZdlPv",
                                              "_ZdaPv", "_ZdlPvm", "_ZdaPvm", NULL};
-    if (!LLVMIsACallInst(instruction))
-        return NULL;
-    LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
-    size_t length = 0;
-    if (assembly)
-        LLVMGetInlineAsmAsmString(assembly, &length);
     const char *callee = wc_callee_name(instruction);
     if (g_str_has_prefix(callee, WC_HOST_PREFIX) &&
         g_strv_contains(allocators, callee + strlen(WC_HOST_PREFIX)))
         return "allocation in device code";
-    if (g_str_has_prefix(callee, "llvm.nvvm."))
-        return "a __nvvm builtin";
-    return length ? "inline PTX" : NULL;
+    return g_str_has_prefix(callee, "llvm.nvvm.") ? "a __nvvm builtin" : NULL;
 }
 
 static wc_status refuse_missing_features(LLVMModuleRef module)
@@ -87,6 +79,7 @@ wc_status wc_parse_cuda(const struct wc_options *options, const char *path, wc_s
         wc_target_machine(WC_HOST_TRIPLE, "", "", LLVMCodeGenLevelNone);
     wc_set_target(module, host);
     wc_drop_module_flag(module, "nvvm-reflect-ftz");
+    WC_TRY(wc_lower_inline_ptx(source));
     struct wc_meaning meaning = options->meaning;
     meaning.lanes = CUDA_LANES;
     wc_record_meaning(module, meaning);

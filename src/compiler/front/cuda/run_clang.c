@@ -31,10 +31,11 @@ static unsigned oldest_nvidia_arch(const struct wc_options *options)
 
 static void add_device_flags(GPtrArray *command)
 {
-    /* Device code is optimised whatever the host's is, and CUDA programs pun types freely. printf
-     * stays an ordinary call. The host's side gives the warnings. */
+    /* Device code is optimised whatever the host's is, CUDA programs pun types freely, and count on
+     * casts that saturate. printf stays an ordinary call. The host's side gives the warnings. */
     wc_command_add(command, "--cuda-device-only", "--cuda-feature=+ptx80", "-O2",
-                   "-fno-strict-aliasing", "-fno-builtin-printf", "-Rpass=^$", "-w", NULL);
+                   "-fno-strict-aliasing", "-fno-strict-float-cast-overflow", "-fno-builtin-printf",
+                   "-Rpass=^$", "-w", NULL);
 }
 
 static wc_status add_host_flags(GPtrArray *command, const struct wc_options *options)

@@ -9,5 +9,7 @@
 wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side);
 /* device_marks.c: turns the device side's address spaces and calling conventions into marks. */
 wc_status wc_read_cuda_marks(wc_source *source);
+/* inline_ptx.c: on source->program->module. */
+wc_status wc_lower_inline_ptx(const wc_source *source);
 
 #endif
