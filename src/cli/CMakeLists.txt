@@ -1,13 +1,17 @@
 add_executable(warpc-cli
+    build/archive.c
     build/cc_line.c
     build/compile.c
     build/convert.c
+    build/cuda_line.c
     build/device_link.c
     build/gcc_flags.c
     build/jobs.c
     build/keeper.c
     build/launcher_header.c
     build/link_step.c
+    build/nvcc_chips.c
+    build/nvcc_flags.c
     build/protect_inputs.c
     build/response_files.c
     build/targets.c
@@ -20,6 +24,7 @@ add_executable(warpc-cli
     commands/inspect.c
     commands/link.c
     commands/main.c
+    commands/nvcc.c
     commands/pack.c
     commands/ptx.c
     commands/retarget.c
@@ -63,4 +68,6 @@ add_dependencies(warpc-cli wc_link_mark wc_watcher)
 
 # For build systems that want the compiler in one word.
 file(MAKE_DIRECTORY ${WARPC_BIN_DIR})
-file(CREATE_LINK warpc ${WARPC_BIN_DIR}/warpc-cc SYMBOLIC)
+foreach(command cc nvcc hipcc)
+    file(CREATE_LINK warpc ${WARPC_BIN_DIR}/warpc-${command} SYMBOLIC)
+endforeach()

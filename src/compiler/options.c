@@ -43,7 +43,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
             options->clang_flags = argv + i + 1;
             argc = i;
         }
-    g_autofree char *targets = NULL, *math = NULL, *emit = NULL, *language = NULL;
+    g_autofree char *targets = NULL, *math = NULL, *emit = NULL, *language = NULL, *debug = NULL;
     gboolean no_libdevice = false;
     const GOptionEntry entries[] = {
         {"targets", 0, 0, G_OPTION_ARG_FILENAME, &targets, "What to compile for", "LIST"},
@@ -53,6 +53,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
          "A flag that has clang write a dependency file", "FLAG"},
         {"language", 0, 0, G_OPTION_ARG_FILENAME, &language, "c, cuda or hip", "NAME"},
         {"relocatable", 0, 0, G_OPTION_ARG_NONE, &options->is_relocatable, "As nvcc's -rdc", NULL},
+        {"debug-kernels", 0, 0, G_OPTION_ARG_FILENAME, &debug, "Overrule -g and -O", "yes|no"},
         {"math", 0, 0, G_OPTION_ARG_FILENAME, &math, "default, fast or portable", "MODE"},
         {"no-libdevice", 0, 0, G_OPTION_ARG_NONE, &no_libdevice, "Use libclc", NULL},
         {"remarks", 0, 0, G_OPTION_ARG_NONE, &options->remarks, "Say what is slow on a CPU", NULL},
@@ -71,8 +72,10 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
     if (argc != 2)
         return wc_fail("warpc-compiler is run by the warpc command");
 
-    unsigned math_choice, emit_choice, language_choice;
-    if (choose("--language", language, (const char *[]){"c", "cuda", "hip", NULL},
+    unsigned math_choice, emit_choice, language_choice, debug_choice;
+    if (choose("--debug-kernels", debug, (const char *[]){"auto", "no", "yes", NULL},
+               &debug_choice) ||
+        choose("--language", language, (const char *[]){"c", "cuda", "hip", NULL},
                &language_choice) ||
         choose("--math", math, wc_math_names, &math_choice) ||
         choose("--emit", emit, (const char *[]){"code", "ir", "ptx", "amdgcn", NULL},
@@ -80,6 +83,7 @@ wc_status wc_read_options(int argc, char **argv, struct wc_options *options)
         wc_parse_targets(targets ? targets : "cpu,sm_75", &options->targets))
         return WC_FAILED;
     options->meaning = (struct wc_meaning){.math = math_choice, .no_libdevice = no_libdevice};
+    options->kernel_debug = debug_choice;
     options->emit = emit_choice;
     options->language = language_choice;
     read_clang_flags(options);

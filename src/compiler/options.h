@@ -12,6 +12,9 @@ enum wc_emit { WC_EMIT_CODE, WC_EMIT_IR, WC_EMIT_PTX, WC_EMIT_AMDGCN };
 
 enum wc_language { WC_LANGUAGE_C, WC_LANGUAGE_CUDA, WC_LANGUAGE_HIP };
 
+/* Whether kernels are built for a debugger. Unless it is stated, -g and -O decide. */
+enum wc_kernel_debug { WC_DEBUG_UNSTATED, WC_DEBUG_NO, WC_DEBUG_YES };
+
 struct wc_options {
     GPtrArray *targets; /* struct wc_target, each once */
     char **sources;     /* lists of words end in NULL, or are NULL */
@@ -24,6 +27,7 @@ struct wc_options {
     struct wc_meaning meaning; /* for the C front end to record: later steps ask the module */
     enum wc_language language;
     gboolean is_relocatable; /* CUDA's device code may use other files', and they its */
+    enum wc_kernel_debug kernel_debug;
     enum wc_emit emit;
     gboolean remarks;
     gboolean check;
@@ -35,6 +39,8 @@ struct wc_options {
 /* With -g and no optimisation, kernels on the CPU are compiled for a debugger, not for speed. */
 static inline bool wc_is_debug_build(const struct wc_options *options)
 {
+    if (options->kernel_debug != WC_DEBUG_UNSTATED)
+        return options->kernel_debug == WC_DEBUG_YES;
     return options->has_debug_info && !options->host_is_optimised;
 }
 

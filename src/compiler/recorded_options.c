@@ -10,7 +10,7 @@ char *wc_options_text(const struct wc_options *options)
     if (options->check)
         g_string_append(text, " --check");
     if (options->has_debug_info)
-        g_string_append(text, options->host_is_optimised ? " -- -g -O2" : " -- -g -O0");
+        g_string_append(text, wc_is_debug_build(options) ? " -- -g -O0" : " -- -g -O2");
     return g_string_free(text, false);
 }
 

@@ -24,8 +24,9 @@ static const struct flag_group {
     const char *const *names;
 } flag_groups[] = {
     {WC_ROLE_OWN, BARE,
-     NAMES("--no-libdevice", "--remarks", "--check", "--gcc-flags", "--help", "-h")},
-    {WC_ROLE_OWN, LONG, NAMES("--targets", "--math", "--emit", "--on")},
+     NAMES("--no-libdevice", "--remarks", "--check", "--gcc-flags", "--relocatable", "--help",
+           "-h")},
+    {WC_ROLE_OWN, LONG, NAMES("--targets", "--math", "--emit", "--on", "--debug-kernels")},
     {WC_ROLE_NO_LINK, BARE, NAMES("-c")},
     {WC_ROLE_NO_OBJECT, BARE,
      NAMES("-E", "-S", "-M", "-MM", "-fsyntax-only", "-emit-llvm", "-emit-ast", "--analyze", "-###",
@@ -42,7 +43,7 @@ static const struct flag_group {
            "-resource-dir", "-dumpdir", "--param", "--sysroot", "--include", "--config", "--std",
            "--define-macro", "--include-directory", "--serialize-diagnostics", "-specs", "-A", "-F",
            "-iframework", "-iwithsysroot", "-isystem-after", "-cxx-isystem", "-imultilib",
-           "-Xanalyzer", "-aux-info", "-dumpbase")},
+           "-Xanalyzer", "-Xarch_host", "-Xarch_device", "-aux-info", "-dumpbase")},
     {WC_ROLE_FLAG, PREFIX, NAMES("--config=", "-ftime-trace=", "-foptimization-record-file=")},
     {WC_ROLE_LINK_FLAG, BARE,
      NAMES("-shared", "-static", "-static-pie", "-pie", "-no-pie", "-rdynamic", "-r", "-s",
@@ -65,6 +66,7 @@ static const struct input_kind {
     const char *const *languages;
 } input_kinds[] = {
     {WC_ROLE_C_SOURCE, NAMES(".c", ".i"), NAMES("c", "cpp-output")},
+    {WC_ROLE_CUDA_SOURCE, NAMES(".cu", ".hip"), NAMES("cuda", "hip")},
     {WC_ROLE_HEADER, NAMES(".h", ".hh", ".hpp"), NAMES("c-header", "c++-header")},
     {WC_ROLE_OTHER_SOURCE,
      NAMES(".s", ".S", ".sx", ".cc", ".cpp", ".cxx", ".c++", ".C", ".ii", ".m", ".ll", ".bc"),
@@ -82,7 +84,7 @@ void wc_print_compile_options(void)
 
 wc_cc_line *wc_cc_line_new(void)
 {
-    wc_cc_line *line = g_new(wc_cc_line, 1);
+    wc_cc_line *line = g_new0(wc_cc_line, 1);
     line->arguments = g_array_new(TRUE, FALSE, sizeof(struct wc_argument));
     line->texts = g_ptr_array_new_with_free_func(g_free);
     line->response_files = g_ptr_array_new_with_free_func(g_free);
@@ -143,6 +145,17 @@ static enum wc_argument_role classify_input(const char *path, const char *langua
     return language ? WC_ROLE_OTHER_SOURCE : WC_ROLE_LINK_INPUT;
 }
 
+bool wc_flag_takes_next_word(const char *word)
+{
+    return classify_flag(&(struct wc_argument){.word = word});
+}
+
+void wc_set_input_language(struct wc_argument *input, const char *language)
+{
+    input->role = classify_input(input->word, language);
+    input->value = language;
+}
+
 wc_status wc_cc_line_add(wc_cc_line *line, char *const *words)
 {
     unsigned next = line->texts->len;
@@ -151,8 +164,7 @@ wc_status wc_cc_line_add(wc_cc_line *line, char *const *words)
     while (next < line->texts->len) {
         struct wc_argument argument = {.role = WC_ROLE_FLAG, .word = line->texts->pdata[next++]};
         if (argument.word[0] != '-' || !argument.word[1]) {
-            argument.role = classify_input(argument.word, language);
-            argument.value = language;
+            wc_set_input_language(&argument, language);
         } else if (classify_flag(&argument)) {
             if (next == line->texts->len)
                 return wc_fail("'%s' needs a value", argument.word);

@@ -1,5 +1,6 @@
 #include "cli/build/compile.h"
 
+#include "cli/build/cuda_line.h"
 #include "cli/build/jobs.h"
 #include "cli/inspect/elf_file.h"
 #include "support/process.h"
@@ -51,13 +52,15 @@ void wc_add_header_flags(GPtrArray *command)
     wc_command_add(command, "--end-no-unused-arguments", NULL);
 }
 
-void wc_add_clang_flags(const wc_cc_line *line, GPtrArray *command)
+/* The user's flags for compiling, and warpc's. */
+static void add_clang_flags(const wc_cc_line *line, const struct wc_argument *source,
+                            GPtrArray *command)
 {
     if (wc_messages_have_colour())
         wc_command_add(command, "-fcolor-diagnostics", NULL);
     /* Clang alone precompiles a header, without the options that warpc-compiler adds to a parse. */
     wc_command_add(command, "-Xclang", "-fno-validate-pch", NULL);
-    wc_cc_line_copy(line, WC_ROLE_FLAG, command);
+    wc_copy_source_flags(line, source, command);
     wc_add_header_flags(command);
 }
 
@@ -125,20 +128,22 @@ static bool is_preprocessed(const struct wc_argument *source)
                          : g_str_has_suffix(source->word, ".i");
 }
 
-static GPtrArray *c_command(const struct wc_cc_build *build, const struct wc_argument *source,
-                            const GPtrArray *dependency_flags)
+static GPtrArray *kernel_command(const struct wc_cc_build *build, const char *action,
+                                 const struct wc_argument *source,
+                                 const GPtrArray *dependency_flags)
 {
-    GPtrArray *command = wc_compiler_command(build, "object", source->object);
-    wc_command_add(command, "--source", wc_source_path(source), NULL);
+    GPtrArray *command = wc_compiler_command(build, action, source->object);
+    wc_command_add(command, "--language", wc_kernel_language(source), "--source",
+                   wc_source_path(source), NULL);
     end_options(dependency_flags, command);
-    if (source->value || source->copy)
+    if (source->role == WC_ROLE_C_SOURCE && (source->value || source->copy))
         wc_command_add(command, "-x", is_preprocessed(source) ? "cpp-output" : "c", NULL);
     /* gcc says nothing of -D and -I for a source that has been preprocessed. */
     if (is_preprocessed(source))
         wc_command_add(command, "-Qunused-arguments", NULL);
     if (g_str_equal(source->word, "-"))
         wc_command_add(command, "-iquote", ".", NULL);
-    wc_add_clang_flags(build->line, command);
+    add_clang_flags(build->line, source, command);
     return command;
 }
 
@@ -148,10 +153,12 @@ static GPtrArray *other_command(const struct wc_cc_build *build, const struct wc
     GPtrArray *command =
         wc_command(WC_CLANG, "-c", "-o", source->object, "-Qunused-arguments", NULL);
     wc_command_add_all(command, (char *const *)dependency_flags->pdata);
-    wc_add_clang_flags(build->line, command);
+    add_clang_flags(build->line, source, command);
     if (source->value)
         wc_command_add(command, "-x", source->value, NULL);
-    wc_command_add(command, source->word, NULL);
+    else if (source->copy)
+        wc_command_add(command, "-x", "c", NULL);
+    wc_command_add(command, wc_source_path(source), NULL);
     return command;
 }
 
@@ -180,7 +187,7 @@ static wc_status save_pipe(wc_cc_line *line, struct wc_argument *source)
 wc_status wc_save_pipes(wc_cc_line *line)
 {
     WC_EACH_ARGUMENT(source, line)
-        if (source->role == WC_ROLE_C_SOURCE && !source->copy && wc_is_pipe(source->word))
+        if (source->role & WC_ROLE_KERNEL_SOURCE && !source->copy && wc_is_pipe(source->word))
             WC_TRY(save_pipe(line, source));
     return WC_OK;
 }
@@ -203,8 +210,8 @@ static void add_job(const struct wc_cc_build *build, struct wc_argument *source,
     g_autoptr(GPtrArray) dependency_flags = word_list_new();
     add_dependency_flags(build->line, source, dependency_flags);
 
-    g_ptr_array_add(jobs, source->role == WC_ROLE_C_SOURCE
-                              ? c_command(build, source, dependency_flags)
+    g_ptr_array_add(jobs, source->role & WC_ROLE_KERNEL_SOURCE
+                              ? kernel_command(build, "object", source, dependency_flags)
                               : other_command(build, source, dependency_flags));
 }
 
@@ -256,12 +263,36 @@ wc_status wc_compile_bundle(const struct wc_cc_build *build, const char *output)
     g_autoptr(GPtrArray) command = wc_compiler_command(build, "bundle", output);
     g_autoptr(GPtrArray) dependency_flags = word_list_new();
     WC_EACH_ARGUMENT(source, build->line) {
-        if (source->role == WC_ROLE_C_SOURCE) {
+        if (source->role & WC_ROLE_KERNEL_SOURCE) {
             wc_command_add(command, "--source", source->word, NULL);
             add_dependency_flags(build->line, source, dependency_flags);
         }
     }
+    const struct wc_argument *last = wc_cc_line_last(build->line, WC_ROLE_KERNEL_SOURCE);
+    wc_command_add(command, "--language", wc_kernel_language(last), NULL);
     end_options(dependency_flags, command);
-    wc_add_clang_flags(build->line, command);
+    add_clang_flags(build->line, last, command);
     return wc_run_job(command, build->log);
+}
+
+static wc_status preprocess(const struct wc_cc_build *build, struct wc_argument *source)
+{
+    const char *output = wc_cc_line_value(build->line, "-o");
+    source->object = output ? output : "-";
+    g_autoptr(GPtrArray) steps = word_list_new();
+    wc_cc_line_copy(build->line, WC_ROLE_NO_OBJECT | WC_ROLE_DEPENDENCY, steps);
+    g_autoptr(GPtrArray) command = source->role == WC_ROLE_CUDA_SOURCE
+                                       ? kernel_command(build, "preprocess", source, steps)
+                                       : other_command(build, source, steps);
+    return wc_run_job(command, build->log);
+}
+
+wc_status wc_preprocess_sources(const struct wc_cc_build *build)
+{
+    WC_EACH_ARGUMENT(source, build->line) {
+        if (!(source->role & WC_ROLE_SOURCE))
+            continue;
+        WC_TRY(preprocess(build, source));
+    }
+    return WC_OK;
 }

@@ -85,3 +85,51 @@ wc_status wc_link_with_device_code(const struct wc_cc_build *build, GPtrArray *c
     g_ptr_array_insert(command, (int)libraries_index, g_strdup(object));
     return wc_run_job(command, build->log);
 }
+
+/* The archive that the linker would take for -l, or NULL. The caller frees it. */
+static char *find_archive(const wc_cc_line *line, const char *name)
+{
+    WC_EACH_ARGUMENT(folder, line) {
+        if (g_strcmp0(folder->name, "-L") != 0)
+            continue;
+        g_autofree char *path = *name == ':' ? g_build_filename(folder->value, name + 1, NULL)
+                                             : g_strdup_printf("%s/lib%s.a", folder->value, name);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+/* A shared library's device code has been linked already, and an archive may be named twice. */
+static wc_status gather_from_inputs(const wc_cc_line *line, struct units *units)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    WC_EACH_ARGUMENT(input, line) {
+        g_autofree char *path = NULL;
+        if (input->role & (WC_ROLE_SOURCE | WC_ROLE_LINK_INPUT))
+            path = g_strdup(input->object ? input->object : input->word);
+        else if (input->role == WC_ROLE_LINK_FLAG && g_strcmp0(input->name, "-l") == 0)
+            path = find_archive(line, input->value);
+        if (path && !wc_matches("\\.so[.0-9]*$", path) &&
+            g_hash_table_add(seen, g_canonicalize_filename(path, NULL)))
+            WC_TRY(wc_visit_own_bundles(path, gather, units));
+    }
+    return WC_OK;
+}
+
+wc_status wc_link_device_code_alone(const struct wc_cc_build *build, const char *output)
+{
+    /* The mark without its section, so that the final link finds nothing left to do. */
+    static const char mark[] =
+        "__attribute__((weak, visibility(\"hidden\"))) const char " WC_LINK_MARK_SYMBOL " = 0;\n";
+    g_autoptr(GString) bundles = g_string_new(NULL);
+    struct units units = {bundles, false};
+    g_autofree char *source = g_build_filename(build->scratch, "mark.c", NULL);
+    g_autofree char *linked = g_build_filename(build->scratch, "device-link.o", NULL);
+    WC_TRY(gather_from_inputs(build->line, &units) ||
+           wc_write_file(source, mark, units.have_imports ? sizeof mark - 1 : 0) ||
+           (units.have_imports && compile(build, bundles, linked)));
+    g_autoptr(GPtrArray) join =
+        wc_command(WC_CLANG, "-r", "-o", output, source, units.have_imports ? linked : NULL, NULL);
+    return wc_run_job(join, build->log);
+}

@@ -10,5 +10,8 @@
  * `libraries_index`. A failure leaves no output. */
 wc_status wc_link_with_device_code(const struct wc_cc_build *build, GPtrArray *command,
                                    guint libraries_index, const char *output);
+/* nvcc's -dlink: writes only the linked device code of the inputs, for any linker to add to them.
+ * Runs after wc_compile_sources(). */
+wc_status wc_link_device_code_alone(const struct wc_cc_build *build, const char *output);
 
 #endif

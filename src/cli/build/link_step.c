@@ -1,5 +1,6 @@
 #include "cli/build/link_step.h"
 
+#include "cli/build/cuda_line.h"
 #include "cli/build/device_link.h"
 #include "cli/build/jobs.h"
 #include "cli/build/response_files.h"
@@ -18,6 +19,14 @@ static bool is_static(const wc_cc_line *line)
     return has_any(line, (const char *[]){"-static", "-static-pie", NULL});
 }
 
+static void add_cuda_runtime(GPtrArray *command)
+{
+    g_autofree char *runtime = wc_installed_path(WC_CUDA_RUNTIME);
+    g_autofree char *folder = wc_installed_path(WC_CUDA_LIBRARIES);
+    wc_command_add(command, "-Wl,--push-state,--as-needed,-Bdynamic", runtime, "-Wl,--pop-state",
+                   "-Xlinker", "-rpath", "-Xlinker", folder, NULL);
+}
+
 /* A program depends on the runtime and libm only if it uses them. It finds the runtime where it is
  * now, or beside itself on another machine. */
 static void add_libraries(const wc_cc_line *line, GPtrArray *command)
@@ -29,6 +38,8 @@ static void add_libraries(const wc_cc_line *line, GPtrArray *command)
     if (is_static(line)) {
         wc_command_add(command, "-lm", NULL);
     } else {
+        if (wc_uses_cuda(line))
+            add_cuda_runtime(command);
         g_autofree char *runtime = wc_installed_path(WC_RUNTIME);
         wc_command_add(command, "-Wl,--push-state,--as-needed,-Bdynamic", runtime, "-lm",
                        "-Wl,--pop-state", "-Xlinker", "-rpath", "-Xlinker", folder,
@@ -60,6 +71,8 @@ wc_status wc_link(const struct wc_cc_build *build, const char *output)
 {
     /* The compile step has judged the flags, and many mean nothing to a link. */
     g_autoptr(GPtrArray) command = wc_command(WC_CLANG, "-o", output, "-Qunused-arguments", NULL);
+    if (wc_uses_cuda(build->line))
+        wc_command_add(command, "--driver-mode=g++", NULL);
     WC_EACH_ARGUMENT(argument, build->line) {
         if (argument->role & WC_ROLE_SOURCE)
             wc_command_add(command, argument->object, NULL);

@@ -4,6 +4,7 @@
 #include "cli/build/protect_inputs.h"
 
 #include "cli/build/compile.h"
+#include "cli/build/cuda_line.h"
 #include "cli/build/jobs.h"
 #include "support/outputs.h"
 #include "support/process.h"
@@ -116,7 +117,7 @@ static bool may_be_written_by_hand(const char *path)
 {
     /* Objects and programs, bundles, precompiled headers, launchers, and rules for make. */
     static const char *const marks[] = {"\177ELF", "__CLANG_OFFLOAD_BUNDLE__", "CPCH\1",
-                                        "/* Made by `warpc pack`"};
+                                        "!<arch>\n", "/* Made by `warpc pack`"};
     struct stat file;
     if (stat(path, &file) || !S_ISREG(file.st_mode) || !file.st_size)
         return false;
@@ -164,16 +165,19 @@ static wc_status list_included(const wc_cc_line *line, const struct wc_argument 
     g_autofree char *rules = g_build_filename(scratch, "rules", NULL);
     g_autofree char *headers = g_build_filename(scratch, "headers", NULL);
     g_autoptr(GPtrArray) command = wc_command(WC_CLANG, NULL);
+    const char *language = source->copy ? "c" : source->value;
+    if (source->role == WC_ROLE_CUDA_SOURCE) {
+        /* Only the user's files matter, and -MG goes past the others. */
+        wc_command_add(command, "-D__CUDACC__", NULL);
+        language = "c++";
+    }
     WC_EACH_ARGUMENT(flag, line)
-        if (flag->role == WC_ROLE_FLAG &&
+        if (flag->role == WC_ROLE_FLAG && !wc_is_other_standard(line, flag, source) &&
             !(flag->name && g_strv_contains(output_flags, flag->name)))
             wc_argument_copy(flag, command);
     wc_add_header_flags(command);
     wc_command_add(command, "-w", "-M", "-MG", "-MT", "-", "-o", rules, "-Xclang",
-                   "-header-include-file", "-Xclang", headers, "-x",
-                   source->copy    ? "c"
-                   : source->value ? source->value
-                                   : "none",
+                   "-header-include-file", "-Xclang", headers, "-x", language ? language : "none",
                    wc_source_path(source), NULL);
     /* The compile itself reports whatever is wrong. */
     g_autoptr(GString) messages = g_string_new(NULL);

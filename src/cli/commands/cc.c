@@ -1,4 +1,7 @@
 /* warpc cc: stands in for cc. Whatever makes no object file is left to clang. */
+#include "cli/commands/cc.h"
+
+#include "cli/build/cuda_line.h"
 #include "cli/build/gcc_flags.h"
 #include "cli/build/link_step.h"
 #include "cli/build/protect_inputs.h"
@@ -32,7 +35,7 @@ static wc_status become_clang(const wc_cc_line *line)
 {
     WC_TRY(wc_protect_inputs(line, NULL));
     g_autoptr(GPtrArray) command = wc_command(WC_CLANG, NULL);
-    wc_cc_line_copy(line, ~(unsigned)(WC_ROLE_OWN | WC_ROLE_DROPPED), command);
+    wc_cc_line_copy(line, ~(unsigned)(WC_ROLE_OWN | WC_ROLE_DROPPED | WC_ROLE_STEP), command);
     wc_add_header_flags(command);
     return wc_exec(command);
 }
@@ -51,7 +54,7 @@ static wc_status check_arguments(const wc_cc_line *line, bool links)
         if (!(argument->role & WC_ROLE_INPUT))
             continue;
         WC_TRY(wc_check_input(argument));
-        if (wc_cc_line_has(line, "--emit") && argument->role != WC_ROLE_C_SOURCE)
+        if (wc_cc_line_has(line, "--emit") && !(argument->role & WC_ROLE_KERNEL_SOURCE))
             return wc_fail("--emit takes C files, and %s is not one", argument->word);
         if (argument->role == WC_ROLE_HEADER)
             wc_warn("%s is unused: a header is precompiled only if it stands alone",
@@ -62,20 +65,26 @@ static wc_status check_arguments(const wc_cc_line *line, bool links)
     return WC_OK;
 }
 
-int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
+static wc_status check_steps_for_cuda(const wc_cc_line *line)
 {
-    g_autoptr(wc_cc_line) line = wc_cc_line_new();
-    WC_TRY(wc_cc_line_add(line, argv + 1));
-    if (wc_cc_line_has(line, "--help") || wc_cc_line_has(line, "-h")) {
-        print_help();
-        return WC_OK;
-    }
+    WC_EACH_ARGUMENT(flag, line)
+        if (flag->role == WC_ROLE_NO_OBJECT &&
+            !g_strv_contains((const char *[]){"-E", "-M", "-MM", "-fsyntax-only", NULL},
+                             flag->name))
+            return wc_fail("%s is not supported for CUDA or HIP", flag->word);
+    return WC_OK;
+}
+
+wc_status wc_build_line(wc_cc_line *line, wc_last_step *last_step)
+{
     if (wc_cc_line_has(line, "--gcc-flags"))
         WC_TRY(wc_adapt_gcc_flags(line));
-    if (is_for_clang_alone(line))
+    const bool makes_no_object = is_for_clang_alone(line);
+    if (makes_no_object && !(wc_uses_cuda(line) && wc_cc_line_last(line, WC_ROLE_SOURCE)))
         return become_clang(line);
-    bool links = !wc_cc_line_has(line, "-c") && !wc_cc_line_has(line, "--emit");
-    WC_TRY(check_arguments(line, links));
+    bool links = !makes_no_object && !wc_cc_line_has(line, "-c") && !wc_cc_line_has(line, "--emit");
+    WC_TRY(wc_replace_toolkit(line, links) || check_arguments(line, links) ||
+           (makes_no_object && check_steps_for_cuda(line)));
 
     g_autofree char *targets = wc_expand_targets(wc_cc_line_value(line, "--targets"));
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
@@ -89,6 +98,17 @@ int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
         WC_TRY(wc_cc_line_add(line, (char *[]){"-dumpdir", prefix, NULL}));
     }
     WC_TRY(wc_save_pipes(line) || wc_protect_inputs(line, links ? wc_linked_output(line) : NULL) ||
-           wc_compile_sources(&build));
-    return links ? wc_link(&build, wc_linked_output(line)) : WC_OK;
+           (makes_no_object ? wc_preprocess_sources : wc_compile_sources)(&build));
+    return links ? last_step(&build, wc_linked_output(line)) : WC_OK;
+}
+
+int wc_cc_main(G_GNUC_UNUSED int argc, char **argv)
+{
+    g_autoptr(wc_cc_line) line = wc_cc_line_new();
+    WC_TRY(wc_cc_line_add(line, argv + 1));
+    if (wc_cc_line_has(line, "--help") || wc_cc_line_has(line, "-h")) {
+        print_help();
+        return WC_OK;
+    }
+    return wc_build_line(line, wc_link);
 }

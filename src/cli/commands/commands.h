@@ -1,6 +1,6 @@
 /* The one list of warpc's commands. Dispatch and help derive from it.
  *
- * A command NAME is `int wc_NAME_main(int argc, char **argv)` in NAME.c beside this file.
+ * A command NAME is `int wc_NAME_main(int argc, char **argv)` in a file beside this one.
  * argv[0] is its name, and it returns the exit status. */
 #ifndef WC_CLI_COMMANDS_H
 #define WC_CLI_COMMANDS_H
@@ -15,6 +15,8 @@
     X(run, "[OPTIONS] [CC_FLAGS] FILE... [-- ARGUMENTS]",                                         \
       "Compile a program for the best device, and run it")                                        \
     X(cc, "[OPTIONS] [CC_FLAGS] FILE...", "Compile and link, in place of cc")                     \
+    X(nvcc, "[OPTIONS] [NVCC_FLAGS] FILE...", "Compile and link CUDA, in place of nvcc")          \
+    X(hipcc, "[OPTIONS] [HIPCC_FLAGS] FILE...", "Compile and link HIP, in place of hipcc")        \
     X(link, "COMPILER ARGUMENTS...", "Link with another compiler, adding what kernels need")      \
     X(pack, "FILE.c... -t LIST -o OUT.hipfb", "Compile kernels alone into a fat binary")          \
     X(retarget, "BUNDLE -t LIST -o OUT.hipfb",                                                    \

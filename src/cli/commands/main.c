@@ -1,4 +1,5 @@
 /* The warpc program: picks a command from the table in commands.h, and gives help. */
+#include "cli/build/cc_line.h"
 #include "cli/build/keeper.h"
 #include "cli/commands/commands.h"
 
@@ -67,15 +68,17 @@ static int run_command(const char *name, int argc, char **argv)
             return running->main(argc, argv);
         }
     }
-    if (g_str_has_suffix(name, ".c"))
+    if (wc_matches("\\.(c|cu|hip)$", name))
         return wc_fail("'%s' is not a command; try 'warpc run %s'", name, name);
     return wc_fail("'%s' is not a command; 'warpc --help' lists them", name);
 }
 
 static int dispatch(int argc, char **argv)
 {
-    if (g_str_equal(program_invocation_short_name, "warpc-cc"))
-        return run_command("cc", argc, argv);
+    /* For build systems that want the compiler in one word. */
+    const char *name = program_invocation_short_name;
+    if (wc_matches("^(warpc-cc|(warpc-)?(nv|hip)cc)$", name))
+        return run_command(strchr(name, '-') ? strchr(name, '-') + 1 : name, argc, argv);
     if (argc < 2) {
         print_commands(stderr);
         return WC_FAILED;

@@ -1,6 +1,7 @@
-/* warpc pack: compiles the kernels of C files into one bundle, and writes a header of launchers for
- * it. No output is touched unless the compile succeeds. */
+/* warpc pack: compiles the kernels of source files into one bundle, and writes a header of
+ * launchers for it. No output is touched unless the compile succeeds. */
 #include "cli/build/compile.h"
+#include "cli/build/cuda_line.h"
 #include "cli/build/launcher_header.h"
 #include "cli/build/protect_inputs.h"
 #include "cli/build/targets.h"
@@ -82,7 +83,7 @@ static wc_status make_line(const struct pack_options *options, char *const *file
     /* It names the target of a dependency file. */
     char *product = options->output ? options->output : options->header;
     WC_TRY(wc_cc_line_add(line, (char *[]){"-o", product, NULL}));
-    return wc_cc_line_add(line, files);
+    return wc_cc_line_add(line, files) || wc_replace_toolkit(line, false);
 }
 
 static wc_status check_inputs(const struct pack_options *options, const wc_cc_line *line)
@@ -91,8 +92,11 @@ static wc_status check_inputs(const struct pack_options *options, const wc_cc_li
         if (!(input->role & WC_ROLE_INPUT))
             continue;
         WC_TRY(wc_check_input(input));
-        if (input->role != WC_ROLE_C_SOURCE || wc_is_pipe(input->word))
-            return wc_fail("%s is not a C file", input->word);
+        if (!(input->role & WC_ROLE_KERNEL_SOURCE) || wc_is_pipe(input->word))
+            return wc_fail("%s is not a C file, nor CUDA or HIP", input->word);
+        const struct wc_argument *last = wc_cc_line_last(line, WC_ROLE_KERNEL_SOURCE);
+        if (!g_str_equal(wc_kernel_language(input), wc_kernel_language(last)))
+            return wc_fail("%s and %s are in different languages", input->word, last->word);
     }
     if (wc_cc_line_last(line, WC_ROLE_DEPENDENCY) && wc_cc_line_count(line, WC_ROLE_SOURCE) > 1)
         return wc_fail("a dependency file can describe only one source");

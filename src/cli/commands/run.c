@@ -1,5 +1,6 @@
 /* warpc run: builds a program for the device that it will use, or finds it in the cache, and then
  * becomes it, so that its input, output, signals and exit status are its own. */
+#include "cli/build/cuda_line.h"
 #include "cli/build/device_link.h"
 #include "cli/build/jobs.h"
 #include "cli/build/link_step.h"
@@ -140,7 +141,7 @@ int wc_run_main(int argc, char **argv)
         print_help();
         return WC_OK;
     }
-    WC_TRY(check_arguments(line));
+    WC_TRY(wc_replace_toolkit(line, true) || check_arguments(line));
     g_autofree char *targets = choose_device(line);
     if (!targets)
         return WC_FAILED;

@@ -1,5 +1,6 @@
 /* warpc-compiler: the one program of warpc's that links LLVM. The `warpc` command starts it. */
 #include "compiler/driver/actions.h"
+#include "compiler/front/cuda/cuda.h"
 #include "compiler/ir/module.h"
 #include "compiler/jobs.h"
 #include "compiler/target.h"
@@ -21,10 +22,11 @@ static const struct action {
     wc_status (*run)(const struct wc_options *options);
     bool needs_files;
 } actions[] = {
-    {"object", wc_make_object, true}, {"bundle", wc_make_bundle, true},
-    {"retarget", wc_retarget, true},  {"pass", wc_run_passes, true},
-    {"link", wc_link_objects, true},  {"targets", list_targets, false},
-    {"ptx", wc_make_from_ptx, true},  {"ptx-coverage", wc_list_ptx_coverage, false},
+    {"object", wc_make_object, true},         {"bundle", wc_make_bundle, true},
+    {"retarget", wc_retarget, true},          {"pass", wc_run_passes, true},
+    {"link", wc_link_objects, true},          {"targets", list_targets, false},
+    {"ptx", wc_make_from_ptx, true},          {"ptx-coverage", wc_list_ptx_coverage, false},
+    {"preprocess", wc_preprocess_cuda, true},
 };
 
 struct request {

@@ -10,4 +10,8 @@
 wc_status wc_parse_cuda(const struct wc_options *options, const char *path, wc_source **source);
 wc_status wc_compile_cuda_host(wc_source *source, const char *output);
 
+/* Runs clang alone on the host's side of the source. The dependency flags say what for, as -E does.
+ */
+wc_status wc_preprocess_cuda(const struct wc_options *options);
+
 #endif

@@ -51,17 +51,17 @@ static wc_status add_host_flags(GPtrArray *command, const struct wc_options *opt
     return wc_write_bytes(nothing, empty);
 }
 
-wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
+static GPtrArray *command_for_either_side(const struct wc_options *options)
 {
-    const struct wc_options *options = source->options;
-    g_autofree char *bitcode = wc_scratch_path(options, "parsed.bc");
     g_autofree char *headers = wc_installed_path("include/warpc/cuda");
     g_autofree char *first_header = g_build_filename(headers, "cuda_runtime.h", NULL);
     g_autofree char *arch = g_strdup_printf("--cuda-gpu-arch=sm_%u", oldest_nvidia_arch(options));
     g_autofree char *no_toolkit = g_strconcat("--cuda-path=", options->scratch, NULL);
-    g_autoptr(GPtrArray) command = wc_command(WC_CLANG, "-Qunused-arguments", NULL);
+    GPtrArray *command = wc_command(WC_CLANG, "-Qunused-arguments", NULL);
     wc_command_add_all(command, (char **)lenient_flags);
     wc_command_add(command, "-isystem", headers, "-include", first_header, "-D__CUDACC__", NULL);
+    /* Or its full path would make the first header, and all that it includes, the user's. */
+    wc_command_add(command, "--system-header-prefix", first_header, NULL);
     if (options->language == WC_LANGUAGE_HIP)
         wc_command_add(command, "-D__HIPCC__", "-D__HIP_PLATFORM_NVIDIA__", NULL);
     if (options->is_relocatable)
@@ -70,8 +70,25 @@ wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
 
     /* Without a version, the host's side would get an older way to launch. */
     wc_command_add(command, "-nocudainc", "-nocudalib", "-fuse-cuid=none", no_toolkit, arch,
-                   "-Xclang", "-target-sdk-version=12.8", "-emit-llvm", "-Xclang",
-                   "-disable-llvm-passes", NULL);
+                   "-Xclang", "-target-sdk-version=12.8", NULL);
+    return command;
+}
+
+wc_status wc_preprocess_cuda(const struct wc_options *options)
+{
+    g_autoptr(GPtrArray) command = command_for_either_side(options);
+    wc_command_add_all(command, options->dependency_flags);
+    wc_command_add(command, "--cuda-host-only", "-o", options->output, "-x", "cuda",
+                   options->sources[0], NULL);
+    return wc_run(command);
+}
+
+wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
+{
+    const struct wc_options *options = source->options;
+    g_autofree char *bitcode = wc_scratch_path(options, "parsed.bc");
+    g_autoptr(GPtrArray) command = command_for_either_side(options);
+    wc_command_add(command, "-emit-llvm", "-Xclang", "-disable-llvm-passes", NULL);
     if (!options->has_debug_info)
         wc_command_add(command, "-fdebug-compilation-dir=.", NULL);
     if (options->check)
