@@ -4,7 +4,12 @@
 #include "compiler/ir/vocabulary.h"
 #include "compiler/passes/lane_masks.h"
 
-enum work { MEETS = 1 << 0, ACCESSES = 1 << 1 };
+enum work {
+    MEETS = 1 << 0,
+    ACCESSES = 1 << 1,
+    HAS_BARRIER = 1 << 2,
+    BEFORE_BARRIER_MEETS = 1 << 3, /* in a warp operation */
+};
 
 /* An access that another thread could see, or that could see another's. */
 static bool is_shared_access(const struct wc_lockstep *lockstep, LLVMValueRef instruction)
@@ -21,47 +26,66 @@ static bool is_shared_access(const struct wc_lockstep *lockstep, LLVMValueRef in
 static unsigned work_in(const struct wc_lockstep *lockstep, const struct wc_node *node)
 {
     unsigned work = 0;
-    WC_EACH_IN_BLOCK(instruction, node->block)
+    WC_EACH_IN_BLOCK(instruction, node->block) {
+        if (wc_op_of(instruction) == WC_OP_BARRIER && !(work & HAS_BARRIER))
+            work |= HAS_BARRIER | (work & MEETS ? BEFORE_BARRIER_MEETS : 0);
         work |= wc_is_meeting(instruction)                ? MEETS
                 : is_shared_access(lockstep, instruction) ? ACCESSES
                                                           : 0;
+    }
     return work;
 }
 
-/* Marks all that the marked nodes lead to. */
-static void mark_successors(const wc_flow *flow, bool *marks)
+/* Marks all that the marked nodes lead to. If `work` is given, a barrier ends the way. */
+static void mark_successors(const wc_flow *flow, const unsigned *work, bool *marks)
 {
-    g_autoptr(GPtrArray) work = g_ptr_array_new();
+    g_autoptr(GPtrArray) marked = g_ptr_array_new();
     WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
         if (marks[node->index])
-            g_ptr_array_add(work, node);
-    WC_EACH_ITEM(struct wc_node *, node, work)
+            g_ptr_array_add(marked, node);
+    WC_EACH_ITEM(struct wc_node *, node, marked) {
+        if (work && work[node->index] & HAS_BARRIER)
+            continue;
         for (size_t i = 0; i < 2 && node->successors[i]; i++)
             if (!marks[node->successors[i]->index]) {
                 marks[node->successors[i]->index] = true;
-                g_ptr_array_add(work, node->successors[i]);
+                g_ptr_array_add(marked, node->successors[i]);
             }
+    }
 }
 
-/* The nodes that other lanes may yet run while some are at `own`: what follows where they wait, and
- * the sides of branches that this order runs earlier but another might not. */
-static bool *find_elsewhere(const wc_shapes *shapes, const struct wc_node *own)
+/* The nodes that come before `own` in any order: those with a forward path to it, and the whole of
+ * each loop on such a path. */
+static bool *find_ways_to(const GPtrArray *nodes, const struct wc_node *own)
 {
-    const GPtrArray *nodes = shapes->flow->nodes;
-    bool *elsewhere = g_new0(bool, nodes->len);
-    for (unsigned i = 0; i < nodes->len; i++)
-        elsewhere[i] = wc_waits_at(shapes, own, i);
-    mark_successors(shapes->flow, elsewhere);
-
-    g_autofree bool *leads_here = g_new0(bool, nodes->len);
+    bool *leads_here = g_new0(bool, nodes->len);
     leads_here[own->index] = true;
     for (unsigned i = own->index; i--;) {
         const struct wc_node *node = nodes->pdata[i];
         for (size_t j = 0; j < 2 && node->successors[j]; j++)
             leads_here[i] |= leads_here[node->successors[j]->index];
-        for (unsigned j = i + 1; !leads_here[i] && j <= own->index; j++)
-            elsewhere[i] |= leads_here[j] && wc_waits_at(shapes, node, j);
     }
+    WC_EACH_ITEM(struct wc_node *, node, nodes)
+        for (const struct wc_node *loop = node->loop; loop; loop = loop->outer)
+            leads_here[node->index] |= leads_here[loop->index] && !wc_in_loop(own, loop);
+    return leads_here;
+}
+
+/* The nodes that other lanes may yet run while some are at `own`: what follows where they wait, and
+ * the sides of branches that this order runs earlier but another might not. */
+static bool *find_elsewhere(const wc_shapes *shapes, const struct wc_node *own,
+                            const unsigned *work)
+{
+    const GPtrArray *nodes = shapes->flow->nodes;
+    bool *elsewhere = g_new0(bool, nodes->len);
+    for (unsigned i = 0; i < nodes->len; i++)
+        elsewhere[i] = wc_waits_at(shapes, own, i);
+    mark_successors(shapes->flow, work, elsewhere);
+
+    g_autofree bool *leads_here = find_ways_to(nodes, own);
+    for (unsigned i = 0; i < own->index; i++)
+        for (unsigned j = i + 1; !leads_here[i] && j <= own->index; j++)
+            elsewhere[i] |= leads_here[j] && wc_waits_at(shapes, nodes->pdata[i], j);
     return elsewhere;
 }
 
@@ -103,9 +127,16 @@ static bool may_be_split(const struct search *s, const struct wc_node *node)
             awaited |= LLVMGetFirstUse(meeting) ? 0 : ACCESSES;
         }
     const wc_shapes *shapes = shapes_within(s, width);
-    g_autofree bool *elsewhere = find_elsewhere(shapes, wc_node_of(shapes->flow, node->block));
-    for (unsigned i = 0; i < shapes->flow->nodes->len; i++)
-        pending |= elsewhere[i] ? s->work[i] : 0;
+    /* A lane that goes on to a barrier stays there until this warp operation is over, so it cannot
+     * be one of its members. That is the usual case of work that only a block's first warp does. */
+    const bool barriers_stop = !(s->work[node->index] & HAS_BARRIER);
+    g_autofree bool *elsewhere = find_elsewhere(shapes, wc_node_of(shapes->flow, node->block),
+                                                barriers_stop ? s->work : NULL);
+    for (unsigned i = 0; i < shapes->flow->nodes->len; i++) {
+        const bool stops = barriers_stop && s->work[i] & HAS_BARRIER;
+        if (elsewhere[i] && (!stops || s->work[i] & BEFORE_BARRIER_MEETS))
+            pending |= s->work[i];
+    }
     return pending & awaited;
 }
 
@@ -126,7 +157,7 @@ GHashTable *wc_find_split_meetings(LLVMValueRef function, const struct wc_lockst
         if (!(work[node->index] & MEETS) || wc_first_waiting(shapes, node) == UINT_MAX ||
             !may_be_split(&s, node))
             continue;
-        g_autofree bool *elsewhere = find_elsewhere(shapes, node);
+        g_autofree bool *elsewhere = find_elsewhere(shapes, node, NULL);
         for (unsigned i = 0; i < nodes->len; i++)
             is_split[i] |= elsewhere[i] || i == node->index;
     }
