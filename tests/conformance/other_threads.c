@@ -145,6 +145,26 @@ TEST(one_lane_takes_the_tickets_of_its_warp)
     CHECK_EQUAL(*FETCH(count, 1), 128);
 }
 
+/* Here the value is the same whichever lane computes it. */
+WARPC_KERNEL static void share_address(unsigned *count, unsigned *seen)
+{
+    unsigned *address;
+    if (warpc_lane_id() == 3) {
+        warpc_atomic_add(count, 1);
+        address = count + 9;
+    }
+    seen[warpc_thread_id(0)] = (unsigned)(warpc_shuffle(address, 3) - count);
+}
+
+TEST(one_lane_shares_a_uniform_value)
+{
+    unsigned *count = NEW(unsigned, 10);
+    unsigned *seen = NEW(unsigned, 128);
+    LAUNCH(share_address, WARPC_CONFIG(.grid = {1}, .block = {128}), count, seen);
+    const unsigned *got = FETCH(seen, 128);
+    CHECK_EACH(i, 128, got[i], 9);
+}
+
 /* Each element of a vector is a location of its own. */
 
 typedef int int8 __attribute__((vector_size(32)));

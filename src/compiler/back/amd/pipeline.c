@@ -100,7 +100,10 @@ static void amd_set_llvm_options(LLVMModuleRef module)
     const char *keep_calls = "-amdgpu-simplify-libcall=false";
     /* LLVM would fill shared memory with private arrays, leaving none for the launch to ask for. */
     const char *keep_private = "-disable-promote-alloca-to-lds";
-    wc_set_llvm_options(WC_LIST(const char *, atomics, keep_calls, keep_masks, keep_private));
+    /* That pass drops the shuffle of a uniform value that only some lanes have set. */
+    const char *keep_shuffles = "-amdgpu-enable-uniform-intrinsic-combine=false";
+    wc_set_llvm_options(
+        WC_LIST(const char *, atomics, keep_calls, keep_masks, keep_private, keep_shuffles));
 }
 
 static const struct wc_pass passes[] = {
