@@ -30,7 +30,8 @@ struct wc_cpu_services {
     /* Ends the launch. The next wait reports `message`, with the kernel, block and thread. */
     void (*fail)(const struct wc_cpu_thread *self, const char *message) __attribute__((noreturn));
     /* Waits until no lane of the warp runs or waits here at an earlier position, and returns the
-     * lanes that go on together. Lanes that end many trips of a loop in a row let the others by. */
+     * lanes that go on together. `ends_trip` is for a loop that may be waiting: lanes that end
+     * many such trips in a row let the others by. */
     uint32_t (*converge)(struct wc_cpu_thread *self, uint64_t position, uint32_t ends_trip);
 };
 

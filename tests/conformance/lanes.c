@@ -192,3 +192,92 @@ EXPECTED(a_scan_through_volatile_memory)
         sum += token(at.block, t);
     return sum;
 }
+
+/* The read lies between two tests of one condition, where an optimiser would copy it. */
+ON_DEVICE(one_lane_tells_the_others_through_volatile_memory)
+{
+    WARPC_SHARED volatile uint32_t news[MOST_THREADS / 32], sums[MOST_THREADS];
+    const bool leads = at.thread % 32 == 0;
+    const unsigned rounds = 10 + (at.threads > MOST_THREADS);
+    sums[at.thread] = 0;
+    unsigned round = 0;
+    do {
+        if (leads)
+            news[at.thread / 32] = round;
+        sums[at.thread] += news[at.thread / 32];
+        if (leads)
+            news[at.thread / 32] = 1000;
+    } while (++round < rounds);
+    return sums[at.thread];
+}
+EXPECTED(one_lane_tells_the_others_through_volatile_memory)
+{
+    (void)at;
+    return 45;
+}
+
+/* Lanes trade cells twice. Only the reads are volatile, and the second write replaces the first. */
+ON_DEVICE(plain_writes_and_volatile_reads)
+{
+    WARPC_SHARED uint32_t cells[MOST_THREADS];
+    const volatile uint32_t *view = cells;
+    if (!exists(at, at.thread | 3))
+        return 0;
+    cells[at.thread] = token(at.block, at.thread);
+    cells[at.thread] = view[at.thread ^ 1] + 1;
+    return view[at.thread ^ 2];
+}
+EXPECTED(plain_writes_and_volatile_reads)
+{
+    return exists(at, at.thread | 3) ? token(at.block, at.thread ^ 3) + 1 : 0;
+}
+
+ON_DEVICE(atomics_between_volatile_accesses)
+{
+    WARPC_SHARED uint32_t counts[MOST_THREADS / 32];
+    volatile uint32_t *count = &counts[at.thread / 32];
+    if (at.thread % 32 == 0)
+        *count = 100;
+    warpc_atomic_add(&counts[at.thread / 32], 1);
+    return *count;
+}
+EXPECTED(atomics_between_volatile_accesses)
+{
+    return 100 + (exists(at, at.thread | 31) ? 32 : at.threads % 32);
+}
+
+WARPC_KERNEL static void count_alone(volatile uint32_t *cells, unsigned trips)
+{
+    const unsigned thread = warpc_thread_id(0);
+    for (unsigned trip = 0; thread == 3 && trip < trips; trip++)
+        cells[32] += 1;
+    cells[thread] = cells[32];
+}
+
+TEST(lanes_wait_for_one_that_has_long_work)
+{
+    uint32_t *cells = NEW(uint32_t, 33);
+    LAUNCH(count_alone, WARPC_CONFIG(.grid = {1}, .block = {32}), cells, 20000);
+    const uint32_t *got = FETCH(cells, 32);
+    CHECK_EACH(i, 32, got[i], 20000);
+}
+
+ON_DEVICE(structs_through_volatile_memory)
+{
+    struct triple {
+        uint32_t first, second, third;
+    };
+    WARPC_SHARED volatile struct triple cells[MOST_THREADS];
+    if (!exists(at, at.thread | 3))
+        return 0;
+    struct triple own = {1, token(at.block, at.thread), 3};
+    cells[at.thread] = own;
+    own = cells[at.thread ^ 1];
+    cells[at.thread] = own;
+    own = cells[at.thread ^ 2];
+    return own.second;
+}
+EXPECTED(structs_through_volatile_memory)
+{
+    return exists(at, at.thread | 3) ? token(at.block, at.thread ^ 3) : 0;
+}

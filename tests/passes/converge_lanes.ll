@@ -5,10 +5,11 @@
 ; CHECK-LABEL: define void @kernel(
 ; CHECK: call i32 @warpc.cpu.converge(i64 0, i32 0)
 ; CHECK-NEXT: load volatile
-; CHECK: call void @warpc.cpu.move(i64 1)
+; CHECK-NEXT: call i32 @warpc.cpu.converge(i64 1, i32 0)
+; CHECK: call void @warpc.cpu.move(i64 2)
 ; CHECK-NEXT: call void @write(
-; CHECK-NEXT: call void @warpc.cpu.move(i64 -1)
-; CHECK: call i32 @warpc.cpu.converge(i64 3, i32 1)
+; CHECK-NEXT: call void @warpc.cpu.move(i64 -2)
+; CHECK: call i32 @warpc.cpu.converge(i64 4, i32 1)
 
 ; YIELD: call void @warpc.cpu.yield()
 ; YIELD-NEXT: load volatile

@@ -84,11 +84,21 @@ bool wc_is_meeting(LLVMValueRef instruction)
     return (wc_op_traits(wc_op_of(instruction)) & WC_MEETING) == WC_MEETING;
 }
 
+static bool may_be_shared(LLVMValueRef pointer)
+{
+    return wc_is_kind(LLVMTypeOf(pointer), LLVMPointerTypeKind) &&
+           !LLVMIsAAllocaInst(wc_base_object(pointer));
+}
+
 bool wc_needs_lockstep(LLVMValueRef instruction)
 {
+    enum { TO, FROM, SIZE, IS_VOLATILE };
     if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
-        return LLVMGetVolatile(instruction) &&
-               !LLVMIsAAllocaInst(wc_base_object(wc_accessed_pointer(instruction)));
+        return LLVMGetVolatile(instruction) && may_be_shared(wc_accessed_pointer(instruction));
+    if (LLVMIsAMemIntrinsic(instruction))
+        return !LLVMIsNull(LLVMGetOperand(instruction, IS_VOLATILE)) &&
+               (may_be_shared(LLVMGetOperand(instruction, TO)) ||
+                may_be_shared(LLVMGetOperand(instruction, FROM)));
     enum wc_op op = wc_op_of(instruction);
     return op == WC_OP_ACTIVE_LANES ||
            (op == WC_OP_FENCE && LLVMIsNull(LLVMGetOperand(instruction, 0)));

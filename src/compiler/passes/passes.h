@@ -35,6 +35,11 @@ void wc_lower_variadics(LLVMModuleRef module);
 /* Drops `restrict` where it would let memory accesses move across a barrier. */
 void wc_limit_restrict(LLVMModuleRef module);
 
+/* Keeps LLVM from giving each side of a branch its own copy of a volatile access. */
+#define WC_STEP_MARK "llvm.sideeffect"
+void wc_keep_in_step(LLVMValueRef function);
+void wc_drop_step_marks(LLVMValueRef function);
+
 /* Folds warpc_target() and warpc_arch(), and drops what is then unreachable. */
 void wc_specialise(LLVMModuleRef module, unsigned target_kind, unsigned arch);
 

@@ -71,7 +71,8 @@ void wc_reset_attributes(LLVMModuleRef module)
         WC_EACH_INSTRUCTION(instruction, function)
             if (LLVMIsACallInst(instruction)) {
                 LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
-                set_convergent(instruction, !wc_callee(instruction));
+                set_convergent(instruction, !wc_callee(instruction) ||
+                                                wc_calls_intrinsic(instruction, WC_STEP_MARK));
                 allow_unset_values(instruction, LLVMGetNumArgOperands(instruction));
             } else if (LLVMIsALoadInst(instruction)) {
                 LLVMSetMetadata(instruction, noundef, NULL);

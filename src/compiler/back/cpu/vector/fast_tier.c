@@ -32,6 +32,7 @@ static const struct wc_pass region_passes[] = {
     WC_LLVM_PASSES("align", "function(infer-alignment)"),
     WC_PASS(wc_lay_out_private_arrays),
     WC_LLVM_PASSES("tidy-addresses", "function(early-cse," WC_COMBINE ",simplifycfg)"),
+    WC_PASS(wc_drop_step_marks),
     /* After the last InstCombine, which would make such casts again. */
     WC_PASS(wc_expand_vector_casts),
     WC_LLVM_PASSES("tidy-casts", "function(instsimplify)"),
