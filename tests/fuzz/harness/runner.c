@@ -131,6 +131,7 @@ static bool read_launch(struct launch *launch)
 {
     size_t *grid = launch->grid, *block = launch->block;
     struct arguments *a = &launch->arguments;
+    /* NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the generator wrote them */
     return scanf("%63s %zu %zu %zu %zu %zu %zu %u %d %x %" SCNx64, launch->kernel, &grid[0],
                  &grid[1], &grid[2], &block[0], &block[1], &block[2], &a->n, &a->s, &a->u,
                  &a->w) == 11;
