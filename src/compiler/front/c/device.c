@@ -19,7 +19,11 @@ static bool is_maths_function(const char *name)
 
 static void give_to_host(LLVMValueRef global)
 {
+    /* Or a test of whether the program has it would be folded to true. */
+    bool may_be_absent = LLVMGetLinkage(global) == LLVMExternalWeakLinkage;
     wc_make_declaration(global);
+    if (may_be_absent)
+        LLVMSetLinkage(global, LLVMExternalWeakLinkage);
     LLVMSetVisibility(global, LLVMDefaultVisibility);
     wc_rename(global, WC_HOST_PREFIX "%s", wc_name(global));
 }
