@@ -22,11 +22,16 @@ static uint64_t assign(struct areas *areas, LLVMValueRef call, unsigned i, uint6
     bool is_integer = wc_int_bits(type) || wc_is_kind(type, LLVMPointerTypeKind);
     if (!in_memory && is_integer && areas->integer + size_bytes <= INTEGER_AREA_BYTES)
         return (areas->integer += size_bytes) - size_bytes;
-    if (!in_memory && !is_integer && areas->floating < REGISTER_AREA_BYTES)
+    /* With AVX, a vector of more than 16 bytes has a register only as a named argument. */
+    bool is_unnamed_wide = !in_memory && !is_integer && size_bytes > 16 &&
+                           i >= LLVMCountParamTypes(LLVMGetCalledFunctionType(call));
+    if (!in_memory && !is_integer && !is_unnamed_wide && areas->floating < REGISTER_AREA_BYTES)
         return (areas->floating += 16) - 16;
 
     LLVMAttributeRef stated = in_memory ? wc_attribute(call, i + 1, "align") : NULL;
-    unsigned alignment = stated ? LLVMGetEnumAttributeValue(stated) : MIN(size_bytes, 16);
+    unsigned alignment = stated            ? LLVMGetEnumAttributeValue(stated)
+                         : is_unnamed_wide ? size_bytes
+                                           : MIN(size_bytes, 16);
     areas->alignment = MAX(areas->alignment, alignment);
     areas->stack = wc_align_up(areas->stack, MAX(alignment, 8)) + size_bytes;
     return stack_start + areas->stack - size_bytes;
