@@ -34,3 +34,16 @@ endfunction()
 
 wc_add_dropin(wc_libcuda cuda cuda CUDA_VERSION 13000)
 wc_add_dropin(wc_libnvml nvml nvidia-ml NVML_API_VERSION 13)
+
+# CUDA's runtime API, which `warpc nvcc` and `warpc hipcc` link. Its headers are warpc's own.
+# Its name differs from NVIDIA's, so that LD_LIBRARY_PATH cannot put theirs in its place.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cudart/exports.map)
+file(GLOB sources CONFIGURE_DEPENDS common/*.c cudart/*.c)
+add_library(wc_libcudart SHARED ${sources})
+target_link_libraries(wc_libcudart PRIVATE warpc_library wc_bundle)
+target_compile_options(wc_libcudart PRIVATE -Werror=missing-prototypes -fno-semantic-interposition)
+target_link_options(wc_libcudart PRIVATE
+    LINKER:--version-script=${exports},--no-undefined,-z,nodelete,-Bsymbolic-functions)
+set_target_properties(wc_libcudart PROPERTIES OUTPUT_NAME warpc-cudart LINK_DEPENDS ${exports}
+                      LIBRARY_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR}/cuda/lib64
+                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../..)

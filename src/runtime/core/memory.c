@@ -65,11 +65,13 @@ void warpc_free(void *pointer)
     /* The memory may be the vendor's, and this the first call: have its driver open. */
     if (!wc_self.device)
         wc_use_default_device();
+    /* An API must hear of it before its own device's driver does. */
+    const struct wc_sharing *sharing = wc_self.is_visiting ? NULL : wc_sharing;
+    if (sharing && sharing->free(pointer))
+        return;
     /* A driver comes before the CPU if it is the thread's, as it may be warpc's own libcuda. */
     if (wc_self.device && !wc_self.device->backend->is_host &&
         wc_self.device->backend->free(pointer))
-        return;
-    if (wc_sharing && !wc_self.is_visiting && wc_sharing->free(pointer))
         return;
     for (size_t i = WC_BACKEND_COUNT; i-- > 0;)
         if (wc_backends[i]->free(pointer))

@@ -27,6 +27,7 @@ struct wc_index {
     struct shadow shadows[];
 };
 
+atomic_uint wc_units_lost;
 static struct wc_unit *units;
 static _Atomic(struct wc_index *) current_index; /* holds a reference; NULL after a change */
 
@@ -67,6 +68,16 @@ static void unlink_unit(struct wc_unit *unit)
     if (next)
         next->runtime[PREVIOUS] = previous;
     release_index(atomic_exchange(&current_index, NULL));
+    wc_units_lost++;
+}
+
+struct wc_unit *wc_units_find(bool (*matches)(const struct wc_unit *unit, void *data), void *data)
+{
+    WC_HOLD(&units_lock);
+    struct wc_unit *unit = units;
+    while (unit && !matches(unit, data))
+        unit = unit->runtime[NEXT];
+    return unit;
 }
 
 static void release_binding(struct wc_binding *binding)

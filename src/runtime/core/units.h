@@ -31,6 +31,13 @@ enum wc_place { WC_NO_VARIABLE, WC_DEVICE_VARIABLE, WC_CONSTANT_VARIABLE };
 warpc_status wc_units_translate(struct wc_context *context, void **pointer, size_t bytes,
                                 enum wc_access access, enum wc_place *place);
 
+/* For cudart, which keeps its own table of kernels. It may use this slot of wc_unit.runtime. */
+enum { WC_UNIT_CUDART_SLOT = 3 };
+/* Counts the units that have been unregistered. */
+extern atomic_uint wc_units_lost;
+/* Gives the first unit that `matches`, or NULL. That runs under a lock, and may take no other. */
+struct wc_unit *wc_units_find(bool (*matches)(const struct wc_unit *unit, void *data), void *data);
+
 void wc_units_release_thread(void);
 
 #endif

@@ -13,6 +13,7 @@ struct wc_list wc_api_contexts;
 _Thread_local struct wc_caller wc_caller;
 
 static struct wc_object *objects;
+static uintptr_t last_handle = FIRST_HANDLE;
 static pthread_mutex_t objects_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void wc_lock_objects(void)
@@ -83,7 +84,6 @@ void wc_list_clear(struct wc_list *list)
 void *wc_object_new(size_t bytes, unsigned kind, struct wc_api_context *context,
                     void (*release)(void *object))
 {
-    static uintptr_t last_handle = FIRST_HANDLE;
     struct wc_object *object = wc_new(bytes);
     *object = (struct wc_object){.handle = (void *)(last_handle += HANDLE_STEP),
                                  .kind = kind,
@@ -113,6 +113,11 @@ void *wc_object_find(const void *handle, unsigned kind)
 bool wc_object_exists(const void *handle)
 {
     return look_up(handle);
+}
+
+bool wc_is_object_number(const void *handle)
+{
+    return (uintptr_t)handle > FIRST_HANDLE && (uintptr_t)handle <= last_handle;
 }
 
 void wc_object_rename(struct wc_object *object, void *handle)

@@ -66,10 +66,10 @@ void wc_list_clear(struct wc_list *list);
     X(executable, wc_executable) \
     X(user_object, wc_user_object)
 
-/* An API numbers the kinds of its own objects from WC_FIRST_OWN_KIND, and names them likewise. */
+/* An API numbers the kinds of its own objects from its first one below, and names them likewise. */
 #define WC_NUMBER_KIND(kind, type) WC_KIND_##kind,
 #define WC_NAME_KIND(kind, type) typedef struct type wc_type_of_##kind;
-enum { WC_OBJECT_KINDS(WC_NUMBER_KIND) WC_FIRST_OWN_KIND };
+enum { WC_OBJECT_KINDS(WC_NUMBER_KIND) WC_FIRST_OWN_KIND, WC_FIRST_CUDART_KIND = 64 };
 WC_OBJECT_KINDS(WC_NAME_KIND)
 
 /* The first member of each of those structs. */
@@ -90,6 +90,8 @@ void *wc_object_new(size_t bytes, unsigned kind, struct wc_api_context *context,
 /* NULL if the handle is not one of that kind. */
 void *wc_object_find(const void *handle, unsigned kind);
 bool wc_object_exists(const void *handle);
+/* Whether it was ever one of the numbers that objects are given. */
+bool wc_is_object_number(const void *handle);
 /* Gives it the handle of what it stands for. */
 void wc_object_rename(struct wc_object *object, void *handle);
 /* Accepts NULL. */
@@ -112,11 +114,21 @@ struct wc_api_context {
 
 extern struct wc_list wc_api_contexts;
 
+/* contexts.c */
+/* It is not active yet. */
+struct wc_api_context *wc_context_new(void);
+struct wc_api_context *wc_primary_context(void);
+void wc_activate_context(struct wc_api_context *context);
+/* Destroys what it owns. */
+void wc_deactivate_context(struct wc_api_context *context);
+
 /* sharing.c */
 /* For a context that is about to become active. */
 void wc_start_sharing(void);
 /* Makes an object for a stream or an event from <warpc.h>. NULL if it is none of that kind. */
 void *wc_adopt(void *handle, unsigned kind);
+/* The same, for a handle that the caller vouches for. */
+void *wc_borrow(struct wc_api_context *owner, void *handle, unsigned kind);
 
 /* Threads */
 
@@ -132,5 +144,10 @@ struct wc_caller {
 };
 
 extern _Thread_local struct wc_caller wc_caller;
+/* As with NVIDIA's, an API that was started before fork() does not work in the child. */
+extern bool wc_api_is_inherited;
+
+/* Gives the thread its id, if it has none. */
+warpc_status wc_meet_caller(void);
 
 #endif

@@ -18,27 +18,33 @@ static struct wc_api_context *adopting_context(void)
     return found;
 }
 
-void *wc_adopt(void *handle, unsigned kind)
+void *wc_borrow(struct wc_api_context *owner, void *handle, unsigned kind)
 {
-    struct wc_api_context *owner = wc_is_numbered_handle(handle) ? adopting_context() : NULL;
-    struct wc_context *context;
-    if (!owner || wc_enter(&context))
-        return NULL;
-    if (kind == WC_KIND_stream &&
-        context->backend->stream_query(context, handle) != WARPC_ERROR_INVALID) {
+    if (kind == WC_KIND_stream) {
         struct wc_api_stream *stream = wc_stream_new(owner, handle);
         stream->is_shared = stream->is_ahead_of_legacy = true;
         wc_object_rename(&stream->object, handle);
         return stream;
     }
-    if (kind == WC_KIND_event &&
-        context->backend->event_query(context, handle) != WARPC_ERROR_INVALID) {
+    if (kind == WC_KIND_event) {
         struct wc_api_event *event = wc_event_new(owner, handle);
         event->was_recorded = true;
         wc_object_rename(&event->object, handle);
         return event;
     }
     return NULL;
+}
+
+void *wc_adopt(void *handle, unsigned kind)
+{
+    struct wc_api_context *owner = wc_is_numbered_handle(handle) ? adopting_context() : NULL;
+    struct wc_context *context;
+    if (!owner || (kind != WC_KIND_stream && kind != WC_KIND_event) || wc_enter(&context))
+        return NULL;
+    const struct wc_backend *backend = context->backend;
+    const warpc_status status =
+        (kind == WC_KIND_stream ? backend->stream_query : backend->event_query)(context, handle);
+    return status == WARPC_ERROR_INVALID ? NULL : wc_borrow(owner, handle, kind);
 }
 
 static warpc_status resolve_stream(struct wc_api_stream *stream, void **handle, enum wc_use use)

@@ -50,7 +50,7 @@ bool wc_fill_is_accessible(const struct wc_fill_work *fill)
         .row_bytes = fill->width * fill->element_bytes,
         .rows = fill->rows,
         .slices = 1};
-    return wc_copy_is_accessible(&copy);
+    return fill->is_unlisted || wc_copy_is_accessible(&copy);
 }
 
 static char *start_of_slice(const struct wc_copy_end *end, size_t z)

@@ -44,6 +44,7 @@ struct wc_fill_work {
     uintptr_t to;
     size_t pitch_bytes, width, rows; /* the width counts elements */
     unsigned value, element_bytes;
+    bool is_unlisted; /* the memory is a driver's, which checks it, and has no allocation here */
 };
 
 struct wc_host_work {

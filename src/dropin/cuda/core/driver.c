@@ -1,9 +1,6 @@
 /* Starts the driver, begins each call, and names errors. */
 #include "dropin/cuda/core/driver.h"
 
-#include "runtime/core/streams.h"
-#include "runtime/work/streams.h"
-
 #include <ctype.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -12,56 +9,17 @@ const warpc_device *wc_exec_device;
 CUresult wc_fault;
 _Atomic bool wc_has_had_context;
 
-static pthread_key_t exit_key;
-static bool is_inherited;
 static atomic_bool last_asked_for_table;
-
-/* As with NVIDIA's, a driver that was started before fork() does not work in the child. */
-static void enter_child(void)
-{
-    is_inherited = wc_exec_device;
-    wc_sharing = NULL;
-}
-
-static void leave_thread(void *caller)
-{
-    struct wc_caller *leaving = caller;
-    wc_list_clear(&leaving->contexts);
-    if (!leaving->has_own_stream || is_inherited)
-        return;
-    wc_lock_objects();
-    const struct wc_visit visit = wc_begin_visit(wc_api_device);
-    wc_destroy_threads_streams(leaving->id);
-    wc_end_call(&visit);
-}
-
-__attribute__((constructor)) static void watch_process(void)
-{
-    pthread_atfork(NULL, NULL, enter_child);
-    pthread_key_create(&exit_key, leave_thread);
-}
-
-static CUresult meet_thread(void)
-{
-    static unsigned long long thread_count;
-    CU_REQUIRE_ELSE(wc_exec_device, CUDA_ERROR_NOT_INITIALIZED);
-    if (wc_caller.id)
-        return CUDA_SUCCESS;
-    CU_CALL(warpc_select_device(wc_exec_device->id));
-    wc_caller.id = ++thread_count;
-    pthread_setspecific(exit_key, &wc_caller);
-    return CUDA_SUCCESS;
-}
 
 CUresult wc_begin_call(bool is_per_thread_variant, struct wc_visit *visit)
 {
     CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
-    CU_REQUIRE_ELSE(!is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    CU_REQUIRE_ELSE(!wc_api_is_inherited, CUDA_ERROR_NOT_INITIALIZED);
     wc_lock_objects();
     atomic_store_explicit(&last_asked_for_table, false, memory_order_relaxed);
     wc_caller.is_per_thread_variant = is_per_thread_variant;
     *visit = wc_begin_visit(wc_api_device);
-    CUresult result = meet_thread();
+    CUresult result = wc_exec_device ? wc_result_of(wc_meet_caller()) : CUDA_ERROR_NOT_INITIALIZED;
     if (result)
         wc_end_call(visit);
     return result;
@@ -116,12 +74,12 @@ CUresult wc_cu_driver_init(unsigned flags)
 {
     static bool has_tried;
     CU_REQUIRE(flags == 0);
-    CU_REQUIRE_ELSE(!is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    CU_REQUIRE_ELSE(!wc_api_is_inherited, CUDA_ERROR_NOT_INITIALIZED);
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     bool is_hidden = visible && (!*visible || *visible == '-');
     CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);
     wc_lock_objects();
-    if (!has_tried && !is_hidden)
+    if (!has_tried && !is_hidden && !wc_api_device)
         wc_api_device = wc_open_exec_device();
     if (wc_api_device && !wc_exec_device)
         wc_exec_device = &wc_api_device->info;
@@ -139,7 +97,7 @@ CUresult wc_cu_driver_get_version(int *version)
 static void explain_export_tables(int exit_status, void *unused)
 {
     (void)unused;
-    if (last_asked_for_table && !is_inherited && (exit_status || !wc_has_had_context))
+    if (last_asked_for_table && !wc_api_is_inherited && (exit_status || !wc_has_had_context))
         wc_say("cuGetExportTable cannot work: its tables are private to NVIDIA. cudart needs them, "
                "as do cuBLAS and PyTorch, so only programs on the driver API run here");
 }

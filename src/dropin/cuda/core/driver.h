@@ -76,10 +76,7 @@ CUresult wc_use_context(CUcontext handle, struct wc_api_context **context);
     struct wc_api_context *variable; \
     CU_TRY(wc_use_context(NULL, &variable))
 extern _Atomic bool wc_has_had_context;
-struct wc_api_context *wc_primary_context(void);
 /* wc_drain(), which also tells of a fault that an earlier wait saw. */
 CUresult wc_wait_for_device(void);
-
-enum { WC_LEAST_PRIORITY = 0, WC_GREATEST_PRIORITY = -5, WC_DEFAULT_SHARED_BYTES = 48 << 10 };
 
 #endif

@@ -1,75 +1,22 @@
 /* The one device. Its limits are the runtime's; a feature that it lacks has the attribute 0. */
 #include "dropin/cuda/memory/memory.h"
 
-#include "abi/manifest.h"
-
-#include <limits.h>
 #include <stdio.h>
 
 #define ATTRIBUTE(name) CU_DEVICE_ATTRIBUTE_##name
 
-static size_t attribute_of(CUdevice_attribute attribute)
+static int attribute_of(CUdevice_attribute attribute)
 {
-    const warpc_device *device = wc_exec_device;
-    const size_t values[ATTRIBUTE(MAX)] = {
-        [ATTRIBUTE(MAX_THREADS_PER_BLOCK)] = device->max_block_threads,
-        [ATTRIBUTE(MAX_BLOCK_DIM_X)] = device->max_block[0],
-        [ATTRIBUTE(MAX_BLOCK_DIM_Y)] = device->max_block[1],
-        [ATTRIBUTE(MAX_BLOCK_DIM_Z)] = device->max_block[2],
-        [ATTRIBUTE(MAX_GRID_DIM_X)] = device->max_grid[0],
-        [ATTRIBUTE(MAX_GRID_DIM_Y)] = device->max_grid[1],
-        [ATTRIBUTE(MAX_GRID_DIM_Z)] = device->max_grid[2],
-        [ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK)] = WC_DEFAULT_SHARED_BYTES,
-        [ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)] = device->max_shared_bytes,
-        [ATTRIBUTE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)] = device->max_shared_bytes,
-        [ATTRIBUTE(TOTAL_CONSTANT_MEMORY)] = WC_MAX_CONSTANT_BYTES,
-        [ATTRIBUTE(WARP_SIZE)] = device->warp_size,
-        [ATTRIBUTE(MULTIPROCESSOR_COUNT)] = device->multiprocessors,
-        /* A thread of the CPU runs one block at a time. */
-        [ATTRIBUTE(MAX_BLOCKS_PER_MULTIPROCESSOR)] = 1,
-        [ATTRIBUTE(MAX_THREADS_PER_MULTIPROCESSOR)] = device->max_block_threads,
-        [ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR)] = WC_COMPUTE_MAJOR,
-        [ATTRIBUTE(COMPUTE_CAPABILITY_MINOR)] = WC_COMPUTE_MINOR,
-        [ATTRIBUTE(PCI_BUS_ID)] = WC_PCI_BUS,
-        [ATTRIBUTE(MAX_PITCH)] = INT_MAX,
-
-        [ATTRIBUTE(GPU_OVERLAP)] = true,
-        [ATTRIBUTE(ASYNC_ENGINE_COUNT)] = 1,
-        [ATTRIBUTE(CONCURRENT_KERNELS)] = true,
-        [ATTRIBUTE(CAN_MAP_HOST_MEMORY)] = true,
-        [ATTRIBUTE(UNIFIED_ADDRESSING)] = true,
-        [ATTRIBUTE(MANAGED_MEMORY)] = true,
-        [ATTRIBUTE(MEMORY_POOLS_SUPPORTED)] = true,
-        [ATTRIBUTE(STREAM_PRIORITIES_SUPPORTED)] = true,
-        [ATTRIBUTE(COOPERATIVE_LAUNCH)] = true,
-        [ATTRIBUTE(COOPERATIVE_MULTI_DEVICE_LAUNCH)] = true,
-        [ATTRIBUTE(GLOBAL_L1_CACHE_SUPPORTED)] = true,
-        [ATTRIBUTE(LOCAL_L1_CACHE_SUPPORTED)] = true,
-        [ATTRIBUTE(CONCURRENT_MANAGED_ACCESS)] = wc_is_on_cpu(),
-        [ATTRIBUTE(HOST_REGISTER_SUPPORTED)] = wc_is_on_cpu(),
-        [ATTRIBUTE(READ_ONLY_HOST_REGISTER_SUPPORTED)] = wc_is_on_cpu(),
-        [ATTRIBUTE(CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM)] = wc_is_on_cpu(),
-        [ATTRIBUTE(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)] = wc_has_virtual_memory(),
-
-        /* Nominal, since programs divide by them. */
-        [ATTRIBUTE(MAX_REGISTERS_PER_BLOCK)] = 64 << 10,
-        [ATTRIBUTE(MAX_REGISTERS_PER_MULTIPROCESSOR)] = 64 << 10,
-        [ATTRIBUTE(CLOCK_RATE)] = 1000 * 1000,
-        [ATTRIBUTE(MEMORY_CLOCK_RATE)] = 1000 * 1000,
-        [ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH)] = 128,
-        [ATTRIBUTE(L2_CACHE_SIZE)] = 1 << 20,
-        [ATTRIBUTE(TEXTURE_ALIGNMENT)] = 256,
-        [ATTRIBUTE(TEXTURE_PITCH_ALIGNMENT)] = 32,
-        [ATTRIBUTE(SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO)] = 2,
-    };
-    return values[attribute] < INT_MAX ? values[attribute] : INT_MAX;
+    if (attribute == ATTRIBUTE(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED))
+        return wc_has_virtual_memory();
+    return wc_device_attribute(wc_exec_device, (int)attribute);
 }
 
 CUresult wc_cu_device_get_attribute(int *value, CUdevice_attribute attribute, CUdevice device)
 {
     CU_TRY(wc_check_device(device));
     CU_REQUIRE(attribute > 0 && attribute < ATTRIBUTE(MAX));
-    return CU_GIVE(value, (int)attribute_of(attribute));
+    return CU_GIVE(value, attribute_of(attribute));
 }
 
 CUresult wc_cu_device_get_properties(CUdevprop *properties, CUdevice device)
@@ -77,18 +24,18 @@ CUresult wc_cu_device_get_properties(CUdevprop *properties, CUdevice device)
     CU_TRY(wc_check_device(device));
     CU_REQUIRE(properties);
     *properties = (CUdevprop){
-        .maxThreadsPerBlock = (int)attribute_of(ATTRIBUTE(MAX_THREADS_PER_BLOCK)),
-        .sharedMemPerBlock = (int)attribute_of(ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK)),
-        .totalConstantMemory = (int)attribute_of(ATTRIBUTE(TOTAL_CONSTANT_MEMORY)),
-        .SIMDWidth = (int)attribute_of(ATTRIBUTE(WARP_SIZE)),
-        .memPitch = (int)attribute_of(ATTRIBUTE(MAX_PITCH)),
-        .regsPerBlock = (int)attribute_of(ATTRIBUTE(MAX_REGISTERS_PER_BLOCK)),
-        .clockRate = (int)attribute_of(ATTRIBUTE(CLOCK_RATE)),
-        .textureAlign = (int)attribute_of(ATTRIBUTE(TEXTURE_ALIGNMENT)),
+        .maxThreadsPerBlock = attribute_of(ATTRIBUTE(MAX_THREADS_PER_BLOCK)),
+        .sharedMemPerBlock = attribute_of(ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK)),
+        .totalConstantMemory = attribute_of(ATTRIBUTE(TOTAL_CONSTANT_MEMORY)),
+        .SIMDWidth = attribute_of(ATTRIBUTE(WARP_SIZE)),
+        .memPitch = attribute_of(ATTRIBUTE(MAX_PITCH)),
+        .regsPerBlock = attribute_of(ATTRIBUTE(MAX_REGISTERS_PER_BLOCK)),
+        .clockRate = attribute_of(ATTRIBUTE(CLOCK_RATE)),
+        .textureAlign = attribute_of(ATTRIBUTE(TEXTURE_ALIGNMENT)),
     };
     for (int axis = 0; axis < 3; axis++) {
-        properties->maxThreadsDim[axis] = (int)attribute_of(ATTRIBUTE(MAX_BLOCK_DIM_X) + axis);
-        properties->maxGridSize[axis] = (int)attribute_of(ATTRIBUTE(MAX_GRID_DIM_X) + axis);
+        properties->maxThreadsDim[axis] = attribute_of(ATTRIBUTE(MAX_BLOCK_DIM_X) + axis);
+        properties->maxGridSize[axis] = attribute_of(ATTRIBUTE(MAX_GRID_DIM_X) + axis);
     }
     return CUDA_SUCCESS;
 }

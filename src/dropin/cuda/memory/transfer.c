@@ -65,8 +65,9 @@ CUresult wc_fill_work(const CUDA_MEMSET_NODE_PARAMS *fill, struct wc_work *work)
                (fill->elementSize == 1 || fill->elementSize == 2 || fill->elementSize == 4));
     size_t row_bytes;
     CU_REQUIRE(!__builtin_mul_overflow(fill->width, fill->elementSize, &row_bytes));
-    *work = (struct wc_work){WC_WORK_FILL, .fill = {fill->dst, fill->pitch, fill->width,
-                                                    fill->height, fill->value, fill->elementSize}};
+    *work =
+        (struct wc_work){WC_WORK_FILL, .fill = {fill->dst, fill->pitch, fill->width, fill->height,
+                                                fill->value, .element_bytes = fill->elementSize}};
     if (!row_bytes || !fill->height)
         return CUDA_SUCCESS;
     CU_REQUIRE((fill->dst | (fill->height > 1 ? fill->pitch : 0)) % fill->elementSize == 0);

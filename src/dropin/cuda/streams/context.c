@@ -5,44 +5,8 @@ static unsigned primary_references;
 
 static void activate(struct wc_api_context *context)
 {
-    static unsigned long long last_id;
-    wc_start_sharing();
-    wc_has_had_context = context->is_active = true;
-    context->id = ++last_id;
-    context->cache_config = CU_FUNC_CACHE_PREFER_NONE;
-    context->limits[CU_LIMIT_STACK_SIZE] = 1024;
-    context->limits[CU_LIMIT_PRINTF_FIFO_SIZE] = 1 << 20;
-    context->limits[CU_LIMIT_MALLOC_HEAP_SIZE] = 8 << 20;
-    context->limits[CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT] = 2048;
-    context->limits[CU_LIMIT_MAX_L2_FETCH_GRANULARITY] = 64;
-}
-
-static void deactivate(struct wc_api_context *context)
-{
-    while (context->owned)
-        wc_object_destroy(context->owned);
-    wc_list_clear(&context->streams);
-    context->legacy_stream = NULL;
-    context->is_active = false;
-}
-
-static void release(void *context)
-{
-    deactivate(context);
-    wc_list_remove(&wc_api_contexts, context);
-}
-
-static struct wc_api_context *create(void)
-{
-    struct wc_api_context *context = WC_NEW(context, NULL, release);
-    wc_list_add(&wc_api_contexts, context);
-    return context;
-}
-
-struct wc_api_context *wc_primary_context(void)
-{
-    static struct wc_api_context *primary;
-    return primary ? primary : (primary = create());
+    wc_activate_context(context);
+    wc_has_had_context = true;
 }
 
 static CUcontext current_handle(void)
@@ -91,7 +55,7 @@ CUresult wc_cu_device_primary_ctx_reset_v2(CUdevice device)
 {
     CU_TRY(wc_check_device(device));
     wc_wait_for_device();
-    deactivate(wc_primary_context());
+    wc_deactivate_context(wc_primary_context());
     wc_primary_context()->flags = 0;
     wc_wait_for_device();
     return CUDA_SUCCESS;
@@ -107,7 +71,7 @@ CUresult wc_cu_device_primary_ctx_release_v2(CUdevice device)
     /* Another thread may have retained or released it during the wait. */
     primary_references -= primary_references > 0;
     if (primary_references == 0) {
-        deactivate(wc_primary_context());
+        wc_deactivate_context(wc_primary_context());
         wc_wait_for_device();
     }
     return CUDA_SUCCESS;
@@ -138,7 +102,7 @@ CUresult wc_cu_context_create_v2(CUcontext *handle, unsigned flags, CUdevice dev
     CU_TRY(check_flags(flags));
     CU_REQUIRE(handle);
     CU_TRY(wc_fault);
-    struct wc_api_context *context = create();
+    struct wc_api_context *context = wc_context_new();
     activate(context);
     context->flags = flags;
     wc_list_add(&wc_caller.contexts, context->object.handle);

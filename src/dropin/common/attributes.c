@@ -1,0 +1,66 @@
+/* What a device that is not NVIDIA's says of itself. The driver and cudart number these alike. */
+#include "dropin/common/identity.h"
+
+#include "abi/manifest.h"
+
+#include <limits.h>
+#include <string.h>
+#include <warpc/cuda/cudart/device.h>
+
+int wc_device_attribute(const warpc_device *device, int attribute)
+{
+    const bool is_cpu = strcmp(device->kind, "cpu") == 0;
+    const size_t values[] = {
+        [cudaDevAttrMaxThreadsPerBlock] = device->max_block_threads,
+        [cudaDevAttrMaxBlockDimX] = device->max_block[0],
+        [cudaDevAttrMaxBlockDimY] = device->max_block[1],
+        [cudaDevAttrMaxBlockDimZ] = device->max_block[2],
+        [cudaDevAttrMaxGridDimX] = device->max_grid[0],
+        [cudaDevAttrMaxGridDimY] = device->max_grid[1],
+        [cudaDevAttrMaxGridDimZ] = device->max_grid[2],
+        [cudaDevAttrMaxSharedMemoryPerBlock] = WC_DEFAULT_SHARED_BYTES,
+        [cudaDevAttrMaxSharedMemoryPerBlockOptin] = device->max_shared_bytes,
+        [cudaDevAttrMaxSharedMemoryPerMultiprocessor] = device->max_shared_bytes,
+        [cudaDevAttrTotalConstantMemory] = WC_MAX_CONSTANT_BYTES,
+        [cudaDevAttrWarpSize] = 32,
+        [cudaDevAttrMultiProcessorCount] = device->multiprocessors,
+        /* A thread of the CPU runs one block at a time. */
+        [cudaDevAttrMaxBlocksPerMultiprocessor] = 1,
+        [cudaDevAttrMaxThreadsPerMultiProcessor] = device->max_block_threads,
+        [cudaDevAttrComputeCapabilityMajor] = WC_COMPUTE_MAJOR,
+        [cudaDevAttrComputeCapabilityMinor] = WC_COMPUTE_MINOR,
+        [cudaDevAttrPciBusId] = WC_PCI_BUS,
+        [cudaDevAttrMaxPitch] = INT_MAX,
+
+        [cudaDevAttrGpuOverlap] = true,
+        [cudaDevAttrAsyncEngineCount] = 1,
+        [cudaDevAttrConcurrentKernels] = true,
+        [cudaDevAttrCanMapHostMemory] = true,
+        [cudaDevAttrUnifiedAddressing] = true,
+        [cudaDevAttrManagedMemory] = true,
+        [cudaDevAttrMemoryPoolsSupported] = true,
+        [cudaDevAttrStreamPrioritiesSupported] = true,
+        [cudaDevAttrCooperativeLaunch] = true,
+        [cudaDevAttrCooperativeMultiDeviceLaunch] = true,
+        [cudaDevAttrGlobalL1CacheSupported] = true,
+        [cudaDevAttrLocalL1CacheSupported] = true,
+        [cudaDevAttrConcurrentManagedAccess] = is_cpu,
+        [cudaDevAttrHostRegisterSupported] = is_cpu,
+        [cudaDevAttrHostRegisterReadOnlySupported] = is_cpu,
+        [cudaDevAttrCanUseHostPointerForRegisteredMem] = is_cpu,
+
+        /* Nominal, since programs divide by them. */
+        [cudaDevAttrMaxRegistersPerBlock] = 64 << 10,
+        [cudaDevAttrMaxRegistersPerMultiprocessor] = 64 << 10,
+        [cudaDevAttrClockRate] = 1000 * 1000,
+        [cudaDevAttrMemoryClockRate] = 1000 * 1000,
+        [cudaDevAttrGlobalMemoryBusWidth] = 128,
+        [cudaDevAttrL2CacheSize] = 1 << 20,
+        [cudaDevAttrTextureAlignment] = 256,
+        [cudaDevAttrTexturePitchAlignment] = 32,
+        [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2,
+    };
+    if ((unsigned)attribute >= sizeof values / sizeof *values)
+        return 0;
+    return values[attribute] < INT_MAX ? (int)values[attribute] : INT_MAX;
+}

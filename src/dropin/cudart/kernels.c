@@ -1,0 +1,112 @@
+/* What kernels say of themselves, their settings, and their occupancy. */
+#include "dropin/cudart/kernels.h"
+
+#include "dropin/cudart/nvidia.h"
+
+enum { NOMINAL_REGISTERS = 32 };
+/* The driver's numbers for a function's attributes. */
+enum { LOCAL_BYTES = 3, REGISTERS = 4, BINARY_VERSION = 6 };
+
+static size_t constant_bytes(const struct wc_manifest *manifest)
+{
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < manifest->header.variable_count; i++) {
+        const struct wc_manifest_variable variable = wc_manifest_variable_at(manifest, i);
+        bytes += variable.flags & WC_VARIABLE_CONSTANT ? variable.size_bytes : 0;
+    }
+    return bytes;
+}
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *stub)
+{
+    RT_ENTER;
+    RT_REQUIRE(attributes);
+    RT_KERNEL(kernel, stub);
+    const struct wc_function *function = kernel->function;
+    const struct wc_loaded_program *program = function->image->program;
+    /* Libraries learn from ptxVersion which __CUDA_ARCH__ their kernels saw. */
+    const int arch = wc_rt_arch_of(&program->bundle);
+    int local_bytes = 0;
+    *attributes = (struct cudaFuncAttributes){
+        .sharedSizeBytes = function->static_shared_bytes,
+        .constSizeBytes = constant_bytes(&program->manifest),
+        .maxThreadsPerBlock = (int)function->max_threads,
+        .numRegs = NOMINAL_REGISTERS,
+        .ptxVersion = arch,
+        .binaryVersion = arch,
+        .maxDynamicSharedSizeBytes = (int)kernel->max_dynamic_shared_bytes,
+        .preferredShmemCarveout = kernel->carveout,
+    };
+    RT_NVIDIA(cuFuncGetAttribute(&local_bytes, LOCAL_BYTES, function->handle));
+    RT_NVIDIA(cuFuncGetAttribute(&attributes->numRegs, REGISTERS, function->handle));
+    RT_NVIDIA(cuFuncGetAttribute(&attributes->binaryVersion, BINARY_VERSION, function->handle));
+    attributes->localSizeBytes = (size_t)local_bytes;
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *stub, enum cudaFuncAttribute attribute, int value)
+{
+    RT_ENTER;
+    RT_KERNEL(kernel, stub);
+    struct wc_function *function = kernel->function;
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+        const size_t room = wc_api_device->info.max_shared_bytes - function->static_shared_bytes;
+        RT_REQUIRE(value >= 0 && (size_t)value <= room);
+        /* The back end would do the same at a launch, but the occupancy may be asked for first. */
+        RT_NVIDIA(cuFuncSetAttribute(function->handle, (int)attribute, (int)room));
+        kernel->max_dynamic_shared_bytes = (size_t)value;
+        return cudaSuccess;
+    }
+    RT_REQUIRE(attribute == cudaFuncAttributePreferredSharedMemoryCarveout);
+    RT_REQUIRE(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
+    RT_NVIDIA(cuFuncSetAttribute(function->handle, (int)attribute, value));
+    kernel->carveout = value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void *stub, enum cudaFuncCache config)
+{
+    RT_ENTER;
+    RT_KERNEL(kernel, stub);
+    RT_REQUIRE(config <= cudaFuncCachePreferEqual);
+    RT_NVIDIA(cuFuncSetCacheConfig(kernel->function->handle, (int)config));
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *stub, enum cudaSharedMemConfig config)
+{
+    RT_ENTER;
+    RT_KERNEL(kernel, stub);
+    RT_REQUIRE(config <= cudaSharedMemBankSizeEightByte);
+    return cudaSuccess;
+}
+
+/* Unless NVIDIA's driver says more, a multiprocessor holds one block, so that a grid that is sized
+ * by the answer runs all at once. */
+cudaError_t wc_rt_occupancy(const struct wc_rt_kernel *kernel, int threads, size_t shared_bytes,
+                            int *blocks)
+{
+    *blocks = (unsigned)threads <= kernel->function->max_threads &&
+              shared_bytes <= kernel->max_dynamic_shared_bytes;
+    if (*blocks)
+        RT_NVIDIA(cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel->function->handle,
+                                                              threads, shared_bytes));
+    return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *stub,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned flags)
+{
+    RT_ENTER;
+    RT_KERNEL(kernel, stub);
+    RT_REQUIRE(blocks && threads > 0 && flags <= cudaOccupancyDisableCachingOverride);
+    return wc_rt_occupancy(kernel, threads, shared_bytes, blocks);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int threads, size_t shared_bytes)
+{
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, threads,
+                                                                  shared_bytes, 0);
+}
