@@ -97,9 +97,7 @@ static LLVMValueRef tag(struct wc_instrumenter *in, LLVMBuilderRef builder, LLVM
 /* Moves the allocas to the front, and returns what follows them. */
 static LLVMValueRef gather_allocas(LLVMValueRef function, GPtrArray *variables)
 {
-    LLVMValueRef start = wc_first_instruction(function);
-    while (LLVMIsAAllocaInst(start))
-        start = LLVMGetNextInstruction(start);
+    LLVMValueRef start = wc_skip_allocas(wc_first_instruction(function));
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(wc_context());
     LLVMPositionBuilderBefore(builder, start);
     WC_EACH_INSTRUCTION(instruction, function)

@@ -48,6 +48,7 @@ LLVMValueRef wc_first_instruction(LLVMValueRef function);
 LLVMValueRef wc_next_instruction(LLVMValueRef instruction);
 LLVMValueRef wc_next_phi(LLVMValueRef phi);
 LLVMValueRef wc_first_non_phi(LLVMBasicBlockRef block);
+LLVMValueRef wc_skip_allocas(LLVMValueRef instruction);
 LLVMValueRef wc_function_of(LLVMValueRef instruction);
 
 /* Types and constants */

@@ -71,9 +71,7 @@ static LLVMValueRef build(struct placement *p, LLVMValueRef constant)
 
 static void place_in_function(struct placement *p, LLVMValueRef function)
 {
-    LLVMValueRef start = wc_first_instruction(function);
-    while (LLVMIsAAllocaInst(start))
-        start = LLVMGetNextInstruction(start);
+    LLVMValueRef start = wc_skip_allocas(wc_first_instruction(function));
     g_auto(LLVMBuilderRef) builder = wc_builder_before(start);
     g_autoptr(GHashTable) built = g_hash_table_new(NULL, NULL);
     p->builder = builder;

@@ -30,10 +30,7 @@ static void move_to_stack(LLVMValueRef old)
     WC_EACH_USE(use, old)
         move_lifetime_marker(LLVMGetUser(use), local);
     /* The inliner hoists allocations in runs, so no cast comes between them. */
-    LLVMValueRef next = old;
-    while (LLVMIsAAllocaInst(next))
-        next = LLVMGetNextInstruction(next);
-    LLVMPositionBuilderBefore(builder, next);
+    LLVMPositionBuilderBefore(builder, wc_skip_allocas(old));
     wc_replace(old, LLVMBuildAddrSpaceCast(builder, local, wc_pointer_type(), ""));
 }
 

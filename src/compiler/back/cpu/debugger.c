@@ -105,9 +105,7 @@ static void declare_shared(const struct prologue *p, LLVMValueRef global)
 
 static void add_prologue(LLVMValueRef function, LLVMDIBuilderRef debug, wc_graph *graph)
 {
-    LLVMValueRef start = wc_first_instruction(function);
-    while (LLVMIsAAllocaInst(start))
-        start = LLVMGetNextInstruction(start);
+    LLVMValueRef start = wc_skip_allocas(wc_first_instruction(function));
     g_auto(LLVMBuilderRef) builder = wc_builder_before(start);
     LLVMSetCurrentDebugLocation2(builder, NULL);
     const struct prologue p = {builder, debug, LLVMGetSubprogram(function)};

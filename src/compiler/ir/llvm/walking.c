@@ -42,6 +42,13 @@ LLVMValueRef wc_first_non_phi(LLVMBasicBlockRef block)
     return instruction;
 }
 
+LLVMValueRef wc_skip_allocas(LLVMValueRef instruction)
+{
+    while (LLVMIsAAllocaInst(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}
+
 LLVMValueRef wc_function_of(LLVMValueRef instruction)
 {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));

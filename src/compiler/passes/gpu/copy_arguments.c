@@ -8,9 +8,7 @@ static void copy_on_entry(LLVMValueRef function, unsigned parameter)
     LLVMTypeRef type = wc_byval_type(function, parameter);
     LLVMAttributeRef stated = wc_attribute(function, parameter + 1, "align");
     unsigned alignment = stated ? LLVMGetEnumAttributeValue(stated) : 1;
-    LLVMValueRef start = wc_first_instruction(function);
-    while (LLVMIsAAllocaInst(start))
-        start = LLVMGetNextInstruction(start);
+    LLVMValueRef start = wc_skip_allocas(wc_first_instruction(function));
     g_auto(LLVMBuilderRef) builder = wc_builder_before(start);
     LLVMValueRef original = LLVMGetParam(function, parameter);
     LLVMValueRef copy = wc_build_alloca(builder, type, alignment);
