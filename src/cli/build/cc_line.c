@@ -77,7 +77,7 @@ void wc_print_compile_options(void)
 {
     puts(
         "  --math=MODE      Device maths: default, fast or portable\n"
-        "  --no-libdevice   Use libclc's maths on NVIDIA even where the CUDA toolkit is installed\n"
+        "  --no-libdevice   Use warpc's own maths on NVIDIA even if the CUDA toolkit is installed\n"
         "  --remarks        Say what in a kernel is slow on a CPU\n"
         "  --check          Stop kernels on the CPU at their first fault, and report it");
 }

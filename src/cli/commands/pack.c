@@ -38,7 +38,7 @@ static wc_status parse_options(struct pack_options *options, int *argc, char ***
         {"check", 0, 0, G_OPTION_ARG_NONE, &options->check,
          "Stop kernels on the CPU at their first fault, and report it", NULL},
         {"no-libdevice", 0, 0, G_OPTION_ARG_NONE, &options->no_libdevice,
-         "Use libclc's maths on NVIDIA", NULL},
+         "Use warpc's own maths on NVIDIA", NULL},
         {"header", 0, 0, G_OPTION_ARG_FILENAME, &options->header,
          "Write a header with the bundle and a launcher for each kernel", "FILE"},
         {"prefix", 0, 0, G_OPTION_ARG_FILENAME, &options->prefix,
