@@ -43,6 +43,7 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the warpc to measure (default: build/bin/warpc)",
     )
+    add("--baseline", type=absolute, metavar="FILE", help="another warpc, for cpu and gpu to compare")
     stage = parser.add_mutually_exclusive_group().add_argument
     stage("--build-only", type=absolute, metavar="DIR", help="build programs for another machine")
     stage("--run-only", type=absolute, metavar="DIR", help="run what --build-only left in DIR")
@@ -94,6 +95,7 @@ def main() -> int:
             fastest=options.fastest,
             arch=options.arch,
             chart=options.chart,
+            baseline=options.baseline,
         )
         with report.attempt(f"The {name} suite"):
             if not options.run_only:

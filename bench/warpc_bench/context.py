@@ -20,6 +20,7 @@ class Context:
     fastest: bool
     arch: str | None
     chart: Path | None
+    baseline: Path | None  # another warpc to compare with
 
     def summarise(self, samples: Sequence[float]) -> float:
         return min(samples) if self.fastest else statistics.median(samples)

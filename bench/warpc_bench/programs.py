@@ -28,7 +28,7 @@ def _begin(context: Context, name: str) -> Path:
     """Removes the old program, which must not be measured if this build fails."""
     progress(f"building {context.directory.name}/{name}")
     program(context, name).unlink(missing_ok=True)
-    (context.directory / name).mkdir(exist_ok=True)
+    (context.directory / name).mkdir(parents=True, exist_ok=True)
     return context.directory / name
 
 

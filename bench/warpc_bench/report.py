@@ -66,9 +66,12 @@ class Report:
             return
         mean = statistics.geometric_mean(known.values())
         self.at_most(f"{measure}, geometric mean of {len(known)}", mean, mean_limit)
+        self.targets.append([f"{measure}, median", ratio(statistics.median(known.values())), "", ""])
+        worst = max(known, key=known.__getitem__)
         if worst_limit:
-            worst = max(known, key=known.__getitem__)
             self.at_most(f"{measure}, worst ({worst})", known[worst], worst_limit)
+        else:
+            self.targets.append([f"{measure}, worst ({worst})", ratio(known[worst]), "", ""])
 
     def _target(self, measure: str, value: float, target: str, met: bool) -> None:
         self.targets.append([measure, ratio(value), target, "yes" if met else "**no**"])

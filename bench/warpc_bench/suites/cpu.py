@@ -1,6 +1,6 @@
 """Kernel times and the cost of a launch on the CPU, against OpenCL, ISPC and a plain loop."""
 
-from .. import chart, machine, peers, programs
+from .. import baseline, chart, machine, peers, programs
 from ..context import Context, Suite
 from ..errors import Skipped
 from ..kernels import EMPTY, all_kernels
@@ -47,6 +47,7 @@ def build(context: Context) -> None:
         old.unlink()
     with context.report.attempt("Building for warpc"):
         programs.build_warpc(context, WARPC, "--targets=cpu")
+    baseline.build(context, "--targets=cpu")
     for peer in context.peers:
         with context.report.attempt(f"The peer `{peer}`"):
             _build_peer(context, peer)
@@ -56,7 +57,8 @@ def _runners(context: Context) -> list[Runner]:
     """One for every peer. Those that were not asked for have no program."""
     cores = str(machine.cores())
     warpc = programs.program(context, WARPC)
-    runners = [Runner(WARPC, warpc, {"WARPC_ON": "cpu", "WARPC_THREADS": cores})]
+    on_cpu = {"WARPC_ON": "cpu", "WARPC_THREADS": cores}
+    runners = [Runner(WARPC, warpc, on_cpu), baseline.runner(context, on_cpu)]
     for peer, column in OPENCL.items():
         environment = {
             "OCL_ICD_VENDORS": str(peers.prefix(peer) / "etc/OpenCL/vendors"),
@@ -166,6 +168,7 @@ def measure(context: Context) -> None:
     if not held_out and context.kernels == all_kernels():
         context.report.skip("The held-out set", "bench/kernels/held_out has no kernels")
     _report_threads(context, results)
+    baseline.report(context, results)
     if launch:
         _report_launch(context, launch)
     if results:

@@ -2,7 +2,7 @@
 
 import re
 
-from .. import machine, programs
+from .. import baseline, machine, programs
 from ..context import Context, Suite
 from ..errors import Failed, Skipped
 from ..kernels import EMPTY
@@ -53,6 +53,7 @@ def build(context: Context) -> None:
                 flags = [f"--targets={arch}", *WARPC_FLAGS[name]]
                 programs.build_warpc(context, name, *flags)
                 _emit_ptx(context, name, flags)
+    baseline.build(context, f"--targets={arch}")
 
     context.report.heading("Registers", f"A thread's registers and stack, by ptxas for {arch}.")
     rows = [
@@ -113,11 +114,13 @@ def measure(context: Context) -> None:
         raise Failed(f"nothing was built in {context.directory}")
     environment = {"WARPC_ON": "nvidia", "CUDA_DEVICE_ORDER": "PCI_BUS_ID"}
     runners = [Runner(n, programs.program(context, n), environment) for n in _builds(context)]
+    runners.append(baseline.runner(context, environment))
     with Team(context, "gpu", runners) as team:
         results = {k.name: team.time_kernel(k.name) for k in context.kernels if k.name != EMPTY}
         conditions = f"{gpu.name}, driver {gpu.driver}; {tools.read_text()}. {context.method}"
         context.report.heading("NVIDIA", conditions)
         _report_kernels(context, results)
+        baseline.report(context, results)
         if any(kernel.name == EMPTY for kernel in context.kernels):
             _measure_launches(context, team)
 
