@@ -281,3 +281,18 @@ EXPECTED(structs_through_volatile_memory)
 {
     return exists(at, at.thread | 3) ? token(at.block, at.thread ^ 3) : 0;
 }
+
+/* The same age of code may put a fence where a warp barrier belongs. */
+ON_DEVICE(a_neighbours_value_after_a_fence)
+{
+    WARPC_SHARED uint32_t cells[MOST_THREADS];
+    cells[at.thread] = 0;
+    warpc_barrier();
+    cells[at.thread] = token(at.block, at.thread);
+    warpc_fence();
+    return exists(at, at.thread ^ 31) ? cells[at.thread ^ 31] : 0;
+}
+EXPECTED(a_neighbours_value_after_a_fence)
+{
+    return exists(at, at.thread ^ 31) ? token(at.block, at.thread ^ 31) : 0;
+}

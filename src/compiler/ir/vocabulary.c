@@ -100,8 +100,7 @@ bool wc_needs_lockstep(LLVMValueRef instruction)
                (may_be_shared(LLVMGetOperand(instruction, TO)) ||
                 may_be_shared(LLVMGetOperand(instruction, FROM)));
     enum wc_op op = wc_op_of(instruction);
-    return op == WC_OP_ACTIVE_LANES ||
-           (op == WC_OP_FENCE && LLVMIsNull(LLVMGetOperand(instruction, 0)));
+    return op == WC_OP_ACTIVE_LANES || op == WC_OP_FENCE;
 }
 
 bool wc_is_kernel(LLVMValueRef global)
