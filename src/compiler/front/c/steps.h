@@ -72,6 +72,8 @@ void wc_make_stubs(wc_source *source);
 /* The second half, for stubs and shadows in the program's order. Returns the unit. */
 LLVMValueRef wc_register_unit(const wc_source *source, const GPtrArray *stubs,
                               const GPtrArray *shadows);
+/* stubs.c: makes the host's object refer to these declarations, although its code does not. */
+void wc_keep_imports(LLVMModuleRef host, const GPtrArray *imports);
 
 /* parameters.c: the two ends of a launch. */
 LLVMValueRef wc_add_entry_function(LLVMValueRef body, const struct wc_mark *mark);

@@ -88,6 +88,13 @@ static LLVMValueRef describe_unit(const wc_source *source, const GPtrArray *stub
                                LLVMConstNull(wc_bytes_type(sizeof((struct wc_unit){0}.runtime)))));
 }
 
+void wc_keep_imports(LLVMModuleRef host, const GPtrArray *imports)
+{
+    if (imports->len)
+        append_to_list(host, "llvm.compiler.used", "llvm.metadata",
+                       wc_add_array(host, "warpc.imports", wc_pointer_type(), imports));
+}
+
 /* With the kernels' bodies gone, nothing else would make the linker look in an archive for the
  * files whose device code they use. */
 static void refer_to_imports(const wc_source *source)
@@ -99,9 +106,7 @@ static void refer_to_imports(const wc_source *source)
     WC_EACH_GLOBAL(global, source->host)
         if (wc_mark_of(source, global) && LLVMIsDeclaration(global))
             g_ptr_array_add(imports, global);
-    if (imports->len)
-        append_to_list(source->host, "llvm.compiler.used", "llvm.metadata",
-                       wc_add_array(source->host, "warpc.imports", wc_pointer_type(), imports));
+    wc_keep_imports(source->host, imports);
 }
 
 LLVMValueRef wc_register_unit(const wc_source *source, const GPtrArray *stubs,

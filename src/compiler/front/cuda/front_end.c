@@ -8,8 +8,7 @@
 
 enum { CUDA_LANES = 32 };
 
-/* A class's table of virtual functions names this for each that is pure. */
-static void define_as_trap(LLVMModuleRef module, const char *name)
+void wc_define_as_trap(LLVMModuleRef module, const char *name)
 {
     LLVMValueRef function = LLVMGetNamedFunction(module, name);
     if (!function || !LLVMIsDeclaration(function))
@@ -66,8 +65,9 @@ wc_status wc_parse_cuda(const struct wc_options *options, const char *path, wc_s
 {
     wc_source *source = *result = wc_source_new(options, path);
     WC_TRY(wc_read_cuda_ir(source, WC_FOR_DEVICE) || refuse_variadic_definitions(source->host));
-    define_as_trap(source->host, "__cxa_pure_virtual");
-    define_as_trap(source->host, "__cxa_deleted_virtual");
+    /* A class's table of virtual functions names these for each that is pure or deleted. */
+    wc_define_as_trap(source->host, "__cxa_pure_virtual");
+    wc_define_as_trap(source->host, "__cxa_deleted_virtual");
     WC_TRY(wc_read_cuda_marks(source) || wc_extract_device_code(source));
     LLVMModuleRef module = source->program->module;
     WC_TRY(refuse_missing_features(module));

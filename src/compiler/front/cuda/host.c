@@ -2,6 +2,7 @@
  * variable's shadow with NVIDIA's runtime. Out: an object that registers them as a unit. */
 #include "compiler/front/cuda/steps.h"
 #include "compiler/ir/module.h"
+#include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
 
 /* Both of clang's calls take a handle, the host's address and the name in the device's IR. */
@@ -55,6 +56,31 @@ static void register_unit(const wc_source *source, GHashTable *addresses)
     wc_register_unit(source, stubs, shadows);
 }
 
+/* The host's linker takes a member of an archive only for a symbol that it lacks, and the host's
+ * side has none for a __device__ function. So a file that defines one gets a symbol of that name,
+ * as a C file does, and the files that call it refer to that. */
+static void show_device_links(const wc_source *source)
+{
+    LLVMModuleRef host = source->host;
+    g_autoptr(GPtrArray) imports = g_ptr_array_new();
+    g_autoptr(GPtrArray) wanted = wc_globals_where(source->program, wc_is_import);
+    WC_EACH_ITEM(LLVMValueRef, import, wanted) {
+        LLVMValueRef own = LLVMGetNamedFunction(host, wc_name(import));
+        if (!own)
+            own = LLVMGetNamedGlobal(host, wc_name(import));
+        g_ptr_array_add(imports, own ? own : LLVMAddGlobal(host, wc_int_type(8), wc_name(import)));
+    }
+    wc_keep_imports(host, imports);
+
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(wc_context()), NULL, 0, false);
+    WC_EACH_FUNCTION(function, source->program->module) {
+        if (!wc_is_export(function) || LLVMGetNamedFunction(host, wc_name(function)))
+            continue;
+        LLVMSetLinkage(LLVMAddFunction(host, wc_name(function), type), LLVMWeakAnyLinkage);
+        wc_define_as_trap(host, wc_name(function));
+    }
+}
+
 wc_status wc_compile_cuda_host(wc_source *source, const char *output)
 {
     LLVMDisposeModule(g_steal_pointer(&source->host));
@@ -65,6 +91,8 @@ wc_status wc_compile_cuda_host(wc_source *source, const char *output)
     drop_constructor(source->host);
     if (wc_has_device_code(source))
         register_unit(source, addresses);
+    if (source->options->is_relocatable)
+        show_device_links(source);
     wc_optimise(source->host, NULL, "globaldce");
     wc_guard_half_conversions(source->host);
     return wc_verify(source->host, "host") || wc_compile_host_ir(source, output);

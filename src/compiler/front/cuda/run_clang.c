@@ -54,14 +54,15 @@ static wc_status add_host_flags(GPtrArray *command, const struct wc_options *opt
 static GPtrArray *command_for_either_side(const struct wc_options *options)
 {
     g_autofree char *headers = wc_installed_path("include/warpc/cuda");
-    g_autofree char *first_header = g_build_filename(headers, "cuda_runtime.h", NULL);
+    g_autofree char *all_headers = wc_installed_path("include");
     g_autofree char *arch = g_strdup_printf("--cuda-gpu-arch=sm_%u", oldest_nvidia_arch(options));
     g_autofree char *no_toolkit = g_strconcat("--cuda-path=", options->scratch, NULL);
     GPtrArray *command = wc_command(WC_CLANG, "-Qunused-arguments", NULL);
     wc_command_add_all(command, (char **)lenient_flags);
-    wc_command_add(command, "-isystem", headers, "-include", first_header, "-D__CUDACC__", NULL);
-    /* Or its full path would make the first header, and all that it includes, the user's. */
-    wc_command_add(command, "--system-header-prefix", first_header, NULL);
+    /* By its full path it would be no system header, and by its bare name another might hide it. */
+    wc_command_add(command, "-idirafter", all_headers, "-include", "warpc/cuda/cuda_runtime.h",
+                   NULL);
+    wc_command_add(command, "-isystem", headers, "-D__CUDACC__", NULL);
     if (options->language == WC_LANGUAGE_HIP)
         wc_command_add(command, "-D__HIPCC__", "-D__HIP_PLATFORM_NVIDIA__", NULL);
     if (options->is_relocatable)

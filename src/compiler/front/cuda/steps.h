@@ -11,5 +11,7 @@ wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side);
 wc_status wc_read_cuda_marks(wc_source *source);
 /* inline_ptx.c: on source->program->module. */
 wc_status wc_lower_inline_ptx(const wc_source *source);
+/* front_end.c: gives a function that is only declared a body that stops the program. */
+void wc_define_as_trap(LLVMModuleRef module, const char *name);
 
 #endif
