@@ -71,3 +71,17 @@ file(MAKE_DIRECTORY ${WARPC_BIN_DIR})
 foreach(command cc nvcc hipcc)
     file(CREATE_LINK warpc ${WARPC_BIN_DIR}/warpc-${command} SYMBOLIC)
 endforeach()
+
+# What CMake and Makefiles expect to find under the root of a CUDA toolkit. Each name of the runtime
+# is a linker script for warpc's, which the linker looks for beside the script.
+set(toolkit ${WARPC_PRIVATE_DIR}/cuda)
+file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/lib64)
+file(CREATE_LINK ../../../include/warpc/cuda ${toolkit}/include SYMBOLIC)
+foreach(command nvcc hipcc)
+    file(CREATE_LINK ../../../../bin/warpc ${toolkit}/bin/${command} SYMBOLIC)
+endforeach()
+foreach(name libcudart.so libcudart_static.a)
+    file(CONFIGURE OUTPUT ${toolkit}/lib64/${name}
+         CONTENT "INPUT(AS_NEEDED(libwarpc-cudart.so ../../../libwarpc.so) \"${builtins}\")\n")
+endforeach()
+file(CONFIGURE OUTPUT ${toolkit}/lib64/libcudadevrt.a CONTENT "!<arch>\n")

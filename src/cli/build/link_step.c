@@ -71,8 +71,11 @@ wc_status wc_link(const struct wc_cc_build *build, const char *output)
 {
     /* The compile step has judged the flags, and many mean nothing to a link. */
     g_autoptr(GPtrArray) command = wc_command(WC_CLANG, "-o", output, "-Qunused-arguments", NULL);
-    if (wc_uses_cuda(build->line))
-        wc_command_add(command, "--driver-mode=g++", NULL);
+    if (wc_uses_cuda(build->line)) {
+        /* First, for a -lcudart that reaches the linker unseen, as through -Wl. */
+        wc_command_add(command, "--driver-mode=g++", "-L", NULL);
+        g_ptr_array_add(command, wc_installed_path(WC_CUDA_LIBRARIES));
+    }
     WC_EACH_ARGUMENT(argument, build->line) {
         if (argument->role & WC_ROLE_SOURCE)
             wc_command_add(command, argument->object, NULL);

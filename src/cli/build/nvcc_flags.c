@@ -17,7 +17,7 @@ struct translation {
     GPtrArray *chips;
     const char *language, *output_folder;
     bool has_fast_math, has_precise_division, has_line_info, has_kernel_debug, is_relocatable;
-    bool wants_ptx;
+    bool may_fuse, wants_ptx;
 };
 
 /* `result` is the last column of the flag's row. `value` is NULL if it takes none. */
@@ -113,7 +113,7 @@ static wc_status list_chips(struct translation *to, const struct flag_use *flag)
     return add_step(to, &(struct flag_use){flag->name, flag->result, WC_NVCC_LIST_CHIPS});
 }
 
-/* Build scripts in C++ quote a path for the shell that nvcc would start. */
+/* Build scripts quote a path for the shell that nvcc would start. */
 static wc_status add_path(struct translation *to, const struct flag_use *flag)
 {
     g_autoptr(GString) path = g_string_new(flag->value);
@@ -194,11 +194,7 @@ static wc_status check_truth(G_GNUC_UNUSED struct translation *to, const struct 
 
 static wc_status set_fusing(struct translation *to, const struct flag_use *flag)
 {
-    bool may_fuse;
-    WC_TRY(read_truth(flag, &may_fuse));
-    wc_command_add(to->words, "-Xarch_device",
-                   may_fuse ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off", NULL);
-    return WC_OK;
+    return read_truth(flag, &to->may_fuse);
 }
 
 /* `result` is a pattern for the values that need nothing done. */
@@ -231,6 +227,8 @@ static wc_status check_host_compiler(G_GNUC_UNUSED struct translation *to,
 
 static wc_status make_errors(struct translation *to, const struct flag_use *flag)
 {
+    if (*flag->value == '-')
+        return wc_fail("%s needs a kind of warning, such as all-warnings", flag->name);
     if (g_str_equal(flag->value, "all-warnings"))
         wc_command_add(to->words, "-Werror", NULL);
     else if (!wc_matches("^(cross-execution|default-stream|missing-launch|ext-lambda)-",
@@ -522,7 +520,7 @@ static wc_status add_defaults(const struct translation *from)
         wc_command_add(words, "-O3", "-D__HIP_PLATFORM_NVIDIA__", NULL);
     if (from->has_line_info)
         wc_command_add(words, "-gline-tables-only", NULL);
-    if (from->has_fast_math && !from->has_precise_division)
+    if (from->has_fast_math && from->may_fuse && !from->has_precise_division)
         wc_command_add(words, "--math=fast", NULL);
     g_autofree char *chips = g_strjoinv(",", (char **)from->chips->pdata);
     const char *fallback = is_nvcc || from->wants_ptx ? "sm_" WC_OLDEST_NVIDIA_CHIP : "native";
@@ -537,6 +535,8 @@ static wc_status add_last_words(const struct translation *from)
         wc_command_add(words, "-g", "--debug-kernels=yes", NULL);
     else if (from->line->dialect == WC_DIALECT_NVCC)
         wc_command_add(words, "--debug-kernels=no", NULL);
+    if (!from->may_fuse) /* past the driver, so that it reaches both sides */
+        wc_command_add(words, "-Xclang", "-ffp-contract=off", NULL);
     if (from->is_relocatable)
         wc_command_add(words, "--relocatable", NULL);
     if (from->wants_ptx)
@@ -590,7 +590,7 @@ static wc_status name_output(const struct translation *from)
 wc_status wc_read_nvcc_line(wc_cc_line *line, char *const *words)
 {
     g_autoptr(GPtrArray) translated = word_list_new(), chips = word_list_new();
-    struct translation to = {.line = line, .words = translated, .chips = chips};
+    struct translation to = {.line = line, .words = translated, .chips = chips, .may_fuse = true};
     const bool is_nvcc = line->dialect == WC_DIALECT_NVCC;
     if (is_nvcc)
         WC_TRY(translate_variable(&to, "NVCC_PREPEND_FLAGS"));

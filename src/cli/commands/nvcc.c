@@ -54,8 +54,9 @@ static wc_status list_chips(const char *prefix)
     return WC_OK;
 }
 
-/* CMake learns from nvcc's -v where the toolkit is, which chip is the default, and how to link. It
- * takes a shared library, with its run path, only from the form -l/PATH. */
+/* CMake learns from nvcc's -v where the toolkit is, which chip is the default, what another
+ * language's link must add, and what links CUDA alone. It gives a library a run path only if it has
+ * the form -l/PATH. */
 static void describe_toolkit(void)
 {
     g_autofree char *root = wc_installed_path(WC_CUDA_ROOT);
@@ -69,9 +70,9 @@ static void describe_toolkit(void)
             "#$ INCLUDES=\"-I%s\"\n"
             "#$ LIBRARIES=\"-L%s\"\n"
             "#$ default -arch compute_" WC_OLDEST_NVIDIA_CHIP "\n"
-            "#$ \"%s/bin/nvcc\" \"-L%s\" -lcudart \"-l%s\" \"-l%s\" \"%s\"\n",
-            root, root, headers, libraries, root, libraries, cuda_runtime, runtime,
-            WC_BUILTINS_LIBRARY);
+            "ld \"-L%s\" \"-l%s\" \"-l%s\"\n"
+            "#$ \"%s/bin/nvcc\" \"-L%s\" -lcudart\n",
+            root, root, headers, libraries, libraries, cuda_runtime, runtime, root, libraries);
 }
 
 static wc_status run_program(const wc_cc_line *line)
