@@ -13,18 +13,26 @@
 #include <assert.h>
 #include <cmath>
 #include <cstdlib>
+#include <ctype.h>
 #include <limits.h>
+#include <limits>
 #include <math.h>
 #include <new>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <type_traits>
 #include <utility>
 
 #include "device/atomics.h"
 #include "device/barriers.h"
+#include "device/extra_maths.h"
+#include "device/floats.h"
+#include "device/integers.h"
+#include "device/memory.h"
 #include "device/min_max.h"
+#include "device/packed_integers.h"
 #include "device/warps.h"
 #include "device_launch_parameters.h"
 

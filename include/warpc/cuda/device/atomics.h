@@ -5,26 +5,32 @@
 
 #include "../host_defines.h"
 
-#define WARPC_UPDATE_(name, Value, builtin, scope)                                   \
-    WARPC_ON_DEVICE_ Value name(Value *address, Value operand)                       \
-    {                                                                                \
-        return __scoped_atomic_##builtin(address, operand, __ATOMIC_RELAXED, scope); \
+/* clang's own scopes are lost on the way to the device IR. As in <warpc/kernel.h>, an address
+ * that passes through this call has the device's scope, and any other has the system's. */
+extern "C" __device__ void *warpc_device_scope_(volatile void *address) noexcept;
+#define WARPC_FOR_DEVICE_(address) ((decltype(address))warpc_device_scope_(address))
+#define WARPC_FOR_SYSTEM_(address) (address)
+
+#define WARPC_UPDATE_(name, Value, builtin, scope)                            \
+    WARPC_ON_DEVICE_ Value name(Value *address, Value operand)                \
+    {                                                                         \
+        return __atomic_##builtin(scope(address), operand, __ATOMIC_RELAXED); \
     }
 
 #define WARPC_COMPARE_AND_SWAP_(name, Value, scope)                                              \
     WARPC_ON_DEVICE_ Value name(Value *address, Value expected, Value desired)                   \
     {                                                                                            \
-        __scoped_atomic_compare_exchange_n(address, &expected, desired, false, __ATOMIC_RELAXED, \
-                                           __ATOMIC_RELAXED, scope);                             \
+        __atomic_compare_exchange_n(scope(address), &expected, desired, false, __ATOMIC_RELAXED, \
+                                    __ATOMIC_RELAXED);                                           \
         return expected;                                                                         \
     }
 
 #define WARPC_COUNTER_(name, next, scope)                                                        \
     WARPC_ON_DEVICE_ unsigned name(unsigned *address, unsigned limit)                            \
     {                                                                                            \
-        unsigned old = __scoped_atomic_load_n(address, __ATOMIC_RELAXED, scope);                 \
-        while (!__scoped_atomic_compare_exchange_n(address, &old, next, false, __ATOMIC_RELAXED, \
-                                                   __ATOMIC_RELAXED, scope)) {                   \
+        unsigned old = __atomic_load_n(scope(address), __ATOMIC_RELAXED);                        \
+        while (!__atomic_compare_exchange_n(scope(address), &old, next, false, __ATOMIC_RELAXED, \
+                                            __ATOMIC_RELAXED)) {                                 \
         }                                                                                        \
         return old;                                                                              \
     }
@@ -60,10 +66,10 @@
             float, atomicExch##suffix((int *)address, __builtin_bit_cast(int, operand))); \
     }
 
-WARPC_ATOMICS_(, __MEMORY_SCOPE_DEVICE)
-WARPC_ATOMICS_(_block, __MEMORY_SCOPE_WRKGRP)
-WARPC_ATOMICS_(_system, __MEMORY_SCOPE_SYSTEM)
-WARPC_COMPARE_AND_SWAP_(atomicCAS, unsigned short, __MEMORY_SCOPE_DEVICE)
+WARPC_ATOMICS_(, WARPC_FOR_DEVICE_)
+WARPC_ATOMICS_(_block, WARPC_FOR_DEVICE_)
+WARPC_ATOMICS_(_system, WARPC_FOR_SYSTEM_)
+WARPC_COMPARE_AND_SWAP_(atomicCAS, unsigned short, WARPC_FOR_DEVICE_)
 
 #undef WARPC_ATOMICS_
 #undef WARPC_ON_INTEGER_
@@ -71,5 +77,42 @@ WARPC_COMPARE_AND_SWAP_(atomicCAS, unsigned short, __MEMORY_SCOPE_DEVICE)
 #undef WARPC_COUNTER_
 #undef WARPC_COMPARE_AND_SWAP_
 #undef WARPC_UPDATE_
+#undef WARPC_FOR_SYSTEM_
+#undef WARPC_FOR_DEVICE_
+
+/* The built-in functions with an order and a scope. The system's scope serves for any. */
+enum {
+    __NV_ATOMIC_RELAXED = __ATOMIC_RELAXED,
+    __NV_ATOMIC_CONSUME = __ATOMIC_CONSUME,
+    __NV_ATOMIC_ACQUIRE = __ATOMIC_ACQUIRE,
+    __NV_ATOMIC_RELEASE = __ATOMIC_RELEASE,
+    __NV_ATOMIC_ACQ_REL = __ATOMIC_ACQ_REL,
+    __NV_ATOMIC_SEQ_CST = __ATOMIC_SEQ_CST
+};
+enum {
+    __NV_THREAD_SCOPE_THREAD,
+    __NV_THREAD_SCOPE_BLOCK,
+    __NV_THREAD_SCOPE_CLUSTER,
+    __NV_THREAD_SCOPE_DEVICE,
+    __NV_THREAD_SCOPE_SYSTEM
+};
+#define __nv_atomic_load_n(p, order, ...) __atomic_load_n(p, order)
+#define __nv_atomic_load(p, to, order, ...) __atomic_load(p, to, order)
+#define __nv_atomic_store_n(p, value, order, ...) __atomic_store_n(p, value, order)
+#define __nv_atomic_store(p, from, order, ...) __atomic_store(p, from, order)
+#define __nv_atomic_exchange_n(p, value, order, ...) __atomic_exchange_n(p, value, order)
+#define __nv_atomic_exchange(p, from, to, order, ...) __atomic_exchange(p, from, to, order)
+#define __nv_atomic_compare_exchange_n(p, expected, desired, weak, success, failure, ...) \
+    __atomic_compare_exchange_n(p, expected, desired, weak, success, failure)
+#define __nv_atomic_compare_exchange(p, expected, desired, weak, success, failure, ...) \
+    __atomic_compare_exchange(p, expected, desired, weak, success, failure)
+#define __nv_atomic_fetch_add(p, value, order, ...) __atomic_fetch_add(p, value, order)
+#define __nv_atomic_fetch_sub(p, value, order, ...) __atomic_fetch_sub(p, value, order)
+#define __nv_atomic_fetch_and(p, value, order, ...) __atomic_fetch_and(p, value, order)
+#define __nv_atomic_fetch_or(p, value, order, ...) __atomic_fetch_or(p, value, order)
+#define __nv_atomic_fetch_xor(p, value, order, ...) __atomic_fetch_xor(p, value, order)
+#define __nv_atomic_fetch_min(p, value, order, ...) __atomic_fetch_min(p, value, order)
+#define __nv_atomic_fetch_max(p, value, order, ...) __atomic_fetch_max(p, value, order)
+#define __nv_atomic_thread_fence(order, ...) __atomic_thread_fence(order)
 
 #endif

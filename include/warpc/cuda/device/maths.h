@@ -72,6 +72,10 @@
     WARPC_BUILTIN_(Real, remquo##f, (Real x, Real y, int *quotient), x, y, quotient) \
     WARPC_BUILTIN_(Real, scalbln##f, (Real x, long exponent), x, exponent)           \
     WARPC_BUILTIN_(Real, scalbn##f, (Real x, int exponent), x, exponent)             \
+    extern "C" __device__ int __finite##f(Real x) noexcept;                          \
+    extern "C" __device__ int __isinf##f(Real x) noexcept;                           \
+    extern "C" __device__ int __isnan##f(Real x) noexcept;                           \
+    extern "C" __device__ int __signbit##f(Real x) noexcept;                         \
     extern "C" __device__ void sincos##f(Real x, Real *sine, Real *cosine) noexcept;
 
 WARPC_MATHS_(float, f)

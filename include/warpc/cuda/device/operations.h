@@ -6,11 +6,15 @@
 #include "../host_defines.h"
 
 extern "C" {
+enum { __warpc_nvidia_target = 2 };
+__device__ int __warpc_target() noexcept __asm__("warpc.target");
+
 __device__ unsigned __warpc_thread_id(unsigned dimension) noexcept __asm__("warpc.thread.id");
 __device__ unsigned __warpc_block_id(unsigned dimension) noexcept __asm__("warpc.block.id");
 __device__ unsigned __warpc_block_size(unsigned dimension) noexcept __asm__("warpc.block.size");
 __device__ unsigned __warpc_grid_size(unsigned dimension) noexcept __asm__("warpc.grid.size");
 __device__ unsigned __warpc_lane_id() noexcept __asm__("warpc.lane.id");
+__device__ char *__warpc_shared_start() noexcept __asm__("warpc.shared.start");
 
 __device__ void __warpc_barrier() noexcept __asm__("warpc.barrier");
 __device__ void __warpc_warp_barrier() noexcept __asm__("warpc.warp.barrier");

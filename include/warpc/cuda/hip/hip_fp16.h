@@ -1,0 +1,2 @@
+/* HIP's half is CUDA's. */
+#include "../cuda_fp16.h"
