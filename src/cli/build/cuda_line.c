@@ -103,6 +103,18 @@ bool wc_is_other_standard(const wc_cc_line *line, const struct wc_argument *flag
            wc_uses_cuda(line);
 }
 
+/* Appends what must precede a flag that is not for both sides of a source. */
+static void choose_sides(const wc_cc_line *line, const struct wc_argument *flag, GPtrArray *command)
+{
+    /* The device's side parses the host's code too, so both need the macro. With a later version,
+     * <omp.h> would need its pragmas there. */
+    if (wc_matches("^-fopenmp(=|$)", flag->word))
+        wc_command_add(command, "-Xarch_device", "-D_OPENMP=201511", NULL);
+    if (wc_matches("^-f(no-)?openmp", flag->word) ||
+        (line->dialect == WC_DIALECT_NVCC && !flag->next_word && wc_matches(HOST_ONLY, flag->word)))
+        wc_command_add(command, "-Xarch_host", NULL);
+}
+
 void wc_copy_source_flags(const wc_cc_line *line, const struct wc_argument *source,
                           GPtrArray *command)
 {
@@ -118,9 +130,8 @@ void wc_copy_source_flags(const wc_cc_line *line, const struct wc_argument *sour
     WC_EACH_ARGUMENT(flag, line) {
         if (flag->role != WC_ROLE_FLAG || wc_is_other_standard(line, flag, source))
             continue;
-        if (has_two_sides && line->dialect == WC_DIALECT_NVCC && !flag->next_word &&
-            wc_matches(HOST_ONLY, flag->word))
-            wc_command_add(command, "-Xarch_host", NULL);
+        if (has_two_sides)
+            choose_sides(line, flag, command);
         wc_argument_copy(flag, command);
     }
 }
