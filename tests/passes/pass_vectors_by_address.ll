@@ -15,3 +15,8 @@ define <4 x float> @caller(ptr %callee, <4 x float> %narrow) {
 define <4 x double> @same(<4 x double> %wide, i8 signext %unused) {
   ret <4 x double> %wide
 }
+
+; CHECK: define void @masks(ptr %0, ptr %1)
+define range(i32 -1, 1) <8 x i32> @masks(<8 x i32> returned range(i32 -1, 1) %wide) {
+  ret <8 x i32> %wide
+}

@@ -73,6 +73,14 @@ static void return_in_memory(LLVMValueRef function)
         }
 }
 
+/* What the optimiser has inferred of a vector cannot be said of a pointer, or of no result. */
+static void forget_value(LLVMValueRef function, LLVMAttributeIndex index)
+{
+    static const char *const facts[] = {"nofpclass", "range", "noundef", "returned"};
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        wc_remove_attribute(function, index, facts[i]);
+}
+
 static void lower_function(LLVMModuleRef module, LLVMValueRef old)
 {
     g_autoptr(GPtrArray) calls = wc_calls_of(module, wc_name(old));
@@ -82,12 +90,10 @@ static void lower_function(LLVMModuleRef module, LLVMValueRef old)
         wc_add_successor(old, lowered_type(module, LLVMGlobalGetValueType(old)));
     wc_remove_attribute(function, WC_FUNCTION_INDEX, "memory");
     wc_move_body(function, old);
-    for (unsigned i = 0; i < LLVMCountParams(old); i++)
-        wc_remove_attribute(function, i + 1, "nofpclass");
-    if (LLVMCountParams(function) > LLVMCountParams(old)) {
-        wc_remove_attribute(function, LLVMAttributeReturnIndex, "nofpclass");
+    for (unsigned index = LLVMAttributeReturnIndex; index <= LLVMCountParams(old); index++)
+        forget_value(function, index);
+    if (LLVMCountParams(function) > LLVMCountParams(old))
         return_in_memory(function);
-    }
     LLVMReplaceAllUsesWith(old, function);
     LLVMDeleteFunction(old);
 }
