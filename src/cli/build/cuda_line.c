@@ -16,10 +16,9 @@
             "nvblas|nvjpeg|[nr]ccl|MIOpen")
 
 /* nvcc gives such flags to the host's compiler alone, and they would change a kernel's results. */
-#define HOST_ONLY                                                                              \
-    "^-(Ofast|m(?!llvm)|f(no-)?(fast-math|(unsafe|finite|associative|reciprocal)-math|approx-" \
-    "func|"                                                                                    \
-    "signed-zeros|honor-|fp-|cx-|denormal-|rounding-math|trapping-math|sanitize))"
+#define HOST_ONLY                                                                       \
+    "^-(Ofast|m(?!llvm)|f(no-)?(fast-math|(unsafe|finite|associative|reciprocal)-math|" \
+    "approx-func|signed-zeros|honor-|fp-|cx-|denormal-|rounding-math|trapping-math|sanitize))"
 
 bool wc_uses_cuda(const wc_cc_line *line)
 {

@@ -36,6 +36,8 @@ static void add_device_flags(GPtrArray *command)
     wc_command_add(command, "--cuda-device-only", "--cuda-feature=+ptx80", "-O2",
                    "-fno-strict-aliasing", "-fno-strict-float-cast-overflow", "-fno-builtin-printf",
                    "-Rpass=^$", "-w", NULL);
+    /* Or clang ignores the headers' pragmas that restore the user's rules of arithmetic. */
+    wc_command_add(command, "-Xclang", "-fexperimental-strict-floating-point", NULL);
 }
 
 static wc_status add_host_flags(GPtrArray *command, const struct wc_options *options)
