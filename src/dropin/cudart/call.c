@@ -65,7 +65,7 @@ cudaError_t wc_rt_translate(warpc_status status)
 
 cudaError_t cudaPeekAtLastError(void)
 {
-    return last_error ? last_error : wc_rt_fault;
+    return last_error;
 }
 
 cudaError_t cudaGetLastError(void)

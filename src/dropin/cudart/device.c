@@ -113,7 +113,8 @@ cudaError_t cudaDeviceSynchronize(void)
 cudaError_t cudaDeviceReset(void)
 {
     RT_ENTER_EVEN_AFTER_FAULT;
-    wc_rt_result(wc_drain());
+    if (!wc_rt_fault)
+        wc_rt_result(wc_drain());
     for (const struct wc_object *owned = wc_rt_context->owned; owned; owned = owned->next) {
         const struct wc_allocation *allocation = (const struct wc_allocation *)owned;
         if (wc_rt_nvidia.is_used && owned->kind == WC_KIND_allocation &&
@@ -218,9 +219,9 @@ cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags)
 {
-    (void)peer;
     RT_ENTER;
-    return wc_rt_fail(flags ? cudaErrorInvalidValue : cudaErrorInvalidDevice);
+    RT_REQUIRE(flags == 0);
+    return wc_rt_fail(peer ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported);
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer)

@@ -52,12 +52,12 @@ static cudaError_t check_shape(const struct wc_launch *launch, const struct wc_r
 {
     const warpc_device *device = &wc_api_device->info;
     const struct wc_function *function = kernel->function;
+    /* CUDA 13.0 gives cudaErrorInvalidValue for these, not cudaErrorInvalidConfiguration. */
     for (int axis = 0; axis < 3; axis++)
-        RT_REQUIRE_ELSE(launch->grid[axis] && launch->grid[axis] <= device->max_grid[axis] &&
-                            launch->block[axis] && launch->block[axis] <= device->max_block[axis],
-                        cudaErrorInvalidConfiguration);
+        RT_REQUIRE(launch->grid[axis] && launch->grid[axis] <= device->max_grid[axis] &&
+                   launch->block[axis] && launch->block[axis] <= device->max_block[axis]);
     const unsigned threads = launch->block[0] * launch->block[1] * launch->block[2];
-    RT_REQUIRE_ELSE(threads <= device->max_block_threads, cudaErrorInvalidConfiguration);
+    RT_REQUIRE(threads <= device->max_block_threads);
     if (threads > function->max_threads) {
         const bool is_stated = function->max_threads == function->kernel.max_threads;
         wc_rt_say("cannot launch '%s' with %u threads a block: its %s allow %u", function->name,

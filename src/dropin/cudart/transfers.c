@@ -25,6 +25,7 @@ static cudaError_t check_end(struct wc_copy_end *end, const struct wc_copy_work 
     size_t bytes;
     RT_REQUIRE_ELSE((copy->rows == 1 && copy->slices == 1) || copy->row_bytes <= end->pitch_bytes,
                     cudaErrorInvalidPitchValue);
+    RT_REQUIRE(!end->pitch_bytes || end->x_bytes + copy->row_bytes <= end->pitch_bytes);
     RT_REQUIRE(end->base && wc_span_of(end, copy, &start, &bytes));
     RT_REQUIRE(copy->slices == 1 || end->y + copy->rows <= end->rows);
     const struct wc_allocation *allocation = wc_allocation_of(start, 1);

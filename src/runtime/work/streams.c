@@ -58,7 +58,15 @@ static warpc_status run_now(struct wc_api_stream *stream, const struct wc_work *
         return wc_run_work(work, queue);
     const bool is_pinned =
         work->copy.to.memory != WC_END_PAGEABLE && work->copy.from.memory != WC_END_PAGEABLE;
-    return WC_WITHOUT_LOCK(wc_run_copy(&work->copy, is_pinned, queue));
+    void *handle = stream->object.handle;
+    WC_TRY(WC_WITHOUT_LOCK(wc_run_copy(&work->copy, is_pinned, queue)));
+    /* Another thread may have caught up with the stream before the copy was in it. */
+    if (wc_object_exists(handle) && (stream = wc_object_find(handle, WC_KIND_stream))) {
+        struct wc_api_context *context = stream->object.context;
+        context->legacy_work_count += stream == context->legacy_stream;
+        stream->is_ahead_of_legacy |= blocks_with_legacy(stream);
+    }
+    return WARPC_SUCCESS;
 }
 
 warpc_status wc_submit(struct wc_api_stream *stream, struct wc_work *work)

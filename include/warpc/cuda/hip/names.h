@@ -198,6 +198,8 @@ typedef enum cudaDeviceAttr hipDeviceAttribute_t;
 #define hipEventInterprocess 0x04
 #define hipEventRecordDefault 0x00
 #define hipEventRecordExternal 0x01
+#define hipEventWaitDefault 0x00
+#define hipEventWaitExternal 0x01
 #define hipOccupancyDefault 0x00
 
 /* Types and their constants */
@@ -230,6 +232,7 @@ typedef enum cudaMemoryType hipMemoryType;
 #define hipMemoryTypeUnregistered cudaMemoryTypeUnregistered
 #define hipMemoryTypeHost cudaMemoryTypeHost
 #define hipMemoryTypeDevice cudaMemoryTypeDevice
+#define hipMemoryTypeManaged cudaMemoryTypeManaged
 typedef enum cudaMemoryAdvise hipMemoryAdvise;
 #define hipMemAdviseSetReadMostly cudaMemAdviseSetReadMostly
 #define hipMemAdviseUnsetReadMostly cudaMemAdviseUnsetReadMostly
@@ -284,8 +287,10 @@ typedef enum cudaFuncAttribute hipFuncAttribute;
 #define hipFuncAttributeMaxDynamicSharedMemorySize cudaFuncAttributeMaxDynamicSharedMemorySize
 #define hipFuncAttributePreferredSharedMemoryCarveout cudaFuncAttributePreferredSharedMemoryCarveout
 typedef struct cudaFuncAttributes hipFuncAttributes;
+#define hipLaunchAttributeID cudaLaunchAttributeID
 #define hipLaunchAttributeCooperative cudaLaunchAttributeCooperative
 #define hipLaunchAttributePriority cudaLaunchAttributePriority
+#define hipLaunchAttributeValue cudaLaunchAttributeValue
 #define hipLaunchAttribute cudaLaunchAttribute
 #define hipLaunchConfig_t cudaLaunchConfig_t
 typedef enum cudaGraphNodeType hipGraphNodeType;
@@ -297,9 +302,13 @@ typedef enum cudaGraphNodeType hipGraphNodeType;
 #define hipGraphNodeTypeEmpty cudaGraphNodeTypeEmpty
 #define hipGraphNodeTypeWaitEvent cudaGraphNodeTypeWaitEvent
 #define hipGraphNodeTypeEventRecord cudaGraphNodeTypeEventRecord
+#define hipGraphNodeTypeMemAlloc cudaGraphNodeTypeMemAlloc
+#define hipGraphNodeTypeMemFree cudaGraphNodeTypeMemFree
 typedef enum cudaGraphInstantiateFlags hipGraphInstantiateFlags;
 #define hipGraphInstantiateFlagAutoFreeOnLaunch cudaGraphInstantiateFlagAutoFreeOnLaunch
 #define hipGraphInstantiateFlagUpload cudaGraphInstantiateFlagUpload
+#define hipGraphInstantiateFlagDeviceLaunch cudaGraphInstantiateFlagDeviceLaunch
+#define hipGraphInstantiateFlagUseNodePriority cudaGraphInstantiateFlagUseNodePriority
 typedef enum cudaGraphExecUpdateResult hipGraphExecUpdateResult;
 #define hipGraphExecUpdateSuccess cudaGraphExecUpdateSuccess
 #define hipGraphExecUpdateError cudaGraphExecUpdateError
@@ -332,6 +341,7 @@ typedef struct cudaHostNodeParams hipHostNodeParams;
 #define hipDeviceSynchronize cudaDeviceSynchronize
 #define hipDeviceReset cudaDeviceReset
 #define hipDeviceGetLimit cudaDeviceGetLimit
+#define hipDeviceSetLimit cudaDeviceSetLimit
 #define hipDeviceGetCacheConfig cudaDeviceGetCacheConfig
 #define hipDeviceSetCacheConfig cudaDeviceSetCacheConfig
 #define hipDeviceGetSharedMemConfig cudaDeviceGetSharedMemConfig
@@ -395,6 +405,7 @@ typedef struct cudaHostNodeParams hipHostNodeParams;
 #define hipStreamWaitEvent cudaStreamWaitEvent
 #define hipStreamGetFlags cudaStreamGetFlags
 #define hipStreamGetPriority cudaStreamGetPriority
+#define hipStreamGetId cudaStreamGetId
 #define hipStreamAddCallback cudaStreamAddCallback
 #define hipLaunchHostFunc cudaLaunchHostFunc
 #define hipEventCreate cudaEventCreate
@@ -444,6 +455,7 @@ typedef struct cudaHostNodeParams hipHostNodeParams;
 #define hipGraphHostNodeSetParams cudaGraphHostNodeSetParams
 #define hipGraphInstantiateWithFlags cudaGraphInstantiateWithFlags
 #define hipGraphExecDestroy cudaGraphExecDestroy
+#define hipGraphUpload cudaGraphUpload
 #define hipGraphLaunch cudaGraphLaunch
 #define hipGraphExecKernelNodeSetParams cudaGraphExecKernelNodeSetParams
 #define hipGraphExecMemcpyNodeSetParams cudaGraphExecMemcpyNodeSetParams
@@ -460,6 +472,9 @@ typedef struct cudaHostNodeParams hipHostNodeParams;
 #define hipGraphicsGLRegisterImage cudaGraphicsGLRegisterImage
 #define hipImportExternalMemory cudaImportExternalMemory
 #define hipLaunchKernelEx cudaLaunchKernelEx
+#define hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags \
+    cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags
+#define hipOccupancyMaxPotentialBlockSizeVariableSMem cudaOccupancyMaxPotentialBlockSizeVariableSMem
 #define hipOccupancyMaxPotentialBlockSizeWithFlags cudaOccupancyMaxPotentialBlockSizeWithFlags
 #define hipOccupancyMaxPotentialBlockSize cudaOccupancyMaxPotentialBlockSize
 #define make_hipPitchedPtr make_cudaPitchedPtr
