@@ -105,7 +105,7 @@ const char *cudaGetErrorString(cudaError_t error)
 static void choose_device(void)
 {
     const struct wc_visit visit = wc_begin_visit(NULL);
-    failure_to_start = wc_rt_result(wc_use_default_device());
+    failure_to_start = wc_rt_result(wc_use_default_device()) ? cudaErrorNoDevice : cudaSuccess;
     wc_lock_objects();
     if (!failure_to_start) {
         if (!wc_api_device)
