@@ -81,6 +81,7 @@ VARIANT(cudaGraphLaunch, cudaGraphExec_t, cudaStream_t)
 /* clang-format on */
 
 /* A stub calls cudaLaunchKernel() by that name, so the stream is settled here. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-redundant-parentheses)
 __typeof__(__cudaPushCallConfiguration) __cudaPushCallConfiguration_ptsz;
 unsigned __cudaPushCallConfiguration_ptsz(dim3 grid, dim3 block, size_t shared_bytes,
                                           cudaStream_t stream)

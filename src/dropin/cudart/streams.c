@@ -1,9 +1,7 @@
 /* Streams, the host functions that they call, and their capture. */
 #include "dropin/cudart/nvidia.h"
 
-_Static_assert((int)WC_CAPTURE_THREAD_LOCAL == cudaStreamCaptureModeThreadLocal &&
-                   (int)WC_CAPTURE_RELAXED == cudaStreamCaptureModeRelaxed,
-               "modes are cast");
+_Static_assert(WC_CAPTURE_THREAD_LOCAL == 1 && WC_CAPTURE_RELAXED == 2, "modes are cast");
 
 cudaError_t wc_rt_use_stream(cudaStream_t handle, struct wc_api_stream **stream)
 {

@@ -69,7 +69,8 @@ void wc_list_clear(struct wc_list *list);
 /* An API numbers the kinds of its own objects from its first one below, and names them likewise. */
 #define WC_NUMBER_KIND(kind, type) WC_KIND_##kind,
 #define WC_NAME_KIND(kind, type) typedef struct type wc_type_of_##kind;
-enum { WC_OBJECT_KINDS(WC_NUMBER_KIND) WC_FIRST_OWN_KIND, WC_FIRST_CUDART_KIND = 64 };
+enum { WC_OBJECT_KINDS(WC_NUMBER_KIND) WC_FIRST_OWN_KIND };
+enum { WC_FIRST_CUDART_KIND = 64 };
 WC_OBJECT_KINDS(WC_NAME_KIND)
 
 /* The first member of each of those structs. */

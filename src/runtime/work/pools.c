@@ -4,15 +4,8 @@
 /* NVIDIA's pools grow by this much at a time, so their greatest size is rounded up to it. */
 enum { POOL_STEP_BYTES = 32 << 20 };
 
-enum {
-    FIRST_REUSE = 1,
-    LAST_REUSE = 3,
-    RELEASE_THRESHOLD,
-    RESERVED,
-    MOST_RESERVED,
-    USED,
-    MOST_USED
-};
+enum { FIRST_REUSE = 1, LAST_REUSE = 3 };
+enum { RELEASE_THRESHOLD = 4, RESERVED, MOST_RESERVED, USED, MOST_USED };
 
 void *wc_chosen_pool;
 
