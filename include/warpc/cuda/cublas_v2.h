@@ -1,0 +1,2 @@
+/* This keeps a toolkit's header of the same name from being read instead. */
+#error "warpc does not support cuBLAS yet"
