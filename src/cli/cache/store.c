@@ -2,8 +2,10 @@
 
 #include "abi/cache.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <sys/file.h>
 
 enum {
     DEFAULT_LIMIT_MB = 256,
@@ -87,7 +89,26 @@ static void make_room(const char *folder, guint64 room_bytes, guint64 new_bytes)
         evict(folder, room_bytes - (room_bytes / SPARE_SHARE));
 }
 
-bool wc_cache_store(const struct wc_cache_key *key, GBytes *product, const char *warnings,
+/* Returns a descriptor that holds the lock until it is closed, as starting a program does. A file
+ * system that has no locks goes without. */
+static int lock_folder_of(const char *path, int operation)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    const int lock = open(folder, O_RDONLY | O_CLOEXEC);
+    flock(lock, operation);
+    return lock;
+}
+
+static void write_entry(const char *path, const GString *file)
+{
+    const int lock = lock_folder_of(path, LOCK_EX);
+    g_file_set_contents_full(path, file->str, (gssize)file->len,
+                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                             0700, NULL);
+    close(lock);
+}
+
+void wc_cache_store(const struct wc_cache_key *key, GBytes *product, const char *warnings,
                     const wc_watch *watch)
 {
     uint64_t product_bytes = g_bytes_get_size(product);
@@ -96,18 +117,31 @@ bool wc_cache_store(const struct wc_cache_key *key, GBytes *product, const char 
     g_string_append_len(file, warnings, (gssize)strlen(warnings) + 1);
     char path[PATH_MAX];
     if ((watch && !wc_watch_record(watch, file)) || !wc_cache_path(key, path))
-        return false;
+        return;
     g_string_append_len(file, (const char *)&product_bytes, sizeof product_bytes);
     XXH128_hash_t checksum = XXH3_128bits(file->str, file->len);
     g_string_append_len(file, (const char *)&checksum, sizeof checksum);
 
     g_autofree char *folder = g_path_get_dirname(path);
     guint64 room_bytes = limit_bytes();
-    bool stored =
-        file->len <= room_bytes && g_mkdir_with_parents(folder, 0700) == 0 &&
-        g_file_set_contents_full(path, file->str, (gssize)file->len,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                 0700, NULL);
+    if (file->len <= room_bytes && g_mkdir_with_parents(folder, 0700) == 0)
+        write_entry(path, file);
     make_room(folder, room_bytes, MAX(file->len, BLOCK_BYTES));
-    return stored;
+}
+
+/* A run with the same key and other inputs, such as another CPATH, may replace the entry at any
+ * time. Starting it by a descriptor would need no lock, but would name the process by a number. */
+void wc_exec_entry(const struct wc_cache_key *key, GBytes *program, char *const *arguments)
+{
+    char path[PATH_MAX];
+    if (!wc_cache_path(key, path))
+        return;
+    const int lock = lock_folder_of(path, LOCK_SH);
+    g_autofree char *entry = NULL;
+    size_t entry_bytes, program_bytes;
+    const void *wanted = g_bytes_get_data(program, &program_bytes);
+    if (g_file_get_contents(path, &entry, &entry_bytes, NULL) && entry_bytes > program_bytes &&
+        memcmp(entry, wanted, program_bytes) == 0)
+        execv(path, arguments);
+    close(lock);
 }

@@ -98,7 +98,7 @@ static bool reads_pipe(const wc_cc_line *line)
 }
 
 static wc_status build_program(wc_cc_line *line, const char *targets,
-                               const struct wc_cache_key *key, GBytes **program, bool *is_in_cache)
+                               const struct wc_cache_key *key, GBytes **program)
 {
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     if (!scratch)
@@ -113,7 +113,8 @@ static wc_status build_program(wc_cc_line *line, const char *targets,
     WC_TRY(wc_compile_sources(&build));
     WC_TRY(wc_link(&build, path));
     WC_TRY(wc_read_file(path, program));
-    *is_in_cache = !reads_pipe(line) && wc_cache_store(key, *program, log->str, watch);
+    if (!reads_pipe(line))
+        wc_cache_store(key, *program, log->str, watch);
     return WC_OK;
 }
 
@@ -153,12 +154,9 @@ int wc_run_main(int argc, char **argv)
 
     const struct wc_cache_key key = key_build(name, line, targets);
     g_autoptr(GBytes) program = wc_cached_product(&key);
-    bool is_in_cache = program != NULL;
-    if (!is_in_cache)
-        WC_TRY(build_program(line, targets, &key, &program, &is_in_cache));
-    /* Debuggers and sanitizers do better with a file. It may just have been evicted. */
-    char path[PATH_MAX];
-    if (is_in_cache && wc_cache_path(&key, path))
-        execv(path, (char **)arguments->pdata);
+    if (!program)
+        WC_TRY(build_program(line, targets, &key, &program));
+    /* Debuggers and sanitizers do better with a file. */
+    wc_exec_entry(&key, program, (char **)arguments->pdata);
     return exec_from_memory(program, (char **)arguments->pdata);
 }

@@ -3,7 +3,7 @@
  *
  * A key describes what is to be built. Its entry also holds the state of all that the build then
  * looked at, and is used only while that is unchanged. It is one file, renamed into place and ended
- * by a checksum, so no lock is needed. */
+ * by a checksum, so reading it needs no lock. */
 #ifndef WC_RUNTIME_JIT_CACHE_H
 #define WC_RUNTIME_JIT_CACHE_H
 
