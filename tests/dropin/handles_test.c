@@ -1,6 +1,8 @@
 /* Handles that are stale, wild or of another kind are errors, and never crash. */
 #include "fixture.h"
 
+#include <pthread.h>
+
 static void refuse(void *handle)
 {
     int number;
@@ -60,5 +62,36 @@ static void a_graph_outlives_what_it_names(void)
     FAILS(INVALID_HANDLE, cuGraphLaunch(executable, stream));
 }
 
-MAIN(TEST(a_context_takes_its_objects_along), TEST(a_handle_has_one_kind),
+static void *free_memory(void *data)
+{
+    OK(cuMemFree((CUdeviceptr)data));
+    return NULL;
+}
+
+static unsigned long long buffer_id(CUdeviceptr data)
+{
+    unsigned long long id = 0;
+    cuPointerGetAttribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, data);
+    return id;
+}
+
+static void asking_about_memory_that_is_being_freed_frees_nothing_else(void)
+{
+    static atomic_bool is_open;
+    pthread_t thread;
+    start();
+    const CUdeviceptr old = zeros(1);
+    const unsigned long long id = buffer_id(old);
+    OK(cuLaunchHostFunc(NULL, wait_for_gate, &is_open));
+    OK(pthread_create(&thread, NULL, free_memory, (void *)old));
+    while (buffer_id(old) == id)
+        usleep(100);
+    is_open = true;
+    OK(pthread_join(thread, NULL));
+    const CUdeviceptr first = zeros(1);
+    HOLDS(zeros(1) != first);
+}
+
+MAIN(TEST(asking_about_memory_that_is_being_freed_frees_nothing_else),
+     TEST(a_context_takes_its_objects_along), TEST(a_handle_has_one_kind),
      TEST(a_graph_outlives_what_it_names))

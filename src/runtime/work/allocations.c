@@ -1,6 +1,8 @@
 /* The table of allocations, and the memory that waits to be freed. */
 #include "runtime/work/allocations.h"
 
+#include "runtime/core/streams.h"
+
 #include <search.h>
 #include <sys/mman.h>
 
@@ -29,7 +31,7 @@ struct wc_allocation *wc_allocation_across(uintptr_t start, size_t size_bytes)
     return found ? *found : NULL;
 }
 
-/* Memory from <warpc.h> becomes known when it is first used. */
+/* Memory from <warpc.h> becomes known when it is first used, provided that its end will be too. */
 static struct wc_allocation *adopt(uintptr_t address)
 {
     static const enum wc_origin origins[] = {[WC_MEMORY_DEVICE] = WC_ORIGIN_DEVICE,
@@ -39,7 +41,7 @@ static struct wc_allocation *adopt(uintptr_t address)
     void *start;
     size_t bytes;
     enum wc_memory_kind kind;
-    if (!backend->find_allocation ||
+    if (!wc_sharing || !backend->find_allocation ||
         !backend->find_allocation((void *)address, &start, &bytes, &kind) ||
         wc_list_has(&retired, start))
         return NULL;
@@ -143,9 +145,13 @@ struct wc_allocation *wc_allocate(struct wc_api_context *context, enum wc_origin
                                                 : warpc_alloc(size_bytes);
     if (!start)
         return NULL;
-    /* What overlaps is memory that the program freed while it was still registered. */
-    for (struct wc_allocation *stale; (stale = wc_allocation_across((uintptr_t)start, size_bytes));)
+    /* What overlaps has been freed already: while it was registered, or just as it was adopted. */
+    struct wc_allocation *stale;
+    while ((stale = wc_allocation_across((uintptr_t)start, size_bytes))) {
+        const void *freed = (void *)stale->start;
         wc_object_destroy(stale);
+        wc_list_remove(&retired, freed);
+    }
     return wc_record_allocation(context, origin, start, size_bytes);
 }
 

@@ -70,8 +70,13 @@ int main(int argc, char **argv)
     CUevent their_event;
     warpc_stream our_stream;
     warpc_event our_event;
-    TRY(argc != 2 || cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) ||
-        cuCtxSetCurrent(context));
+    TRY(argc != 2 || cuInit(0));
+    /* Before there is a context, the driver would not hear of this memory's end. */
+    void *early = warpc_alloc(4);
+    cuPointerGetAttribute(&(unsigned){0}, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)early);
+    warpc_free(early);
+    TRY(cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context));
+    TRY(cuMemsetD32((CUdeviceptr)early, 0, 1) != CUDA_ERROR_INVALID_VALUE);
     TRY(cuModuleLoad(&module, argv[1]) || cuModuleGetFunction(&their_append, module, "append"));
     TRY(cuMemAlloc(&their_word, 4) || cuStreamCreate(&their_stream, 0) ||
         cuEventCreate(&their_event, 0));
