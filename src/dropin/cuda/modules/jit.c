@@ -144,9 +144,7 @@ static CUresult describe(struct wc_ptx *ptx, bool is_part, const struct wc_jit_o
     const struct wc_jit_request request = {
         .describes = true, .links = is_part, .input = ptx->text, .input_bytes = strlen(ptx->text)};
     size_t size_bytes;
-    wc_unlock_objects();
-    const warpc_status status = build(request, &ptx->description, &size_bytes);
-    wc_lock_objects();
+    const warpc_status status = WC_WITHOUT_LOCK(build(request, &ptx->description, &size_bytes));
     CU_TRY(report(status, ptx->text, options));
     CU_TRY(read_description(ptx, size_bytes));
     if (ptx->outline->target <= (10 * WC_COMPUTE_MAJOR) + WC_COMPUTE_MINOR)
@@ -182,9 +180,7 @@ CUresult wc_ptx_link(const char *texts, size_t size_bytes, const struct wc_jit_o
     const struct wc_jit_request request = {
         .links = true, .input = texts, .input_bytes = size_bytes};
     void *bytes;
-    wc_unlock_objects();
-    const warpc_status status = build(request, &bytes, &size_bytes);
-    wc_lock_objects();
+    const warpc_status status = WC_WITHOUT_LOCK(build(request, &bytes, &size_bytes));
     CU_TRY(report(status, texts, options));
     *joined = memcpy(wc_new(size_bytes + 1), bytes, size_bytes);
     free(bytes);
