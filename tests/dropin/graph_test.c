@@ -221,6 +221,35 @@ static void a_user_object_lasts_while_a_graph_holds_it(void)
     wait_for_gate(&is_destroyed);
 }
 
+static void a_user_object_waits_only_for_the_launches_that_use_it(void)
+{
+    static atomic_bool is_open, is_destroyed;
+    start();
+    CUuserObject object;
+    CUgraphNode node;
+    CUgraph child = new_graph(), graph = new_graph();
+    CUstream held = new_stream(CU_STREAM_NON_BLOCKING), other = new_stream(CU_STREAM_NON_BLOCKING);
+    data = zeros(1);
+    add_digit(child, 1, NULL);
+    OK(cuUserObjectCreate(&object, &is_destroyed, open_gate, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+    OK(cuGraphRetainUserObject(child, object, 1, CU_GRAPH_USER_OBJECT_MOVE));
+    OK(cuGraphAddChildGraphNode(&node, graph, NULL, 0, child));
+    CUgraphExec executable = instantiate(graph);
+    OK(cuGraphUpload(executable, held));
+    OK(cuLaunchHostFunc(held, wait_for_gate, &is_open));
+    OK(cuGraphLaunch(executable, held));
+    OK(cuGraphDestroy(child));
+    OK(cuGraphDestroy(graph));
+    OK(cuGraphExecDestroy(executable));
+    OK(append(data, 2, other));
+    OK(cuStreamSynchronize(other));
+    HOLDS(!is_destroyed);
+    is_open = true;
+    OK(cuCtxSynchronize());
+    wait_for_gate(&is_destroyed);
+    EQUAL(word_at(data, 0), 21);
+}
+
 static void a_captured_kernel_keeps_how_it_was_launched(void)
 {
     start();
@@ -297,7 +326,8 @@ static void a_cycle_is_an_invalid_structure(void)
 MAIN(TEST(a_captured_kernel_keeps_how_it_was_launched), TEST(a_cycle_is_an_invalid_structure),
      TEST(a_call_on_the_context_spoils_all_its_captures),
      TEST(a_graph_cannot_be_launched_into_a_capture),
-     TEST(a_user_object_lasts_while_a_graph_holds_it), TEST(a_graph_describes_its_kernels),
-     TEST(edges_set_the_order), TEST(nodes_of_every_type),
+     TEST(a_user_object_lasts_while_a_graph_holds_it),
+     TEST(a_user_object_waits_only_for_the_launches_that_use_it),
+     TEST(a_graph_describes_its_kernels), TEST(edges_set_the_order), TEST(nodes_of_every_type),
      TEST(an_executable_graph_changes_apart_from_its_source), TEST(a_capture_forks_and_joins),
      TEST(mistakes_spoil_a_capture))

@@ -30,11 +30,9 @@ warpc_status wc_run_graph(const struct wc_work_graph *graph, warpc_stream queue)
     return WARPC_SUCCESS;
 }
 
-static void release(void *object)
+static void release(void *executable)
 {
-    struct wc_executable *executable = object;
-    wc_object_destroy(executable->graph);
-    warpc_event_destroy(executable->finished);
+    wc_object_destroy(((struct wc_executable *)executable)->graph);
 }
 
 warpc_status wc_instantiate(struct wc_api_context *context, struct wc_work_graph *graph,
@@ -47,7 +45,7 @@ warpc_status wc_instantiate(struct wc_api_context *context, struct wc_work_graph
     (*executable)->graph = wc_graph_clone(graph);
     graph->executable = (*executable)->object.handle;
     warpc_status status = sort((*executable)->graph);
-    if (status || (status = warpc_event_create(&(*executable)->finished)))
+    if (status || (status = warpc_event_create(&(*executable)->graph->finished)))
         wc_object_destroy(*executable);
     return status;
 }
@@ -69,9 +67,9 @@ warpc_status wc_launch_graph(struct wc_executable *executable, struct wc_api_str
     WC_DEMAND(executable->frees_on_launch || !has_live_memory(executable->graph), INVALID_VALUE,
               "memory from the graph's last launch has not been freed");
     WC_TRY(wc_prepare_stream(stream));
-    WC_TRY(warpc_stream_wait(stream->queue, executable->finished));
+    WC_TRY(warpc_stream_wait(stream->queue, executable->graph->finished));
     WC_TRY(wc_run_graph(executable->graph, stream->queue));
-    return warpc_event_record(executable->finished, stream->queue);
+    return warpc_event_record(executable->graph->finished, stream->queue);
 }
 
 struct wc_work_node *wc_executable_node(const struct wc_executable *executable,

@@ -20,11 +20,17 @@ static void release_graph(void *object)
     wc_list_clear(&graph->nodes);
     wc_list_clear(&graph->order);
     wc_drop_user_objects(graph);
+    warpc_event_destroy(graph->finished);
 }
 
 struct wc_work_graph *wc_graph_new(void)
 {
     return WC_NEW(graph, NULL, release_graph);
+}
+
+const struct wc_work_graph *wc_graph_root(const struct wc_work_graph *graph)
+{
+    return graph->parent ? wc_graph_root(graph->parent->graph) : graph;
 }
 
 static struct wc_work_node *add_node(struct wc_work_graph *graph, struct wc_work work)
@@ -113,10 +119,7 @@ static warpc_status claim_memory(const struct wc_work_graph *graph, const struct
 static warpc_status check_work(const struct wc_work_graph *graph, const struct wc_work *work)
 {
     const struct wc_work_graph *child = work->kind == WC_WORK_CHILD ? work->child : NULL;
-    const struct wc_work_graph *root = graph;
-    while (root->parent)
-        root = root->parent->graph;
-    WC_DEMAND(child != root, INVALID_VALUE, "a graph cannot be moved into itself");
+    WC_DEMAND(child != wc_graph_root(graph), INVALID_VALUE, "a graph cannot be moved into itself");
     WC_DEMAND(!graph->parent || !(wc_names_memory(work) || (child && child->has_memory)),
               NOT_SUPPORTED, "a child graph cannot be given nodes that allocate or free");
     return wc_names_memory(work) ? claim_memory(graph, work) : WARPC_SUCCESS;

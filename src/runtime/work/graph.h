@@ -22,6 +22,7 @@ struct wc_work_graph {
     struct wc_object object;
     struct wc_list nodes; /* in the order of their creation, and so of their handles */
     struct wc_list order; /* in which to run them, in an executable graph */
+    warpc_event finished; /* the end of an executable graph's last launch; else NULL */
     struct wc_list user_objects;
     struct wc_work_node *parent; /* NULL unless it is a child */
     void *executable;            /* the handle of the last one that was made of it */
@@ -32,6 +33,8 @@ struct wc_work_graph {
 
 struct wc_work_graph *wc_graph_new(void);
 struct wc_work_graph *wc_graph_clone(const struct wc_work_graph *graph);
+/* The graph itself, unless it is a child. */
+const struct wc_work_graph *wc_graph_root(const struct wc_work_graph *graph);
 /* For a graph that the program would have cloned, or cut. */
 warpc_status wc_refuse_graph_with_memory(const struct wc_work_graph *graph);
 struct wc_work_node *wc_graph_find_clone(const struct wc_work_graph *graph, const void *original);
@@ -43,13 +46,13 @@ warpc_status wc_graph_link(struct wc_work_node *earlier, struct wc_work_node *la
 warpc_status wc_graph_unlink(struct wc_work_node *earlier, struct wc_work_node *later);
 
 /* executable.c. Each holds a private clone, whose nodes are queued on the launch's stream one after
- * another, in an order that keeps every edge. */
+ * another, in an order that keeps every edge. Its launches never overlap, whatever their streams.
+ */
 
 struct wc_executable {
     struct wc_object object;
     struct wc_work_graph *graph;
     bool frees_on_launch, uses_priorities;
-    warpc_event finished; /* its launches never overlap, whatever their streams */
 };
 
 warpc_status wc_instantiate(struct wc_api_context *context, struct wc_work_graph *graph,
@@ -90,6 +93,7 @@ warpc_status wc_replace_work(struct wc_executable *executable, struct wc_work_no
 struct wc_user_object {
     struct wc_object object;
     struct wc_host_work destructor;
+    warpc_stream queue; /* owned; there the destructor follows the launches that use the object */
     unsigned long long program_count, graph_count;
 };
 

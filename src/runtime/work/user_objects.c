@@ -7,14 +7,15 @@ struct hold {
     unsigned long long count;
 };
 
-/* Launches may still use it, so its destructor follows all the work that is queued. */
 static warpc_status destroy_if_unused(struct wc_user_object *object)
 {
     if (object->program_count || object->graph_count)
         return WARPC_SUCCESS;
     const struct wc_work call = {WC_WORK_HOST_CALL, .host = object->destructor};
+    const warpc_status status = wc_run_work(&call, object->queue);
+    warpc_stream_destroy(object->queue);
     wc_object_destroy(object);
-    return wc_run_work(&call, NULL);
+    return status;
 }
 
 static struct hold *find_hold(const struct wc_work_graph *graph,
@@ -46,7 +47,12 @@ void wc_share_user_objects(struct wc_work_graph *to, const struct wc_work_graph 
 
 void wc_drop_user_objects(struct wc_work_graph *graph)
 {
+    warpc_event finished = wc_graph_root(graph)->finished;
     WC_EACH_ITEM(struct hold, hold, graph->user_objects) {
+        if (finished && warpc_stream_wait(hold->held->queue, finished)) {
+            warpc_stream_destroy(hold->held->queue);
+            hold->held->queue = NULL; /* which follows all work */
+        }
         hold->held->graph_count -= hold->count;
         destroy_if_unused(hold->held);
         free(hold);
