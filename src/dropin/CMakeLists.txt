@@ -46,4 +46,4 @@ target_link_options(wc_libcudart PRIVATE
     LINKER:--version-script=${exports},--no-undefined,-z,nodelete,-Bsymbolic-functions)
 set_target_properties(wc_libcudart PROPERTIES OUTPUT_NAME warpc-cudart LINK_DEPENDS ${exports}
                       LIBRARY_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR}/cuda/lib64
-                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../..)
+                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../../..;$ORIGIN")

@@ -1,5 +1,6 @@
 // Prints what the runtime API answers. It builds under nvcc too, and api.nvidia holds the answers
-// of NVIDIA's runtime, so nothing here may depend on the device. An argument picks a part: see main().
+// of NVIDIA's runtime, so nothing here may depend on the device. An argument picks a part: see
+// main().
 #include <assert.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -147,7 +148,8 @@ static void describe(const void *pointer)
 
 static void memory()
 {
-    char *device = (char *)1, *pinned, *managed, *mapped, *plain = (char *)aligned_alloc(4096, 4096);
+    char *device = (char *)1, *pinned, *managed, *mapped,
+         *plain = (char *)aligned_alloc(4096, 4096);
     unsigned flags;
     ASK(cudaMalloc(&device, 0));
     SHOW(device);
