@@ -105,7 +105,6 @@ GROUP(tiles, TILES, cg::grid_group grid = cg::this_grid();
       cg::thread_block_tile<32> warp = cg::tiled_partition<32>(block);
       auto eight = cg::tiled_partition<8>(warp); cg::sync(block))
 
-#ifndef WITHOUT_PARTS
 /* clang-format off */
 #define PARTS(X) \
     ON_LANES(X, labelled) PLACE(X, labelled) X(describe(side)) PLACE(X, side) \
@@ -115,7 +114,6 @@ GROUP(parts, PARTS, auto warp = cg::tiled_partition<32>(cg::this_thread_block())
       unsigned active = 0; if (u & 1) active = describe(cg::coalesced_threads());
       cg::coalesced_group labelled = cg::labeled_partition(warp, w % 3);
       cg::coalesced_group side = cg::binary_partition(warp, w % 32 != 5))
-#endif
 
 int main(int argc, char **argv)
 {
@@ -124,7 +122,5 @@ int main(int argc, char **argv)
     RUN(some_lanes, 64);
     RUN(atomics, 64);
     RUN(tiles, 4, 8, 4);
-#ifndef WITHOUT_PARTS
     RUN(parts, 64);
-#endif
 }
