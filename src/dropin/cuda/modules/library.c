@@ -102,7 +102,6 @@ CUresult wc_cu_library_get_global(CUdeviceptr *address, size_t *bytes, CUlibrary
 CUresult wc_cu_library_get_managed(CUdeviceptr *address, size_t *bytes, CUlibrary handle,
                                    const char *name)
 {
-    CU_REQUIRE_ELSE(wc_is_on_cpu(), CUDA_ERROR_NOT_SUPPORTED);
     CU_FIND(library, library, handle);
     CU_REQUIRE(name);
     CU_REQUIRE_ELSE(wc_ptx_is_managed(library->kernels->ptx, name), CUDA_ERROR_NOT_FOUND);

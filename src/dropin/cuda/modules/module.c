@@ -19,6 +19,10 @@ static void release(void *object)
         wc_object_destroy(wc_object_find(handle, WC_KIND_allocation));
     for (uint32_t i = 0; i < module->ptx->manifest.header.unit_count; i++)
         warpc_module_unload(module->units[i]);
+    for (uint32_t i = 0; i < module->ptx->manifest.header.variable_count; i++)
+        if (module->moved[i])
+            warpc_free(module->moved[i]);
+    free(module->moved);
     wc_list_clear(&module->functions);
     wc_list_clear(&module->variables);
     free(module->units);
@@ -46,6 +50,7 @@ struct wc_cu_module *wc_module_new(struct wc_ptx *ptx, struct wc_api_context *co
     struct wc_cu_module *module = WC_NEW(module, context, release);
     module->ptx = ptx;
     module->units = wc_new(manifest->header.unit_count * sizeof *module->units);
+    module->moved = wc_new(manifest->header.variable_count * sizeof *module->moved);
     for (uint32_t i = 0; i < manifest->header.kernel_count; i++) {
         struct wc_cu_function *function = WC_NEW(function, NULL, release_function);
         function->module = module;
@@ -77,10 +82,16 @@ static CUresult own_address(struct wc_cu_module *module, uint32_t index, void **
     return wc_result_of(warpc_module_variable(code, name, address, NULL));
 }
 
+/* A GPU's managed variable has moved from its own address. */
+static CUresult present_address(struct wc_cu_module *module, uint32_t index, void **address)
+{
+    CU_TRY(own_address(module, index, address));
+    return module->moved[index] ? CU_GIVE(address, module->moved[index]) : CUDA_SUCCESS;
+}
+
 static bool is_managed(const struct wc_cu_module *module, uint32_t index)
 {
-    return wc_is_on_cpu() &&
-           wc_manifest_variable_at(&module->ptx->manifest, index).flags & WC_VARIABLE_MANAGED;
+    return wc_manifest_variable_at(&module->ptx->manifest, index).flags & WC_VARIABLE_MANAGED;
 }
 
 /* A library's managed variable is one in all contexts: that of the library's own module. */
@@ -90,21 +101,50 @@ static struct wc_cu_module *owner_of(struct wc_cu_module *module, uint32_t index
     return library && is_managed(module, index) ? library->kernels : module;
 }
 
-/* Makes the unit's pointers into its own copy of a variable point into the owner's. */
+/* A GPU keeps a module's variables where the host cannot reach them. */
+static CUresult move_to_managed_memory(struct wc_cu_module *module, uint32_t index)
+{
+    const size_t size_bytes = wc_manifest_variable_at(&module->ptx->manifest, index).size_bytes;
+    void *own;
+    CU_TRY(own_address(module, index, &own));
+    if (!module->moved[index])
+        module->moved[index] = warpc_alloc_managed(size_bytes ? size_bytes : 1);
+    CU_REQUIRE_ELSE(module->moved[index], CUDA_ERROR_OUT_OF_MEMORY);
+    return wc_result_of(warpc_copy(module->moved[index], own, size_bytes));
+}
+
+/* On the CPU, warpc_copy() would needlessly wait for the queued work. */
+static warpc_status copy_words(void *to, const void *from, size_t size_bytes)
+{
+    if (!wc_is_on_cpu())
+        return warpc_copy(to, from, size_bytes);
+    memcpy(to, from, size_bytes);
+    return WARPC_SUCCESS;
+}
+
+/* Makes the unit's pointers into its own copy of a variable point to where the owner has it. */
 static CUresult redirect_pointers(struct wc_cu_module *module, uint32_t unit, uint32_t index)
 {
     const struct wc_manifest *manifest = &module->ptx->manifest;
     const size_t size_bytes = wc_manifest_variable_at(manifest, index).size_bytes;
-    uintptr_t own, shared, *words;
+    uintptr_t own, shared;
     CU_TRY(own_address(module, index, (void **)&own));
-    CU_TRY(own_address(owner_of(module, index), index, (void **)&shared));
+    CU_TRY(present_address(owner_of(module, index), index, (void **)&shared));
+    if (own == shared)
+        return CUDA_SUCCESS;
     WC_EACH_VARIABLE(i, manifest, unit) {
         const struct wc_manifest_variable holder = wc_manifest_variable_at(manifest, i);
         if (!(holder.flags & WC_VARIABLE_POINTS_AT_MANAGED))
             continue;
-        CU_TRY(own_address(module, i, (void **)&words));
+        void *address;
+        CU_TRY(present_address(module, i, &address));
+        uintptr_t *words = wc_new(holder.size_bytes);
+        warpc_status status = copy_words(words, address, holder.size_bytes);
         for (size_t j = 0; j < holder.size_bytes / sizeof *words; j++)
             words[j] += words[j] - own < size_bytes ? shared - own : 0;
+        status = status ? status : copy_words(address, words, holder.size_bytes);
+        free(words);
+        CU_CALL(status);
     }
     return CUDA_SUCCESS;
 }
@@ -113,7 +153,7 @@ static CUresult redirect_pointers(struct wc_cu_module *module, uint32_t unit, ui
 static CUresult record_variable(struct wc_cu_module *module, uint32_t index)
 {
     void *address;
-    CU_TRY(own_address(module, index, &address));
+    CU_TRY(present_address(module, index, &address));
     struct wc_allocation *allocation =
         wc_record_allocation(module->object.context, WC_ORIGIN_VARIABLE, address,
                              wc_manifest_variable_at(&module->ptx->manifest, index).size_bytes);
@@ -124,6 +164,21 @@ static CUresult record_variable(struct wc_cu_module *module, uint32_t index)
     return CUDA_SUCCESS;
 }
 
+static CUresult place_variables(struct wc_cu_module *module, uint32_t unit)
+{
+    const struct wc_manifest *manifest = &module->ptx->manifest;
+    WC_EACH_VARIABLE(i, manifest, unit)
+        if (is_managed(module, i) && owner_of(module, i) == module && !wc_is_on_cpu())
+            CU_TRY(move_to_managed_memory(module, i));
+    WC_EACH_VARIABLE(i, manifest, unit)
+        if (is_managed(module, i))
+            CU_TRY(redirect_pointers(module, unit, i));
+    WC_EACH_VARIABLE(i, manifest, unit)
+        if (owner_of(module, i) == module)
+            CU_TRY(record_variable(module, i));
+    return CUDA_SUCCESS;
+}
+
 /* The module's own copy of a compiled unit, with its own variables. */
 static CUresult load_unit(struct wc_cu_module *module, uint32_t unit, warpc_module **code)
 {
@@ -131,9 +186,12 @@ static CUresult load_unit(struct wc_cu_module *module, uint32_t unit, warpc_modu
         const struct wc_ptx_unit *compiled = &module->ptx->units[unit];
         warpc_embedded borrowed = {.bundle = compiled->bundle, .bytes = compiled->size_bytes};
         CU_CALL(warpc_embedded_module(&borrowed, &module->units[unit]));
-        WC_EACH_VARIABLE(i, &module->ptx->manifest, unit)
-            CU_TRY(owner_of(module, i) == module ? record_variable(module, i)
-                                                 : redirect_pointers(module, unit, i));
+        const CUresult result = place_variables(module, unit);
+        if (result) {
+            warpc_module_unload(module->units[unit]);
+            module->units[unit] = NULL;
+            return result;
+        }
     }
     return CU_GIVE(code, module->units[unit]);
 }
@@ -253,7 +311,7 @@ CUresult wc_cu_module_get_global_v2(CUdeviceptr *address, size_t *bytes, CUmodul
     const uint32_t unit = unit_of(&module->ptx->manifest, index, true);
     CU_TRY(wc_ptx_compile(module->ptx, unit));
     CU_FIND(module, still_loaded, handle);
-    CU_TRY(own_address(owner_of(still_loaded, index), index, &pointer));
+    CU_TRY(present_address(owner_of(still_loaded, index), index, &pointer));
     CU_OFFER(bytes, wc_manifest_variable_at(&still_loaded->ptx->manifest, index).size_bytes);
     CU_OFFER(address, (CUdeviceptr)pointer);
     return CUDA_SUCCESS;

@@ -88,6 +88,7 @@ struct wc_cu_module {
     struct wc_list functions;
     struct wc_cu_function *names;
     warpc_module **units;     /* NULL until compiled */
+    void **moved;             /* by variable: the managed memory that holds it on a GPU, or NULL */
     struct wc_list variables; /* handles of the allocations that stand for them */
 };
 
