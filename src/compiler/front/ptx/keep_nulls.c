@@ -47,14 +47,29 @@ static void test_for_null(LLVMValueRef conversion, bool is_shared)
     LLVMSetOperand(generic, 2, conversion);
 }
 
-/* Tests at each conversion that a copy of one of the values reaches. */
-static void follow(GPtrArray *values, bool is_shared)
+static void add_loads(GPtrArray *values, LLVMModuleRef module)
 {
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (LLVMIsALoadInst(instruction))
+                g_ptr_array_add(values, instruction);
+}
+
+/* Tests at each conversion that a copy of one of the values reaches. Arguments and results pass
+ * through memory too. Any zero may be a local or constant null, so those are not followed there. */
+static void follow(LLVMModuleRef module, GPtrArray *values, bool is_shared)
+{
+    bool is_in_memory = false;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) conversions = g_ptr_array_new();
     WC_EACH_ITEM(LLVMValueRef, value, values)
         WC_EACH_USE(use, value) {
             LLVMValueRef user = LLVMGetUser(use);
+            if (is_shared && !is_in_memory && LLVMIsAStoreInst(user) &&
+                LLVMGetOperand(user, 0) == value) {
+                is_in_memory = true;
+                add_loads(values, module);
+            }
             if (!g_hash_table_add(seen, user))
                 continue;
             if (is_choice(user) || LLVMIsACastInst(user) || LLVMIsAFreezeInst(user))
@@ -68,18 +83,19 @@ static void follow(GPtrArray *values, bool is_shared)
 }
 
 /* A local or constant null is 0, but 0 may be an address in shared memory. */
-void wc_ptx_keep_nulls(LLVMValueRef function)
+void wc_ptx_keep_nulls(LLVMModuleRef module)
 {
     g_autoptr(GPtrArray) shared_nulls = g_ptr_array_new(), zeros = g_ptr_array_new();
-    WC_EACH_INSTRUCTION(instruction, function)
-        if (converts_to_shared(instruction) && is_zero(LLVMGetOperand(instruction, 0))) {
-            g_auto(LLVMBuilderRef) builder = wc_builder_before(instruction);
-            LLVMValueRef null = LLVMBuildFreeze(builder, wc_int(64, shared_null), "");
-            wc_replace(instruction, null);
-            g_ptr_array_add(shared_nulls, null);
-        } else if (may_choose_zero(instruction)) {
-            g_ptr_array_add(zeros, instruction);
-        }
-    follow(shared_nulls, true);
-    follow(zeros, false);
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (converts_to_shared(instruction) && is_zero(LLVMGetOperand(instruction, 0))) {
+                g_auto(LLVMBuilderRef) builder = wc_builder_before(instruction);
+                LLVMValueRef null = LLVMBuildFreeze(builder, wc_int(64, shared_null), "");
+                wc_replace(instruction, null);
+                g_ptr_array_add(shared_nulls, null);
+            } else if (may_choose_zero(instruction)) {
+                g_ptr_array_add(zeros, instruction);
+            }
+    follow(module, shared_nulls, true);
+    follow(module, zeros, false);
 }

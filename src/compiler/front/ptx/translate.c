@@ -244,10 +244,9 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
     wc_ptx_end_lines(translator.lines);
     WC_TRY(wc_ptx_inline_opcodes(*module, translator.opcodes, checked != NULL));
     wc_ptx_recover_variables(*module, checked != NULL);
-    WC_EACH_FUNCTION(function, *module) {
-        wc_ptx_keep_nulls(function);
+    wc_ptx_keep_nulls(*module);
+    WC_EACH_FUNCTION(function, *module)
         freeze_local_loads(function);
-    }
     wc_optimise(*module, NULL, "function(adce,sroa,early-cse)");
     wc_ptx_find_polls(*module);
     WC_EACH_ITEM(struct ptx_symbol *, symbol, symbols)

@@ -62,7 +62,7 @@ void wc_ptx_recover_pointers(LLVMValueRef kernel);
 
 /* keep_nulls.c */
 
-void wc_ptx_keep_nulls(LLVMValueRef function);
+void wc_ptx_keep_nulls(LLVMModuleRef module);
 
 /* find_polls.c */
 
