@@ -34,7 +34,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wc_flow, wc_flow_free)
 struct wc_node *wc_node_of(const wc_flow *flow, LLVMBasicBlockRef block);
 bool wc_in_loop(const struct wc_node *node, const struct wc_node *header);
 
-/* spins.c: the header of the loop that may wait for another thread with this access, or NULL. */
+/* spins.c: the header of the loop that may wait for another thread with this access, or NULL.
+ * The access is one that may poll, or a call that leads to one. */
 const struct wc_node *wc_spinning_loop(const wc_flow *flow, LLVMValueRef access);
 /* spins.c: the first access that has such a loop, or NULL. */
 LLVMValueRef wc_find_spin(LLVMValueRef function);

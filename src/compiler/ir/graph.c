@@ -155,3 +155,33 @@ unsigned wc_reached_traits(const wc_reach *reach)
             traits |= wc_op_traits(wc_op_of(global));
     return traits;
 }
+
+bool wc_calls_one_of(LLVMValueRef instruction, GHashTable *functions)
+{
+    return LLVMIsACallInst(instruction) && !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) &&
+           g_hash_table_contains(functions, wc_callee(instruction));
+}
+
+GHashTable *wc_find_callers(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef instruction))
+{
+    GHashTable *found = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) reached = g_ptr_array_new(), indirect = g_ptr_array_new();
+    WC_EACH_FUNCTION(function, module)
+        WC_EACH_INSTRUCTION(instruction, function)
+            if (is_wanted(instruction))
+                g_ptr_array_add(reached, instruction);
+            else if (LLVMIsACallInst(instruction) && !wc_callee(instruction) &&
+                     !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+                g_ptr_array_add(indirect, instruction);
+    WC_EACH_ITEM(LLVMValueRef, instruction, reached) {
+        LLVMValueRef function = wc_function_of(instruction);
+        if (!g_hash_table_add(found, function))
+            continue;
+        WC_EACH_USE(use, function)
+            if (wc_callee(LLVMGetUser(use)) == function)
+                g_ptr_array_add(reached, LLVMGetUser(use));
+        if (wc_is_address_taken(function) && g_hash_table_add(found, NULL))
+            g_ptr_array_extend(reached, indirect, NULL, NULL);
+    }
+    return found;
+}

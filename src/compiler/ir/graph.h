@@ -36,4 +36,9 @@ bool wc_reaches(const wc_reach *reach, LLVMValueRef global);
 /* The union of the wc_op_trait of all operations reached. */
 unsigned wc_reached_traits(const wc_reach *reach);
 
+/* The functions that hold such an instruction or may call one that does. NULL is in the set if an
+ * indirect call may reach one. The caller frees it. */
+GHashTable *wc_find_callers(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef instruction));
+bool wc_calls_one_of(LLVMValueRef instruction, GHashTable *functions);
+
 #endif

@@ -104,8 +104,6 @@ static bool has_other_work(const wc_flow *flow, LLVMValueRef access, const struc
 
 const struct wc_node *wc_spinning_loop(const wc_flow *flow, LLVMValueRef access)
 {
-    if (!wc_may_poll(access))
-        return NULL;
     const struct wc_node *node = wc_node_of(flow, LLVMGetInstructionParent(access));
     for (const struct wc_node *loop = node->loop; loop; loop = loop->outer) {
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -121,7 +119,7 @@ LLVMValueRef wc_find_spin(LLVMValueRef function)
     g_autoptr(wc_flow) flow = wc_flow_new(function);
     WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
         WC_EACH_IN_BLOCK(instruction, node->block)
-            if (wc_spinning_loop(flow, instruction))
+            if (wc_may_poll(instruction) && wc_spinning_loop(flow, instruction))
                 return instruction;
     return NULL;
 }

@@ -293,6 +293,8 @@ static LLVMBasicBlockRef build_top(struct regrouper *r, LLVMBasicBlockRef met)
         if (mailbox->result)
             LLVMBuildStore(builder, result, mailbox->result);
         LLVMBuildBr(builder, met);
+        if (r->lockstep->note_meeting)
+            r->lockstep->note_meeting(r->lockstep, result);
     }
     return end;
 }
@@ -412,7 +414,13 @@ static bool regroup(LLVMValueRef function, const struct wc_lockstep *lockstep)
 
 bool wc_regroup_lanes(LLVMValueRef function, const struct wc_lockstep *lockstep)
 {
+    g_autoptr(GPtrArray) noted = g_ptr_array_new();
+    WC_EACH_INSTRUCTION(instruction, function)
+        if (lockstep->note_meeting && wc_is_meeting(instruction))
+            g_ptr_array_add(noted, instruction);
     const bool has_copy = regroup(function, lockstep);
+    WC_EACH_ITEM(LLVMValueRef, meeting, noted)
+        lockstep->note_meeting(lockstep, meeting);
     wc_drop_lane_masks(function, lockstep);
     if (has_copy) {
         wc_optimise_function(function, NULL, "unreachableblockelim,mem2reg,instsimplify,adce");

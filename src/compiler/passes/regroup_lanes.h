@@ -16,6 +16,8 @@ struct wc_lockstep {
     LLVMValueRef (*build_lane)(LLVMBuilderRef builder);
     /* Ends the launch, since lanes wait for each other in different operations. */
     void (*build_deadlock)(LLVMBuilderRef builder);
+    /* If set, it is shown each call that carries out one of the program's meetings. */
+    void (*note_meeting)(const struct wc_lockstep *lockstep, LLVMValueRef call);
 };
 
 /* split_meetings.c: the meetings at which some lanes may be missing, in a function with the form of

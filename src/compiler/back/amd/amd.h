@@ -2,6 +2,7 @@
 #ifndef WC_COMPILER_AMD_AMD_H
 #define WC_COMPILER_AMD_AMD_H
 
+#include "compiler/passes/regroup_lanes.h"
 #include "compiler/target.h"
 
 /* Changes compilation->module, and LLVM's options for the whole process. */
@@ -29,6 +30,10 @@ wc_status wc_amd_guard_stack(struct wc_compilation *compilation);
 void wc_amd_pin_loop_results(LLVMValueRef function);
 wc_status wc_amd_avoid_wrong_folds(struct wc_compilation *compilation);
 void wc_amd_pin_phi_operands(LLVMModuleRef module);
+
+/* attendance.c. The first adds a check before a meeting, and the second completes all of them. */
+void wc_amd_note_attendance(const struct wc_lockstep *wave, LLVMValueRef meeting);
+void wc_amd_pass_attendance(LLVMModuleRef module);
 
 /* stack.c. It consumes its argument, and the caller owns its result. */
 GBytes *wc_amd_keep_large_stacks(GBytes *code_object);

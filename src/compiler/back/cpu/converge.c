@@ -91,7 +91,7 @@ static GHashTable *find_waiting_loops(const struct numbering *n, const wc_flow *
                 (is_numbered_call(n, instruction) ||
                  (LLVMIsAMemIntrinsic(instruction) && wc_needs_lockstep(instruction)) ||
                  (LLVMIsAtomic(instruction) && wc_may_poll(instruction)) ||
-                 wc_spinning_loop(flow, instruction));
+                 (wc_may_poll(instruction) && wc_spinning_loop(flow, instruction)));
             for (struct wc_node *loop = node->loop; may_wait && loop; loop = loop->outer)
                 g_hash_table_add(headers, loop);
         }
