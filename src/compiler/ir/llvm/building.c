@@ -143,6 +143,8 @@ LLVMValueRef wc_add_inline_function(LLVMModuleRef module, LLVMTypeRef result,
 
 void wc_move_body(LLVMValueRef to, LLVMValueRef from)
 {
+    if (LLVMIsDeclaration(from))
+        return;
     WC_EACH_BLOCK(block, from) {
         LLVMRemoveBasicBlockFromParent(block);
         LLVMAppendExistingBasicBlock(to, block);
