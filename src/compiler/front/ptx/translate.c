@@ -254,9 +254,12 @@ wc_status wc_ptx_translate(const GPtrArray *symbols, const char *path, const ptx
             wc_ptx_recover_pointer_parameters(g_hash_table_lookup(globals, symbol));
     WC_TRY(wc_link_device_library(*module, "ptx"));
     wc_reset_attributes(*module);
-    wc_optimise(*module, NULL,
-                "always-inline,function(adce,sroa,early-cse,adce,simplifycfg),globaldce");
+    wc_optimise(*module, NULL, "always-inline,function(adce,sroa,early-cse,adce)");
+    WC_EACH_FUNCTION(function, *module)
+        wc_keep_in_step(function);
+    wc_optimise(*module, NULL, "function(simplifycfg),globaldce");
     WC_EACH_FUNCTION(function, *module) {
+        wc_drop_step_marks(function);
         wc_ptx_merge_duplicates(function);
         /* The checker runs on the reference tier, and its reports name each barrier. */
         if (!checked)
