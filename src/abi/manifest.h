@@ -26,8 +26,9 @@ enum { WC_MANIFEST_VERSION = 1 };
 
 enum wc_manifest_flag {
     WC_MANIFEST_HAS_CPU = 1 << 0,
-    WC_MANIFEST_IMPORTS = 1 << 1, /* it has only IR, which uses other files' device code */
-    WC_MANIFEST_EXPORTS = 1 << 2, /* other files may use its device code */
+    WC_MANIFEST_IMPORTS = 1 << 1,     /* it has only IR, which uses other files' device code */
+    WC_MANIFEST_EXPORTS = 1 << 2,     /* other files may use its device code */
+    WC_MANIFEST_WARPS_OF_32 = 1 << 3, /* even on a device whose own have 64 lanes */
 };
 
 struct wc_manifest_header {

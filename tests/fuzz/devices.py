@@ -11,7 +11,7 @@ CPU_VARIANTS = ["x86-64", "x86-64-v3", "x86-64-v4"]
 INTERPRETED = ["gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"]
 GROUPS = {
     "cpu": [*CPU_VARIANTS, *(f"ptx:{variant}" for variant in CPU_VARIANTS)],
-    "interpreter": [*INTERPRETED, "ptx:gfx1030", "ptx:gfx1100", "ptx:gfx1201"],
+    "interpreter": [*INTERPRETED, *(f"ptx:{chip}" for chip in INTERPRETED)],
 }
 NAME = re.compile(r"(ptx:)?(reference|x86-64(-v[34])?|(real:)?gfx[0-9a-f]+)|sm_\d+")
 
@@ -44,7 +44,7 @@ class Device:
 
     @property
     def lanes(self) -> int:
-        return 64 if self.chip.startswith("gfx9") else 32
+        return 64 if self.chip.startswith("gfx9") and not self.through_ptx else 32
 
     @property
     def launch_seconds(self) -> int:

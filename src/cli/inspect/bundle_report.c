@@ -10,7 +10,7 @@
 struct report {
     json_t *targets, *entries, *kernels, *variables; /* arrays */
     json_t *kernel_by_symbol, *seen_targets;
-    bool has_manifest;
+    bool has_manifest, has_warps_of_32;
 };
 
 static json_t *add_kernel(struct report *report, const char *name, const char *symbol)
@@ -53,6 +53,7 @@ static const char *read_manifest(struct report *report, const struct wc_bundle_e
     if (problem)
         return problem;
     report->has_manifest = true;
+    report->has_warps_of_32 = manifest.header.flags & WC_MANIFEST_WARPS_OF_32;
     if (manifest.header.flags & WC_MANIFEST_HAS_CPU)
         wc_json_add_once(report->targets, report->seen_targets, "cpu");
     for (uint32_t i = 0; i < manifest.header.kernel_count; i++)
@@ -85,6 +86,8 @@ static void merge_code(struct report *report, const char *target, json_t *found)
             json_object_set(kernel, "shared_bytes", json_object_get(facts, "shared_bytes"));
         }
         json_object_del(facts, "parameters");
+        if (report->has_warps_of_32 && json_object_get(facts, "warp_size"))
+            json_object_set_new(facts, "warp_size", json_integer(32));
         if (json_object_size(facts))
             json_object_set(json_object_get(kernel, "code"), target, facts);
     }
@@ -175,7 +178,7 @@ json_t *wc_bundle_report(const struct wc_bundle *bundle, const char *place)
     json_auto_t *kernel_by_symbol = json_object();
     json_auto_t *seen_targets = json_object();
     struct report report = {json_array(),     json_array(), json_array(), json_array(),
-                            kernel_by_symbol, seen_targets, false};
+                            kernel_by_symbol, seen_targets, false,        false};
     json_auto_t *whole =
         json_pack("{so so so so}", "targets", report.targets, "entries", report.entries, "kernels",
                   report.kernels, "variables", report.variables);

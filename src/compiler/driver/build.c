@@ -53,16 +53,6 @@ static wc_status prepare_for_tools(struct wc_compilation *compilation)
     return WC_OK;
 }
 
-static wc_status check_lanes(struct wc_meaning meaning, const struct wc_target *target)
-{
-    unsigned lanes = target->backend == &wc_amd_backend ? wc_amd_warp_size(target) : 32;
-    if (meaning.lanes && meaning.lanes != lanes)
-        return wc_fail("%s needs warps of %u lanes, and those of %s have %u",
-                       meaning.is_from_ptx ? "PTX" : "CUDA or HIP source", meaning.lanes,
-                       target->name, lanes);
-    return WC_OK;
-}
-
 wc_status wc_check_build(wc_build *build)
 {
     LLVMModuleRef neutral = build->program->module, previous = NULL;
@@ -71,7 +61,6 @@ wc_status wc_check_build(wc_build *build)
     bool depends_on_target = wc_depends_on_target(neutral);
     wc_status status = WC_OK;
     WC_EACH_ITEM(const struct wc_target *, target, build->options->targets) {
-        WC_TRY(check_lanes(wc_meaning_of(neutral), target));
         bool is_as_before = previous && !depends_on_target;
         LLVMModuleRef module = LLVMCloneModule(is_as_before ? previous : neutral);
         struct wc_compilation compilation = {build->options, build->program, target, module, NULL};

@@ -1,6 +1,7 @@
 /* In: the bundles of a link's objects, end to end. Out: one object, with a `struct wc_code` for
  * each group of units that imports connect. A unit outside all groups keeps its own code. */
 #include "bundle/bundle.h"
+#include "compiler/back/amd/amd.h"
 #include "compiler/driver/actions.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/native.h"
@@ -142,14 +143,37 @@ static enum wc_math reconcile_maths(const GPtrArray *members)
     return WC_MATH_DEFAULT;
 }
 
+/* Functions are compiled once for all their callers, so code that needs warps of 32 decides. */
+static unsigned reconcile_lanes(const GPtrArray *members, const GPtrArray *targets)
+{
+    const struct unit *strict = NULL, *free_kernels = NULL;
+    WC_EACH_ITEM(struct unit *, unit, members) {
+        if (wc_meaning_of(unit->program->module).lanes)
+            strict = unit;
+        else if (unit->program->kernels->len)
+            free_kernels = unit;
+    }
+    if (!strict)
+        return 0;
+    const unsigned lanes = wc_meaning_of(strict->program->module).lanes;
+    WC_EACH_ITEM(const struct wc_target *, target, targets)
+        if (free_kernels && target->backend == &wc_amd_backend &&
+            wc_amd_wave_lanes(target) != lanes)
+            wc_warn(
+                "%s gets warps of %u lanes on %s, since its device code is linked with that of %s",
+                file_of(free_kernels), lanes, target->name, file_of(strict));
+    return lanes;
+}
+
 static wc_status link_group(const struct wc_options *given, const GPtrArray *members,
                             const char *output)
 {
     g_autoptr(wc_scratch) scratch = wc_scratch_new();
     struct wc_options options = {.remarks = given->remarks, .scratch = scratch};
     WC_TRY(!scratch || choose_targets(members, &options));
-    G_GNUC_UNUSED g_autoptr(GPtrArray) targets = options.targets;
-    struct wc_meaning meaning = {.math = reconcile_maths(members)};
+    g_autoptr(GPtrArray) targets = options.targets;
+    struct wc_meaning meaning = {.lanes = reconcile_lanes(members, targets),
+                                 .math = reconcile_maths(members)};
 
     g_autoptr(GPtrArray) parts = wc_programs_new();
     WC_EACH_ITEM(struct unit *, unit, members) {

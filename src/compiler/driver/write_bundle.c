@@ -44,6 +44,8 @@ GBytes *wc_build_bundle(const wc_build *build, GBytes *host_entry)
     wc_record_options(build->program->module, build->options);
     g_autoptr(GBytes) ir = wc_bitcode(build->program->module);
     uint32_t flags = wc_link_flags(build->program);
+    if (wc_meaning_of(build->program->module).lanes)
+        flags |= WC_MANIFEST_WARPS_OF_32;
     g_autoptr(GBytes) manifest = wc_write_manifest(
         build->program, flags | (build->outputs.cpu_objects->len ? WC_MANIFEST_HAS_CPU : 0));
     struct wc_entry own[] = {{WC_ENTRY_HOST, host_entry ? host_entry : nothing},

@@ -177,13 +177,15 @@ bool wc_keeps_uniformity(const wc_shapes *shapes, LLVMValueRef instruction)
 bool wc_is_uniform_vote(const wc_shapes *shapes, LLVMValueRef instruction)
 {
     int64_t width;
+    /* Where more lanes run in step than a mask has bits, each warp has an answer of its own. */
+    const bool is_one_warp = shapes->options.lanes <= wc_int_bits(LLVMTypeOf(instruction));
     switch (wc_op_of(instruction)) {
     case WC_OP_BALLOT:
         return wc_is_int(LLVMGetOperand(instruction, 1), &width) && width >= shapes->options.lanes;
     case WC_OP_BALLOT_AMONG:
-        return wc_is_uniform(shapes, LLVMGetOperand(instruction, 1));
+        return is_one_warp && wc_is_uniform(shapes, LLVMGetOperand(instruction, 1));
     default:
-        return wc_op_of(instruction) == WC_OP_ACTIVE_LANES;
+        return is_one_warp && wc_op_of(instruction) == WC_OP_ACTIVE_LANES;
     }
 }
 

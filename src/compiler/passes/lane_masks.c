@@ -13,20 +13,28 @@ static LLVMValueRef build_operation(LLVMBuilderRef builder, enum wc_op op, unsig
     return call;
 }
 
-static LLVMValueRef build_shuffle(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
-                                  LLVMValueRef word, LLVMValueRef lane)
+static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef word, LLVMValueRef lane,
+                                  unsigned width)
 {
-    return build_operation(
-        builder, WC_OP_SHUFFLE, 32,
-        WC_VALUES(word, wc_int(32, WARPC_FROM_LANE_), lane, wc_int(32, lockstep->lanes)));
+    return build_operation(builder, WC_OP_SHUFFLE, 32,
+                           WC_VALUES(word, wc_int(32, WARPC_FROM_LANE_), lane, wc_int(32, width)));
+}
+
+static LLVMValueRef build_ballot(LLVMBuilderRef builder, LLVMValueRef condition, unsigned width)
+{
+    return build_operation(builder, WC_OP_BALLOT, 64, WC_VALUES(condition, wc_int(32, width)));
 }
 
 LLVMValueRef wc_build_votes(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
                             LLVMValueRef condition)
 {
-    LLVMValueRef votes = build_operation(builder, WC_OP_BALLOT, 64,
-                                         WC_VALUES(condition, wc_int(32, lockstep->lanes)));
-    return LLVMBuildTruncOrBitCast(builder, votes, wc_int_type(lockstep->lanes), "");
+    return LLVMBuildTruncOrBitCast(builder, build_ballot(builder, condition, lockstep->lanes),
+                                   wc_int_type(lockstep->lanes), "");
+}
+
+void wc_build_gathering(LLVMBuilderRef builder, const struct wc_lockstep *lockstep)
+{
+    build_ballot(builder, wc_int(1, true), lockstep->lanes);
 }
 
 /* A width or a mask; NULL for a barrier. */
@@ -41,25 +49,38 @@ static bool has_mask(LLVMValueRef meeting)
     return wc_op_of(meeting) == WC_OP_SHUFFLE_AMONG || wc_op_of(meeting) == WC_OP_BALLOT_AMONG;
 }
 
+static bool is_block_barrier(LLVMValueRef meeting)
+{
+    return wc_op_of(meeting) == WC_OP_BARRIER;
+}
+
 bool wc_have_same_members(LLVMValueRef a, LLVMValueRef b)
 {
-    return has_mask(a) == has_mask(b) && last_operand(a) == last_operand(b);
+    return has_mask(a) == has_mask(b) && is_block_barrier(a) == is_block_barrier(b) &&
+           last_operand(a) == last_operand(b);
+}
+
+LLVMValueRef wc_meeting_width(const struct wc_lockstep *lockstep, LLVMValueRef meeting)
+{
+    if (last_operand(meeting) && !has_mask(meeting))
+        return last_operand(meeting);
+    return wc_int(32, is_block_barrier(meeting) ? lockstep->lanes : lockstep->warp_lanes);
 }
 
 LLVMValueRef wc_build_members(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
                               LLVMValueRef meeting)
 {
     LLVMTypeRef type = wc_int_type(lockstep->lanes);
-    LLVMValueRef operand = last_operand(meeting), all = LLVMConstAllOnes(type);
-    if (has_mask(meeting))
-        return LLVMBuildZExtOrBitCast(builder, operand, type, "");
-    if (!operand || operand == wc_int(32, lockstep->lanes))
-        return all;
-    LLVMValueRef first = LLVMBuildAnd(builder, lockstep->build_lane(builder),
-                                      LLVMBuildNeg(builder, operand, ""), "");
-    LLVMValueRef others = LLVMBuildSub(builder, wc_int(32, lockstep->lanes), operand, "");
-    LLVMValueRef group =
-        LLVMBuildLShr(builder, all, LLVMBuildZExtOrBitCast(builder, others, type, ""), "");
+    LLVMValueRef width = wc_meeting_width(lockstep, meeting), lanes = wc_int(32, lockstep->lanes);
+    LLVMValueRef others =
+        LLVMBuildZExtOrBitCast(builder, LLVMBuildSub(builder, lanes, width, ""), type, "");
+    LLVMValueRef group = has_mask(meeting)
+                             ? LLVMBuildZExtOrBitCast(builder, last_operand(meeting), type, "")
+                             : LLVMBuildLShr(builder, LLVMConstAllOnes(type), others, "");
+    if (width == lanes)
+        return group;
+    LLVMValueRef first =
+        LLVMBuildAnd(builder, lockstep->build_lane(builder), LLVMBuildNeg(builder, width, ""), "");
     return LLVMBuildShl(builder, group, LLVMBuildZExtOrBitCast(builder, first, type, ""), "");
 }
 
@@ -76,8 +97,8 @@ LLVMValueRef wc_build_any_missing(LLVMBuilderRef builder, const struct wc_lockst
 static LLVMValueRef build_matches(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
                                   LLVMValueRef word, LLVMValueRef lane)
 {
-    return LLVMBuildICmp(builder, LLVMIntEQ, word, build_shuffle(builder, lockstep, word, lane),
-                         "");
+    return LLVMBuildICmp(builder, LLVMIntEQ, word,
+                         build_shuffle(builder, word, lane, lockstep->lanes), "");
 }
 
 /* Lanes that agree with their lowest member, and have the same one, agree with each other. */
@@ -118,6 +139,16 @@ bool wc_is_yield(LLVMValueRef instruction)
            last_operand(instruction) == wc_int(32, 0);
 }
 
+/* A lane past the warp's end wraps round, and must not reach into the warp beside it. */
+static LLVMValueRef build_source(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
+                                 LLVMValueRef shuffle)
+{
+    LLVMValueRef lane = LLVMGetOperand(shuffle, 1);
+    return lockstep->warp_lanes == lockstep->lanes
+               ? lane
+               : LLVMBuildAnd(builder, lane, wc_int(32, lockstep->warp_lanes - 1), "");
+}
+
 void wc_drop_lane_masks(LLVMValueRef function, const struct wc_lockstep *lockstep)
 {
     WC_EACH_INSTRUCTION(call, function) {
@@ -126,9 +157,11 @@ void wc_drop_lane_masks(LLVMValueRef function, const struct wc_lockstep *lockste
             continue;
         g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
         LLVMValueRef first = op == WC_OP_ACTIVE_LANES ? wc_int(1, true) : LLVMGetOperand(call, 0);
-        LLVMValueRef result = op == WC_OP_SHUFFLE_AMONG
-                                  ? build_shuffle(builder, lockstep, first, LLVMGetOperand(call, 1))
-                                  : wc_build_votes(builder, lockstep, first);
+        LLVMValueRef result =
+            op == WC_OP_SHUFFLE_AMONG
+                ? build_shuffle(builder, first, build_source(builder, lockstep, call),
+                                lockstep->warp_lanes)
+                : build_ballot(builder, first, lockstep->warp_lanes);
         result = LLVMBuildTruncOrBitCast(builder, result, LLVMTypeOf(call), "");
         if (op == WC_OP_BALLOT_AMONG)
             result = LLVMBuildAnd(builder, result, LLVMGetOperand(call, 1), "");

@@ -10,6 +10,8 @@ LLVMValueRef wc_build_votes(LLVMBuilderRef builder, const struct wc_lockstep *lo
 /* The lanes that a meeting waits for, unless they have returned. */
 LLVMValueRef wc_build_members(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
                               LLVMValueRef meeting);
+/* The size of the aligned groups of lanes that it stays within, as an i32. */
+LLVMValueRef wc_meeting_width(const struct wc_lockstep *lockstep, LLVMValueRef meeting);
 bool wc_have_same_members(LLVMValueRef a, LLVMValueRef b);
 /* Whether any running lane expects one that is not running. All lanes get the same answer. */
 LLVMValueRef wc_build_any_missing(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
@@ -17,6 +19,9 @@ LLVMValueRef wc_build_any_missing(LLVMBuilderRef builder, const struct wc_lockst
 /* Whether all `members`, which are running, have this lane's `operation` and `members`. */
 LLVMValueRef wc_build_is_complete(LLVMBuilderRef builder, const struct wc_lockstep *lockstep,
                                   LLVMValueRef operation, LLVMValueRef members);
+
+/* A meeting of all the lanes that run in step, even if they are several warps. */
+void wc_build_gathering(LLVMBuilderRef builder, const struct wc_lockstep *lockstep);
 
 /* A yield is a vote among no lanes. It lets the warp's other lanes run, but waits for none. */
 void wc_build_yield(LLVMBuilderRef builder);

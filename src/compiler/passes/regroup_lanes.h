@@ -9,7 +9,9 @@
 #include "compiler/ir/divergence.h"
 
 struct wc_lockstep {
-    unsigned lanes;
+    unsigned lanes; /* that run in step */
+    /* Of one warp. If these are fewer, a mask or a warp barrier is about the caller's own warp. */
+    unsigned warp_lanes;
     bool remarks;
     bool parameters_are_private; /* they point to what no other thread sees */
     wc_shape_rule *shape_of;

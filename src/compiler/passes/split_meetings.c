@@ -109,10 +109,8 @@ static const wc_shapes *shapes_within(const struct search *s, unsigned width)
 static unsigned width_of(const struct search *s, LLVMValueRef meeting)
 {
     int64_t width;
-    bool has_width = wc_op_of(meeting) == WC_OP_SHUFFLE || wc_op_of(meeting) == WC_OP_BALLOT;
-    return has_width &&
-                   wc_is_int(LLVMGetOperand(meeting, LLVMGetNumArgOperands(meeting) - 1), &width) &&
-                   width > 0 && width < s->lockstep->lanes
+    return wc_is_int(wc_meeting_width(s->lockstep, meeting), &width) && width > 0 &&
+                   width < s->lockstep->lanes
                ? width
                : s->lockstep->lanes;
 }

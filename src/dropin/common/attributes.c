@@ -22,7 +22,7 @@ int wc_device_attribute(const warpc_device *device, int attribute)
         [cudaDevAttrMaxSharedMemoryPerBlockOptin] = device->max_shared_bytes,
         [cudaDevAttrMaxSharedMemoryPerMultiprocessor] = device->max_shared_bytes,
         [cudaDevAttrTotalConstantMemory] = WC_MAX_CONSTANT_BYTES,
-        [cudaDevAttrWarpSize] = 32,
+        [cudaDevAttrWarpSize] = WC_CUDA_WARP_LANES,
         [cudaDevAttrMultiProcessorCount] = device->multiprocessors,
         /* A thread of the CPU runs one block at a time. */
         [cudaDevAttrMaxBlocksPerMultiprocessor] = 1,

@@ -55,12 +55,7 @@ static struct wc_device *select_device(void)
         wc_say("%s", warpc_last_error());
         return NULL;
     }
-    const warpc_device *device = warpc_current_device();
-    if (device->warp_size == 32)
-        return (struct wc_device *)device; /* which starts with it */
-    wc_say("%s (%s) has %u lanes a warp, and PTX needs 32", device->id, device->arch,
-           device->warp_size);
-    return NULL;
+    return (struct wc_device *)warpc_current_device(); /* which starts with it */
 }
 
 struct wc_device *wc_open_exec_device(void)

@@ -17,6 +17,9 @@ extern const unsigned char wc_uuid[16];
 enum { WC_COMPUTE_MAJOR = 9, WC_COMPUTE_MINOR = 0, WC_PCI_BUS = 1, WC_DRIVER_VERSION = 13000 };
 enum { WC_LEAST_PRIORITY = 0, WC_GREATEST_PRIORITY = -5, WC_DEFAULT_SHARED_BYTES = 48 << 10 };
 
+/* Code from CUDA or PTX has these lanes in a warp, whatever the device has. */
+enum { WC_CUDA_WARP_LANES = 32 };
+
 /* 0 for a feature that the device lacks. */
 int wc_device_attribute(const warpc_device *device, int attribute);
 

@@ -97,7 +97,7 @@ bool wc_amd_recognise(struct wc_target *target)
 }
 
 /* HIP runs gfx10 and later with 32 lanes only. */
-unsigned wc_amd_warp_size(const struct wc_target *target)
+unsigned wc_amd_wave_lanes(const struct wc_target *target)
 {
     return target->arch < 0x1000 ? 64 : 32;
 }
@@ -115,7 +115,7 @@ void wc_amd_split_name(const struct wc_target *target, char **processor, char **
 {
     g_auto(GStrv) parts = g_strsplit(target->name, ":", -1);
     GString *list = g_string_new(NULL);
-    g_string_printf(list, "+wavefrontsize%u", wc_amd_warp_size(target));
+    g_string_printf(list, "+wavefrontsize%u", wc_amd_wave_lanes(target));
     for (char **setting = parts + 1; *setting; setting++) {
         int length = (int)strlen(*setting) - 1;
         g_string_append_printf(list, ",%c%.*s", (*setting)[length], length, *setting);

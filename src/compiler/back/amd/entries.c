@@ -48,7 +48,7 @@ wc_status wc_amd_adapt_entries(struct wc_compilation *compilation)
         LLVMSetFunctionCallConv(entry, LLVMAMDGPUKERNELCallConv);
         LLVMSetVisibility(entry, LLVMProtectedVisibility);
         read_aggregates_in_place(entry);
-        set_bounds(entry, kernel, wc_amd_warp_size(compilation->target));
+        set_bounds(entry, kernel, wc_amd_wave_lanes(compilation->target));
     }
     return WC_OK;
 }

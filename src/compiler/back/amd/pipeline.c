@@ -53,7 +53,7 @@ static wc_status amd_link_libraries(struct wc_compilation *compilation)
     WC_TRY(wc_link_device_library(compilation->module, "amd"));
     if (wc_amd_has_dot_products(compilation->target))
         WC_TRY(wc_link_device_library(compilation->module, "amd-dot"));
-    wc_fold_op(compilation->module, WC_OP_WARP_SIZE, wc_amd_warp_size(compilation->target));
+    wc_fold_op(compilation->module, WC_OP_WARP_SIZE, wc_amd_wave_lanes(compilation->target));
     return WC_OK;
 }
 
@@ -112,6 +112,7 @@ static const struct wc_pass passes[] = {
     /* Before anything infers what a function touches, as regrouping does. */
     WC_PASS(wc_expose_ordering),
     /* While barriers and warp operations are still calls. */
+    WC_PASS(wc_amd_pair_warps),
     WC_PASS(wc_amd_regroup_lanes),
     /* These two leave calls of the libraries. */
     WC_PASS(wc_amd_lower_log_calls),

@@ -188,13 +188,14 @@ static bool follows_way_out(const struct wc_node *node, const bool *meets)
 
 /* A meeting in a callee cannot wait for lanes that are on their way out of the kernel, or that have
  * yielded. So the kernel waits for them first, where no lanes can have other meetings to go to. */
-static void gather_before_calls(LLVMValueRef kernel, GHashTable *meeting, unsigned lanes)
+static void gather_before_calls(LLVMValueRef kernel, GHashTable *meeting,
+                                const struct wc_lockstep *wave)
 {
     bool yields = false;
     WC_EACH_INSTRUCTION(instruction, kernel)
         yields |= wc_is_yield(instruction);
     g_autoptr(wc_shapes) shapes =
-        wc_shapes_new(kernel, shape_in_wave, (struct wc_shape_options){.lanes = lanes});
+        wc_shapes_new(kernel, shape_in_wave, (struct wc_shape_options){.lanes = wave->lanes});
     g_autofree bool *meets = find_ways_to_meet(shapes->flow, meeting, false);
     g_autofree bool *calls = find_ways_to_meet(shapes->flow, meeting, true);
     g_autoptr(GPtrArray) places = g_ptr_array_new();
@@ -210,7 +211,7 @@ static void gather_before_calls(LLVMValueRef kernel, GHashTable *meeting, unsign
     }
     WC_EACH_ITEM(LLVMValueRef, place, places) {
         g_auto(LLVMBuilderRef) builder = wc_builder_before(place);
-        wc_build_named_call(builder, wc_op_name(WC_OP_WARP_BARRIER), wc_void_type(), NULL, 0);
+        wc_build_gathering(builder, wave);
     }
 }
 
@@ -226,7 +227,7 @@ static void simplify(LLVMModuleRef module)
 wc_status wc_amd_regroup_lanes(struct wc_compilation *compilation)
 {
     LLVMModuleRef module = compilation->module;
-    unsigned lanes = wc_amd_warp_size(compilation->target);
+    unsigned lanes = wc_amd_wave_lanes(compilation->target);
     g_autoptr(GHashTable) any_polling = wc_find_callers(module, is_poll);
     if (!wc_inline_cooperation(module) && !g_hash_table_size(any_polling))
         return WC_OK;
@@ -243,6 +244,7 @@ wc_status wc_amd_regroup_lanes(struct wc_compilation *compilation)
 
     g_autoptr(GHashTable) meeting = wc_find_callers(module, waits_for_lanes);
     struct wc_lockstep wave = {.lanes = lanes,
+                               .warp_lanes = wc_amd_warp_lanes(compilation),
                                .shape_of = shape_in_wave,
                                .build_lane = build_lane,
                                .build_deadlock = build_trap};
@@ -254,7 +256,7 @@ wc_status wc_amd_regroup_lanes(struct wc_compilation *compilation)
             continue;
         wc_prepare_flow(function);
         if (spans_calls && is_kernel)
-            gather_before_calls(function, meeting, lanes);
+            gather_before_calls(function, meeting, &wave);
         wave.note_meeting = spans_calls ? wc_amd_note_attendance : NULL;
         wc_regroup_lanes(function, &wave);
     }

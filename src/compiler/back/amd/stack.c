@@ -57,7 +57,7 @@ static unsigned uncounted_need(struct frames *frames, LLVMValueRef instruction)
 static unsigned saved_unit_bytes(const struct wc_target *target)
 {
     const bool uses_buffer = target->arch < 0x942 || target->arch >> 8 == 0x10;
-    return uses_buffer ? 1 : wc_amd_warp_size(target);
+    return uses_buffer ? 1 : wc_amd_wave_lanes(target);
 }
 
 static void check_room_before(LLVMValueRef call, unsigned need_bytes, unsigned unit_bytes)

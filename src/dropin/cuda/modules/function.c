@@ -198,14 +198,13 @@ CUresult wc_cu_function_occupancy_max_potential_block_size_with_flags(
     CU_FIND(function, function, handle);
     CU_REQUIRE(blocks && threads && thread_limit >= 0);
     CU_REQUIRE(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
-    const int warp = (int)wc_exec_device->warp_size;
     const size_t room_bytes = (size_t)function->max_dynamic_shared_bytes;
     int size = (int)wc_function_max_threads(function);
     if (thread_limit && thread_limit < size)
         size = thread_limit;
     while (size &&
            (shared_bytes_for ? ask_program(shared_bytes_for, size) : shared_bytes) > room_bytes)
-        size = (size - 1) / warp * warp;
+        size = (size - 1) / WC_CUDA_WARP_LANES * WC_CUDA_WARP_LANES;
     *threads = size;
     *blocks = size ? (int)wc_exec_device->multiprocessors : 0;
     return CUDA_SUCCESS;

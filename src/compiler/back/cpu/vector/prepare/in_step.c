@@ -47,6 +47,7 @@ static LLVMValueRef first_meeting(LLVMValueRef region)
 static void regroup_lanes(struct wc_vector_kernel *kernel)
 {
     const struct wc_lockstep warp = {.lanes = WC_CPU_WARP_LANES,
+                                     .warp_lanes = WC_CPU_WARP_LANES,
                                      .remarks = kernel->compilation->options->remarks,
                                      .parameters_are_private = true,
                                      .shape_of = wc_shape_in_vector,
