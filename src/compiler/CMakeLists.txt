@@ -7,3 +7,5 @@ target_include_directories(warpc-compiler SYSTEM PRIVATE ${WARPC_LLVM_ROOT}/incl
 target_link_libraries(warpc-compiler PRIVATE stdc++ wc_bundle wc_support m ${WARPC_LIBCLANG} ${WARPC_LIBLLVM})
 set_target_properties(warpc-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR})
 add_dependencies(warpc-compiler warpc_devicelib warpc_maths)
+
+include(front/cuda/hipcub.cmake)

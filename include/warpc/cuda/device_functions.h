@@ -30,6 +30,7 @@
 #include "device/extra_maths.h"
 #include "device/floats.h"
 #include "device/integers.h"
+#include "device/launches.h"
 #include "device/memory.h"
 #include "device/min_max.h"
 #include "device/packed_integers.h"

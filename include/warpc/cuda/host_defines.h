@@ -1,7 +1,7 @@
 /* CUDA's qualifiers, and the macros that nvcc predefines. To a host compiler the qualifiers mean
  * nothing, so that it can read the headers that a program shares with its kernels. */
-#ifndef WARPC_CUDA_HOST_DEFINES_H
-#define WARPC_CUDA_HOST_DEFINES_H
+#ifndef __HOST_DEFINES_H__ /* Thrust tests for this name */
+#define __HOST_DEFINES_H__
 
 #ifdef __CUDA__
 

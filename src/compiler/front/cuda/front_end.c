@@ -68,6 +68,7 @@ wc_status wc_parse_cuda(const struct wc_options *options, const char *path, wc_s
     /* A class's table of virtual functions names these for each that is pure or deleted. */
     wc_define_as_trap(source->host, "__cxa_pure_virtual");
     wc_define_as_trap(source->host, "__cxa_deleted_virtual");
+    wc_lower_thread_exits(source->host);
     WC_TRY(wc_read_cuda_marks(source) || wc_extract_device_code(source));
     LLVMModuleRef module = source->program->module;
     WC_TRY(refuse_missing_features(module));

@@ -86,6 +86,29 @@ wc_status wc_preprocess_cuda(const struct wc_options *options)
     return wc_run(command);
 }
 
+/* After clang has failed. With -MG it lists each header that it cannot find as it was written. */
+static wc_status name_missing_packages(const wc_source *source)
+{
+    static const struct {
+        const char *pattern, *library, *package;
+    } libraries[] = {{"\\sthrust/", "Thrust", "libthrust-dev"}, {"\\scub/", "CUB", "libcub-dev"}};
+    g_autofree char *path = wc_scratch_path(source->options, "headers.d");
+    g_autoptr(GPtrArray) command = command_for_either_side(source->options);
+    wc_command_add(command, "--cuda-host-only", "-M", "-MG", "-MF", path, "-x", "cuda",
+                   source->path, NULL);
+    g_autofree char *headers = NULL;
+    if (!g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                      NULL, NULL, NULL, NULL) ||
+        !g_file_get_contents(path, &headers, NULL, NULL))
+        return WC_FAILED;
+    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++)
+        if (g_regex_match_simple(libraries[i].pattern, headers, G_REGEX_RAW, 0))
+            wc_fail("a header of %s is missing: install Debian's package %s, or name another "
+                    "version's folder with -I",
+                    libraries[i].library, libraries[i].package);
+    return WC_FAILED;
+}
+
 wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
 {
     const struct wc_options *options = source->options;
@@ -101,5 +124,7 @@ wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
     else
         WC_TRY(add_host_flags(command, options));
     wc_command_add(command, "-c", "-o", bitcode, "-x", "cuda", source->path, NULL);
-    return wc_run(command) || wc_read_module(bitcode, &source->host);
+    if (wc_run(command))
+        return name_missing_packages(source);
+    return wc_read_module(bitcode, &source->host);
 }
