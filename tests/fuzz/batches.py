@@ -138,7 +138,7 @@ class Tools:
         return device.environment() | {"LD_LIBRARY_PATH": os.pathsep.join(map(str, folders))}
 
     def why_absent(self, device: Device) -> str:
-        command = [self.folder / "runner", str(device.lanes), "0", "digests", ""]
+        command = [self.folder / "runner", str(device.chip_lanes), "0", "digests", ""]
         status, _, errors = execute(command, self.environment(device))
         return errors.strip() if status == NO_VERDICT else ""
 
@@ -256,7 +256,8 @@ def run_bundle(batch: Batch, path: Path, cases: list[Case], tools: Tools, form: 
     """Says why, if the whole bundle does not load. What fails on one tier skips the next."""
     first = cases[0]
     for tier in batch.device.tiers():
-        command = [tools.folder / "runner", str(tier.lanes), str(tier.launch_seconds), form, path]
+        limits = str(tier.chip_lanes), str(tier.launch_seconds)
+        command = [tools.folder / "runner", *limits, form, path]
         passed = []
         for case, lines, status, errors in run_cases(command, tools.environment(tier), cases):
             if status == REFUSED and case is first and not lines:

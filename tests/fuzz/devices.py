@@ -43,8 +43,13 @@ class Device:
         return f"cpu:{self.chip}" if self.kind == "cpu" else self.chip
 
     @property
+    def chip_lanes(self) -> int:
+        return 64 if self.chip.startswith("gfx9") else 32
+
+    @property
     def lanes(self) -> int:
-        return 64 if self.chip.startswith("gfx9") and not self.through_ptx else 32
+        """Of a warp as the kernel sees it."""
+        return 32 if self.through_ptx else self.chip_lanes
 
     @property
     def launch_seconds(self) -> int:
