@@ -5,7 +5,9 @@
 #include <hip/hip_bfloat16.h>
 #include <hip/hip_complex.h>
 #include <hip/hip_cooperative_groups.h>
+#include <hip/hip_ext.h>
 #include <hip/hip_fp16.h>
+#include <hip/hip_math_constants.h>
 
 #include <algorithm>
 #include <complex>
@@ -33,6 +35,9 @@ __host__ __device__ void use_vectors(float one)
     assert(((bytes + bytes) >> 1) == make_uchar3(72, 100, 1) &&
            (~bytes & 15) % 4 == make_uchar3(3, 3, 2));
     assert(make_int2(1, 2) * make_int2(3, 4) == make_int2(4, 6));
+    const HIP_vector_type<float, 3> filled(one), listed = {one, 2, 3.0}, cleared{};
+    assert(filled == float3(1, 1, 1) && listed.z == 3 && cleared == 0 && int4{7}.w == 7);
+    static_assert(is_trivial<float4>::value && double2(HIP_PI, 1).x > 3, "");
 
     assert(hip_bfloat16(one * 257) + hip_bfloat16(one) == 256 && hip_bfloat16(one).data == 0x3f80);
     assert(hip_bfloat16(259 * one, hip_bfloat16::truncate) == 258 &&
@@ -54,7 +59,15 @@ __global__ void kernel(float one, float *extremes)
         assert(__ballot(true) == 0xaaaaaaaa && __all(lane % 2) && !__any(lane == 2));
         assert(__shfl_down(lane, 2) == min(lane + 2, 31));
     }
+    assert(__lanemask_lt() + __lanemask_eq() + __lanemask_gt() == 0xffffffff && __popcll(__lanemask_lt()) == lane);
+    assert(__bitextract_u32(0xabcd, 4, 8) == 0xbc && __bitinsert_u64(~0UL, 0x105, 36, 8) == 0xfffff05fffffffff);
+    __shared__ float2 pair;
+    __hip_atomic_store(&pair.x, 0.0F, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
     __syncthreads();
+    __hip_atomic_fetch_add(&pair.x, one, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WAVEFRONT);
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    assert(__hip_atomic_load(&pair.x, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT) == 64);
     atomicMin(extremes, -one * lane);
     atomicMax(extremes + 1, one * lane);
     unsafeAtomicAdd(extremes + 2, 1);
@@ -68,7 +81,14 @@ int main()
     float extremes[3] = {}, *on_device;
     hipMalloc(&on_device, sizeof extremes);
     hipMemset(on_device, 0, sizeof extremes);
-    kernel<<<2, 64, 64 * sizeof(double)>>>(1, on_device);
+    kernel<<<1, 64, 64 * sizeof(double)>>>(1, on_device);
+    hipEvent_t start, stop;
+    float milliseconds;
+    if (hipEventCreate(&start) || hipEventCreate(&stop))
+        return 1;
+    hipExtLaunchKernelGGL(kernel, 1, 64, 64 * sizeof(double), 0, start, stop, 0, 1, on_device);
+    if (hipEventSynchronize(stop) || hipEventElapsedTime(&milliseconds, start, stop))
+        return 1;
     if (hipMemcpy(extremes, on_device, sizeof extremes, hipMemcpyDeviceToHost))
         return 1;
     use_vectors(1);

@@ -4,6 +4,10 @@
 
 #include "operations.h"
 
+#ifdef __HIPCC__
+#include "../hip/lane_checks.h"
+#endif
+
 namespace __warpc
 {
 
@@ -78,18 +82,28 @@ WARPC_ON_DEVICE_ Value reduce_lanes(unsigned members, Value total, Combine combi
 
 } // namespace __warpc
 
-#define WARPC_SHUFFLE_(name, Value, Source, lane)                                             \
+#ifdef __HIPCC__
+#define WARPC_SHUFFLE_OF_(name, Value, Source, lane, reach)                                 \
+    WARPC_ON_DEVICE_ Value name(unsigned members, Value value, Source source,               \
+                                int width = __warpc::whole_warp, __warpc::caller from = {}) \
+    {                                                                                       \
+        width = __warpc::checked_width(width, reach, "a shuffle", from);                    \
+        return __warpc::from_lane(members, value, __warpc::lane(source, width));            \
+    }
+#else
+#define WARPC_SHUFFLE_OF_(name, Value, Source, lane, reach)                                   \
     WARPC_ON_DEVICE_ Value name(unsigned members, Value value, Source source, int width = 32) \
     {                                                                                         \
         return __warpc::from_lane(members, value, __warpc::lane(source, width));              \
     }
+#endif
 
 /* cuda_fp16.h and cuda_bf16.h use this too. */
-#define WARPC_SHUFFLES_(Value)                                    \
-    WARPC_SHUFFLE_(__shfl_sync, Value, int, lane_at)              \
-    WARPC_SHUFFLE_(__shfl_up_sync, Value, unsigned, lane_below)   \
-    WARPC_SHUFFLE_(__shfl_down_sync, Value, unsigned, lane_above) \
-    WARPC_SHUFFLE_(__shfl_xor_sync, Value, int, lane_across)
+#define WARPC_SHUFFLES_(Value)                                               \
+    WARPC_SHUFFLE_OF_(__shfl_sync, Value, int, lane_at, 0)                   \
+    WARPC_SHUFFLE_OF_(__shfl_up_sync, Value, unsigned, lane_below, source)   \
+    WARPC_SHUFFLE_OF_(__shfl_down_sync, Value, unsigned, lane_above, source) \
+    WARPC_SHUFFLE_OF_(__shfl_xor_sync, Value, int, lane_across, source)
 
 #define WARPC_EXCHANGES_(Value)                                                               \
     WARPC_SHUFFLES_(Value)                                                                    \

@@ -7,9 +7,36 @@
 
 #ifdef __CUDA__
 
+#include "amd_builtins.h"
+
 #ifdef __CUDA_ARCH__
 #define __HIP_DEVICE_COMPILE__ 1
+#define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ 1
+#define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ 1
+#define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ 1
+#define __HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH__ 1
+#define __HIP_ARCH_HAS_FLOAT_ATOMIC_ADD__ 1
+#define __HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS__ 1
+#define __HIP_ARCH_HAS_SHARED_INT64_ATOMICS__ 1
+#define __HIP_ARCH_HAS_DOUBLES__ 1
+#define __HIP_ARCH_HAS_WARP_VOTE__ 1
+#define __HIP_ARCH_HAS_WARP_BALLOT__ 1
+#define __HIP_ARCH_HAS_WARP_SHUFFLE__ 1
+#define __HIP_ARCH_HAS_WARP_FUNNEL_SHIFT__ 1
+#define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ 1
+#define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ 1
+#define __HIP_ARCH_HAS_3DGRID__ 1
 #endif
+
+#define __AMDGCN_WAVEFRONT_SIZE 32
+#define __AMDGCN_WAVEFRONT_SIZE__ 32
+
+/* For clang's __hip_atomic_load() and its kin. */
+#define __HIP_MEMORY_SCOPE_SINGLETHREAD 1
+#define __HIP_MEMORY_SCOPE_WAVEFRONT 2
+#define __HIP_MEMORY_SCOPE_WORKGROUP 3
+#define __HIP_MEMORY_SCOPE_AGENT 4
+#define __HIP_MEMORY_SCOPE_SYSTEM 5
 
 #define hipThreadIdx_x (::threadIdx.x)
 #define hipThreadIdx_y (::threadIdx.y)
@@ -29,17 +56,19 @@
 /* A warp operation with no mask is among the lanes that have come to it together. Programs often
  * define some of the functions below themselves, and a template gives way to those. */
 
-#define WARPC_UNMASKED_(name, Source)                                      \
-    template <class Value>                                                 \
-    WARPC_ON_DEVICE_ auto name(Value value, Source source, int width = 32) \
-        -> decltype(name##_sync(0U, value, source))                        \
-    {                                                                      \
-        return name##_sync(__activemask(), value, source, width);          \
+#define WARPC_UNMASKED_(name, Source, reach)                                                \
+    template <class Value>                                                                  \
+    WARPC_ON_DEVICE_ auto name(Value value, Source source, int width = __warpc::whole_warp, \
+                               __warpc::caller from = {})                                   \
+        -> decltype(name##_sync(0U, value, source))                                         \
+    {                                                                                       \
+        width = __warpc::checked_width(width, reach, "a shuffle", from);                    \
+        return name##_sync(__activemask(), value, source, width);                           \
     }
-WARPC_UNMASKED_(__shfl, int)
-WARPC_UNMASKED_(__shfl_up, unsigned)
-WARPC_UNMASKED_(__shfl_down, unsigned)
-WARPC_UNMASKED_(__shfl_xor, int)
+WARPC_UNMASKED_(__shfl, int, 0)
+WARPC_UNMASKED_(__shfl_up, unsigned, source)
+WARPC_UNMASKED_(__shfl_down, unsigned, source)
+WARPC_UNMASKED_(__shfl_xor, int, source)
 #undef WARPC_UNMASKED_
 
 template <int = 0> WARPC_ON_DEVICE_ unsigned long long __ballot(int predicate)
@@ -71,6 +100,27 @@ template <int = 0> WARPC_ON_DEVICE_ unsigned __lane_id()
 {
     return __warpc_lane_id();
 }
+
+#define WARPC_BITS_(Result, name, parameters, value)           \
+    template <int = 0> WARPC_ON_DEVICE_ Result name parameters \
+    {                                                          \
+        return value;                                          \
+    }
+/* clang-format off */
+WARPC_BITS_(unsigned long, __lanemask_eq, (), 1U << __warpc_lane_id())
+WARPC_BITS_(unsigned long, __lanemask_lt, (), (1U << __warpc_lane_id()) - 1)
+WARPC_BITS_(unsigned long, __lanemask_gt, (), ~1U << __warpc_lane_id())
+
+#define WARPC_FIELDS_(bits, Word)                                                                  \
+    WARPC_BITS_(Word, __bitextract_u##bits, (Word word, unsigned first, unsigned count),           \
+                word >> first % bits & (((Word)1 << count % bits) - 1))                            \
+    WARPC_BITS_(Word, __bitinsert_u##bits, (Word word, Word field, unsigned first, unsigned count), \
+                word ^ __bitextract_u##bits(word >> first % bits ^ field, 0, count) << first % bits)
+WARPC_FIELDS_(32, unsigned)
+WARPC_FIELDS_(64, unsigned long)
+/* clang-format on */
+#undef WARPC_FIELDS_
+#undef WARPC_BITS_
 
 #define WARPC_UPDATE_(name, Value, builtin)                                       \
     template <int = 0> WARPC_ON_DEVICE_ Value name(Value *address, Value operand) \

@@ -14,15 +14,18 @@ namespace __warpc
 
 template <class Vector> struct vector_traits {
 };
+template <class Element, unsigned count> struct vector_of;
 
-#define WARPC_TRAITS_(Vector, Element)                                 \
-    template <> struct vector_traits<Vector> {                         \
-        typedef Vector vector;                                         \
-        typedef Element element;                                       \
-        static constexpr int count = sizeof(Vector) / sizeof(Element); \
-        struct elements {                                              \
-            element at[count];                                         \
-        };                                                             \
+#define WARPC_TRAITS_(Vector, Element)                                                            \
+    template <> struct vector_traits<Vector> {                                                    \
+        typedef Vector vector;                                                                    \
+        typedef Element element;                                                                  \
+        static constexpr int count = sizeof(Vector) / sizeof(Element);                            \
+        struct elements {                                                                         \
+            element at[count];                                                                    \
+        };                                                                                        \
+    };                                                                                            \
+    template <> struct vector_of<Element, vector_traits<Vector>::count> : vector_traits<Vector> { \
     };
 #define WARPC_EACH_LENGTH_(name, Element) \
     WARPC_TRAITS_(name##1, Element)       \
@@ -32,6 +35,8 @@ template <class Vector> struct vector_traits {
 WARPC_EACH_VECTOR_(WARPC_EACH_LENGTH_)
 #undef WARPC_EACH_LENGTH_
 #undef WARPC_TRAITS_
+template <unsigned count> struct vector_of<char, count> : vector_of<signed char, count> {
+};
 
 /* Has a vector's traits if two such operands can be combined. */
 template <class Left, class Right>
@@ -56,6 +61,9 @@ WARPC_ANYWHERE_ typename Traits::element element_of(typename Traits::element num
 }
 
 } // namespace __warpc
+
+template <class Element, unsigned count>
+using HIP_vector_type = typename __warpc::vector_of<Element, count>::vector;
 
 #define WARPC_ON_OPERANDS_                                                            \
     template <class Left, class Right, class Traits = __warpc::operands<Left, Right>, \

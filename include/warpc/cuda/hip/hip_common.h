@@ -1,0 +1,2 @@
+/* The qualifiers, such as __device__. */
+#include "../host_defines.h"

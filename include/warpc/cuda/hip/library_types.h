@@ -1,0 +1,2 @@
+/* Its types come with the API's header. */
+#include "hip_runtime_api.h"
