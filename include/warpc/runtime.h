@@ -103,6 +103,11 @@ void *warpc_alloc_pitched(size_t row_bytes, size_t rows, size_t *pitch_bytes) WA
 void warpc_free(void *pointer);
 warpc_status warpc_memory_available(size_t *bytes) WARPC_MUST_USE_;
 
+/* Pins memory that the program has, and gives the address at which kernels reach it. */
+void *warpc_register(void *memory, size_t bytes) WARPC_MUST_USE_;
+/* Takes the host's address, and waits for the work that may use the memory. */
+warpc_status warpc_unregister(void *memory) WARPC_MUST_USE_;
+
 /* Either end may be host memory, device memory, or part of a device variable. */
 warpc_status warpc_copy(void *to, const void *from, size_t bytes) WARPC_MUST_USE_;
 warpc_status warpc_copy_async(void *to, const void *from, size_t bytes,
@@ -118,6 +123,38 @@ warpc_status warpc_fill_async(void *to, int byte, size_t bytes,
 
 /* Where (a part of) a WARPC_DEVICE or WARPC_CONSTANT variable lies on the current device. */
 void *warpc_variable_address(const volatile void *variable) WARPC_MUST_USE_;
+
+/* Pools: device memory that is allocated and freed in a stream's order, with no wait. */
+
+typedef void *warpc_pool; /* NULL is the device's own */
+
+/* For the stream's later work, from the device's pool or from another. */
+void *warpc_alloc_async(size_t bytes, warpc_stream stream) WARPC_MUST_USE_;
+void *warpc_pool_alloc(warpc_pool pool, size_t bytes, warpc_stream stream) WARPC_MUST_USE_;
+/* The memory's pool may hand it out again once the stream's work so far is done. Accepts NULL. */
+warpc_status warpc_free_async(void *pointer, warpc_stream stream) WARPC_MUST_USE_;
+
+/* No more than `max_bytes` may be in use at once, unless that is 0. */
+warpc_status warpc_pool_create(warpc_pool *pool, size_t max_bytes) WARPC_MUST_USE_;
+/* Memory that is in use stays until it is freed. Accepts NULL. */
+void warpc_pool_destroy(warpc_pool pool);
+/* Waits for the device, and gives it unused memory until the pool holds at most `kept_bytes`. */
+warpc_status warpc_pool_trim(warpc_pool pool, size_t kept_bytes) WARPC_MUST_USE_;
+/* What is in use, and what the pool holds in all. Either output may be NULL. */
+warpc_status warpc_pool_usage(warpc_pool pool, size_t *used_bytes,
+                              size_t *held_bytes) WARPC_MUST_USE_;
+
+/* Graphs: work that is captured once, and launched any number of times. */
+
+typedef void *warpc_graph;
+
+/* From now on the stream's work is captured, and does not run. */
+warpc_status warpc_capture_begin(warpc_stream stream) WARPC_MUST_USE_;
+/* The capture is over even if this fails. */
+warpc_status warpc_capture_end(warpc_stream stream, warpc_graph *graph) WARPC_MUST_USE_;
+warpc_status warpc_graph_launch(warpc_graph graph, warpc_stream stream) WARPC_MUST_USE_;
+/* Launches that are already queued still run. Accepts NULL. */
+void warpc_graph_destroy(warpc_graph graph);
 
 /* Launches */
 

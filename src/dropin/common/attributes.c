@@ -45,7 +45,7 @@ int wc_device_attribute(const warpc_device *device, int attribute)
         [cudaDevAttrGlobalL1CacheSupported] = true,
         [cudaDevAttrLocalL1CacheSupported] = true,
         [cudaDevAttrConcurrentManagedAccess] = is_cpu,
-        [cudaDevAttrHostRegisterSupported] = is_cpu,
+        [cudaDevAttrHostRegisterSupported] = true,
         [cudaDevAttrHostRegisterReadOnlySupported] = is_cpu,
         [cudaDevAttrCanUseHostPointerForRegisteredMem] = is_cpu,
 

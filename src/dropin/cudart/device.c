@@ -106,7 +106,7 @@ cudaError_t cudaDeviceSynchronize(void)
 {
     RT_ENTER;
     RT_CALL(wc_refuse_context_use(wc_rt_context));
-    return wc_rt_end_wait(wc_drain());
+    return wc_rt_end_wait(wc_synchronize());
 }
 
 /* A kernel's fault outlasts it, as only a new process has a sound device again. */
@@ -115,12 +115,6 @@ cudaError_t cudaDeviceReset(void)
     RT_ENTER_EVEN_AFTER_FAULT;
     if (!wc_rt_fault)
         wc_rt_result(wc_drain());
-    for (const struct wc_object *owned = wc_rt_context->owned; owned; owned = owned->next) {
-        const struct wc_allocation *allocation = (const struct wc_allocation *)owned;
-        if (wc_rt_nvidia.is_used && owned->kind == WC_KIND_allocation &&
-            allocation->origin == WC_ORIGIN_REGISTERED)
-            wc_rt_nvidia.cuMemHostUnregister((void *)allocation->start);
-    }
     wc_deactivate_context(wc_rt_context);
     wc_rt_context->flags = 0;
     if (wc_rt_fault)

@@ -7,7 +7,8 @@ enum { PITCH_ALIGNMENT = 512 };
 bool wc_rt_is_drivers_memory(const void *pointer)
 {
     struct wc_context *context;
-    return pointer && !wc_api_device->backend->is_host && !wc_enter(&context) &&
+    return pointer && !wc_api_device->backend->is_host &&
+           !wc_allocation_across((uintptr_t)pointer, 1) && !wc_enter(&context) &&
            !context->backend->is_ordinary(context, pointer);
 }
 
@@ -22,7 +23,7 @@ static cudaError_t allocate(enum wc_origin origin, size_t bytes, unsigned host_f
     struct wc_allocation *allocation = wc_allocate(wc_rt_context, origin, bytes);
     if (!allocation) {
         /* Memory that cudaFreeAsync() gave up is free only after a wait. */
-        RT_TRY(wc_rt_end_wait(wc_drain()));
+        RT_TRY(wc_rt_end_wait(wc_reclaim()));
         allocation = wc_allocate(wc_rt_context, origin, bytes);
     }
     RT_REQUIRE_ELSE(allocation, cudaErrorMemoryAllocation);
@@ -128,12 +129,9 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
     RT_ENTER;
     RT_REQUIRE(pointer && bytes && flags < 2 * cudaHostRegisterReadOnly);
     RT_CALL(wc_refuse_unsafe_call());
-    const struct wc_allocation *known = wc_allocation_across((uintptr_t)pointer, bytes);
-    RT_REQUIRE(!known || known->origin == WC_ORIGIN_REGISTERED);
-    RT_REQUIRE_ELSE(!known, cudaErrorHostMemoryAlreadyRegistered);
-    RT_NVIDIA(cuMemHostRegister_v2(pointer, bytes, flags));
-    wc_record_allocation(wc_rt_context, WC_ORIGIN_REGISTERED, pointer, bytes)->host_flags =
-        (flags & cudaHostRegisterPortable) | cudaHostAllocMapped;
+    struct wc_allocation *allocation;
+    RT_CALL(wc_register(wc_rt_context, pointer, bytes, &allocation));
+    allocation->host_flags = (flags & cudaHostRegisterPortable) | cudaHostAllocMapped;
     return cudaSuccess;
 }
 
@@ -146,9 +144,7 @@ cudaError_t cudaHostUnregister(void *pointer)
     RT_REQUIRE(allocation->start == (uintptr_t)pointer &&
                allocation->origin == WC_ORIGIN_REGISTERED);
     wc_object_destroy(allocation);
-    RT_TRY(wc_rt_end_wait(wc_drain()));
-    RT_NVIDIA(cuMemHostUnregister(pointer));
-    return cudaSuccess;
+    return wc_rt_end_wait(wc_drain());
 }
 
 cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer)
@@ -159,13 +155,9 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer)
     return RT_GIVE(flags, allocation->host_flags);
 }
 
-static bool kernels_reach_registered_memory(void)
+static void *device_address(const struct wc_allocation *allocation, const void *pointer)
 {
-    int can = wc_api_device->backend->is_host && !wc_checking;
-    if (wc_rt_nvidia.is_used)
-        wc_rt_nvidia.cuDeviceGetAttribute(&can, cudaDevAttrCanUseHostPointerForRegisteredMem,
-                                          wc_rt_nvidia.device);
-    return can;
+    return (void *)(allocation->device_start + ((uintptr_t)pointer - allocation->start));
 }
 
 cudaError_t cudaHostGetDevicePointer(void **address, void *pointer, unsigned flags)
@@ -174,12 +166,7 @@ cudaError_t cudaHostGetDevicePointer(void **address, void *pointer, unsigned fla
     const struct wc_allocation *allocation = wc_allocation_of((uintptr_t)pointer, 1);
     RT_REQUIRE(flags == 0 && allocation &&
                (wc_is_host_memory(allocation) || allocation->is_managed));
-    if (allocation->origin == WC_ORIGIN_REGISTERED && !kernels_reach_registered_memory()) {
-        wc_rt_say("kernels cannot use registered memory %s: take it from cudaHostAlloc()",
-                  wc_checking ? "under --check" : "on this device");
-        return wc_rt_fail(cudaErrorNotSupported);
-    }
-    return RT_GIVE(address, pointer);
+    return RT_GIVE(address, device_address(allocation, pointer));
 }
 
 /* Queries */
@@ -193,7 +180,8 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
     if (allocation && allocation->is_managed)
         found.type = cudaMemoryTypeManaged;
     else if (allocation && wc_is_host_memory(allocation))
-        found.type = cudaMemoryTypeHost;
+        found = (struct cudaPointerAttributes){cudaMemoryTypeHost, 0,
+                                               device_address(allocation, pointer), address};
     else if (allocation || wc_rt_is_drivers_memory(pointer))
         found.hostPointer = NULL;
     else

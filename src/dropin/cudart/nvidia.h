@@ -15,8 +15,6 @@
     X(cuFuncSetAttribute, (void *, int, int))                                    \
     X(cuFuncSetCacheConfig, (void *, int))                                       \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *, void *, int, size_t)) \
-    X(cuMemHostRegister_v2, (void *, size_t, unsigned))                          \
-    X(cuMemHostUnregister, (void *))                                             \
     X(cuMemAdvise, (const void *, size_t, int, int))                             \
     X(cuMemPrefetchAsync, (const void *, size_t, int, void *))                   \
     X(cuStreamCreateWithPriority, (void **, unsigned, int))

@@ -31,11 +31,12 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle)
 {
     RT_ENTER;
     RT_STREAM(stream, handle);
-    if (!stream->capture || !pointer)
+    struct wc_allocation *allocation = wc_allocation_of((uintptr_t)pointer, 1);
+    if (!pointer || (!allocation && !stream->capture))
         return wc_rt_free(pointer, false);
-    struct wc_work work;
-    RT_CALL(wc_freeing_work((uintptr_t)pointer, &work));
-    return wc_rt_result(wc_submit(stream, &work));
+    RT_REQUIRE(allocation && allocation->start == (uintptr_t)pointer &&
+               allocation->origin <= WC_ORIGIN_MANAGED);
+    return wc_rt_end_wait(wc_pool_free(allocation, stream));
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device)
@@ -57,7 +58,7 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t handle)
     RT_ENTER;
     RT_TRY(wc_rt_check_device(device));
     RT_FIND(pool, pool, handle);
-    wc_chosen_pool = handle;
+    wc_home()->chosen_pool = handle;
     return cudaSuccess;
 }
 
@@ -71,7 +72,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps
         return wc_rt_fail(cudaErrorNotSupported);
     }
     RT_REQUIRE(properties->location.id == 0);
-    return RT_GIVE(pool, wc_pool_new(properties->maxSize));
+    return RT_GIVE(pool, wc_vendor_pool_new(properties->maxSize));
 }
 
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t handle)
@@ -85,9 +86,9 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t handle)
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t handle, size_t kept_bytes)
 {
-    (void)kept_bytes;
     RT_ENTER;
     RT_FIND(pool, pool, handle);
+    wc_trim_pool(pool, kept_bytes);
     return cudaSuccess;
 }
 

@@ -147,6 +147,8 @@ __attribute__((constructor(101))) static void wrap(void)
     own->launch = launch;
     own->alloc = alloc;
     own->free = release;
+    own->pin = wc_check_pin;
+    own->unpin = wc_check_unpin;
     own->transfer = transfer;
     own->sync = sync_device;
     own->stream_destroy = stream_destroy;

@@ -134,5 +134,5 @@ struct wc_checked_object *wc_variable_at(const void *address, size_t slack_bytes
             (uintptr_t)address - (uintptr_t)object->start < object->size_bytes + slack_bytes)
             return object;
     }
-    return NULL;
+    return wc_registered_at(address, slack_bytes);
 }

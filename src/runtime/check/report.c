@@ -105,6 +105,8 @@ void wc_print_place(const struct wc_checked_object *object, const void *address)
     fprintf(stderr, "offset %td of ", (ptrdiff_t)((uintptr_t)address - (uintptr_t)object->start));
     if (object->number)
         fprintf(stderr, "allocation %zu", object->number);
+    else if (!object->name && object->space == WC_SPACE_PINNED)
+        fputs("a registered range", stderr);
     else if (!object->name)
         fputs("warpc_dynamic_shared()", stderr);
     else

@@ -214,6 +214,12 @@ struct wc_checked_module *wc_checked_module_of(const struct wc_cpu_code *code);
 /* The variable that holds the address, or ends at most `slack_bytes` before it; else NULL. */
 struct wc_checked_object *wc_variable_at(const void *address, size_t slack_bytes);
 
+/* registered.c */
+warpc_status wc_check_pin(struct wc_context *context, void *start, size_t bytes, void **address);
+warpc_status wc_check_unpin(struct wc_context *context, void *start);
+/* As wc_variable_at(), which ends by asking this. */
+struct wc_checked_object *wc_registered_at(const void *address, size_t slack_bytes);
+
 /* objects.c. Device memory is addresses that the host cannot use, with the bytes elsewhere. */
 warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, void **start);
 bool wc_check_free(void *start);

@@ -25,6 +25,7 @@ struct wc_device {
      * on, keeps that promise once `stops_at_fault` is set, and notes the first cause in `fault`. */
     atomic_bool stops_at_fault;
     _Atomic enum wc_cause fault;
+    atomic_bool is_shared; /* runtime/work has objects here. See core/streams.h. */
     char id[24], name[256], arch[256], problem[512];
 };
 
@@ -32,9 +33,10 @@ struct wc_device {
 struct wc_context {
     struct wc_device *device;
     const struct wc_backend *backend;
+    struct wc_work_home *home; /* runtime/work's, under its lock; NULL until that is used */
 };
 
-enum wc_memory_kind { WC_MEMORY_DEVICE, WC_MEMORY_PINNED, WC_MEMORY_MANAGED };
+enum wc_memory_kind { WC_MEMORY_DEVICE, WC_MEMORY_PINNED, WC_MEMORY_MANAGED, WC_MEMORY_REGISTERED };
 enum { WC_ALLOCATION_ALIGNMENT = 256 };
 
 /* A copy or a fill. It is never empty, and its variables are already device addresses. */
@@ -60,6 +62,23 @@ struct wc_launch {
     void *arguments; /* borrowed */
     /* All of its blocks run at once. They are no more than the device's multiprocessors. */
     bool is_cooperative;
+};
+
+/* A driver's own graphs, which it launches faster than their work one by one. One is made by
+ * queueing the work on the stream that begin() gives. Nodes are the driver's handles. */
+struct wc_graph_calls {
+    warpc_status (*begin)(struct wc_context *context, warpc_stream *stream);
+    /* The work that is queued next follows just these nodes. */
+    warpc_status (*follow)(struct wc_context *context, warpc_stream stream, void **nodes,
+                           size_t count);
+    /* The nodes that the next work would follow. The array lasts until the stream's next use. */
+    warpc_status (*frontier)(struct wc_context *context, warpc_stream stream, void ***nodes,
+                             size_t *count);
+    /* Destroys the stream, even on failure. */
+    warpc_status (*end)(struct wc_context *context, warpc_stream stream, void **graph);
+    warpc_status (*launch)(struct wc_context *context, void *graph, warpc_stream stream);
+    /* Launches that are queued still run. */
+    void (*destroy)(void *graph);
 };
 
 struct wc_backend {
@@ -88,6 +107,10 @@ struct wc_backend {
                           void **pointer);
     /* Waits for the device first. Returns false if the pointer is not this back end's. */
     bool (*free)(void *pointer);
+    /* Makes ordinary memory pinned. Kernels reach it at *address. */
+    warpc_status (*pin)(struct wc_context *context, void *start, size_t bytes, void **address);
+    /* Waits for the device first. */
+    warpc_status (*unpin)(struct wc_context *context, void *start);
     warpc_status (*available)(struct wc_context *context, size_t *bytes);
     /* True if it is none of the device's own kinds of memory, like malloc()'s or a stack. */
     bool (*is_ordinary)(struct wc_context *context, const void *pointer);
@@ -118,6 +141,9 @@ struct wc_backend {
     /* Both events have finished. */
     warpc_status (*event_elapsed)(struct wc_context *context, warpc_event start, warpc_event stop,
                                   double *milliseconds);
+
+    /* Gives NULL if the driver has no graphs. May itself be NULL. */
+    const struct wc_graph_calls *(*graph_calls)(void);
 
     /* For the profile, where the program may have a driver capture streams into graphs; else NULL.
      */

@@ -25,6 +25,8 @@
     X(TIMEOUT,                702, LAUNCH_TIMEOUT)               \
     X(CONTEXT_DESTROYED,      709, CONTEXT_IS_DESTROYED)         \
     X(ASSERTION,              710, ASSERT)                       \
+    X(ALREADY_REGISTERED,     712, HOST_MEMORY_ALREADY_REGISTERED) \
+    X(NOT_REGISTERED,         713, HOST_MEMORY_NOT_REGISTERED)   \
     X(KERNEL_FAILED,          719, LAUNCH_FAILED)                \
     X(GRID_TOO_LARGE,         720, COOPERATIVE_LAUNCH_TOO_LARGE) \
     X(NOT_SUPPORTED,          801, NOT_SUPPORTED)                \

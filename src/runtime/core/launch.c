@@ -84,8 +84,9 @@ static warpc_status submit(struct wc_loaded_program *program, uint32_t kernel_in
     WC_TRY(wc_shape_launch(config, &launch));
     if (launch.grid[0] == 0)
         return WARPC_SUCCESS;
-    WC_TRY(wc_share(context, &launch.stream, WC_USE_TO_QUEUE));
     WC_TRY(translate_arguments(launch.function, arguments));
+    WC_RETURN_IF_CAPTURED(context, WC_REQUEST_LAUNCH, launch.stream, .launch = &launch);
+    WC_TRY(wc_share(context, &launch.stream, WC_USE_TO_QUEUE));
     if (wc_profiling)
         return wc_profile_launch(context, &launch);
     return context->backend->launch(context, &launch);

@@ -10,6 +10,10 @@ static warpc_status try_to_allocate(enum wc_memory_kind kind, size_t bytes, void
 {
     struct wc_context *context;
     WC_TRY(wc_enter(&context));
+    const warpc_status status = context->backend->alloc(context, kind, bytes ? bytes : 1, pointer);
+    const struct wc_sharing *sharing = wc_sharing_in(context);
+    if (status != WARPC_ERROR_OUT_OF_MEMORY || !sharing || !sharing->reclaim())
+        return status;
     return context->backend->alloc(context, kind, bytes ? bytes : 1, pointer);
 }
 
@@ -67,7 +71,7 @@ void warpc_free(void *pointer)
         wc_use_default_device();
     /* An API must hear of it before its own device's driver does. */
     const struct wc_sharing *sharing = wc_self.is_visiting ? NULL : wc_sharing;
-    if (sharing && sharing->free(pointer))
+    if (sharing && sharing->release(pointer, false))
         return;
     /* A driver comes before the CPU if it is the thread's, as it may be warpc's own libcuda. */
     if (wc_self.device && !wc_self.device->backend->is_host &&
@@ -77,6 +81,38 @@ void warpc_free(void *pointer)
         if (wc_backends[i]->free(pointer))
             return;
     wc_record_error("cannot free %p: it is not the start of a live allocation", pointer);
+}
+
+static warpc_status pin(void *memory, size_t bytes, void **address)
+{
+    struct wc_context *context;
+    if (!memory || !bytes || bytes > UINTPTR_MAX - (uintptr_t)memory)
+        return wc_error(WARPC_ERROR_INVALID, "that is no range of memory");
+    WC_TRY(wc_enter(&context));
+    return context->backend->pin(context, memory, bytes, address);
+}
+
+void *warpc_register(void *memory, size_t bytes)
+{
+    void *address;
+    const warpc_status status = pin(memory, bytes, &address);
+    if (status)
+        (void)wc_explain(status, "cannot register %zu bytes at %p: %s", bytes, memory,
+                         warpc_last_error());
+    return status ? NULL : address;
+}
+
+warpc_status warpc_unregister(void *memory)
+{
+    struct wc_context *context;
+    WC_REQUIRE(memory);
+    WC_TRY(wc_enter(&context));
+    const struct wc_sharing *sharing = wc_sharing_in(context);
+    if (sharing && sharing->release(memory, true))
+        return WARPC_SUCCESS;
+    const warpc_status status = context->backend->unpin(context, memory);
+    return status ? wc_explain(status, "cannot unregister %p: %s", memory, warpc_last_error())
+                  : WARPC_SUCCESS;
 }
 
 warpc_status warpc_memory_available(size_t *bytes)
@@ -107,14 +143,25 @@ static warpc_status locate_end(struct wc_context *context, const struct wc_trans
     return wc_units_translate(context, pointer, span, access, place);
 }
 
+static warpc_status submit(struct wc_context *context, struct wc_transfer transfer,
+                           bool *is_captured)
+{
+    *is_captured = true;
+    WC_RETURN_IF_CAPTURED(context, WC_REQUEST_TRANSFER, transfer.stream, .transfer = &transfer);
+    *is_captured = false;
+    WC_TRY(wc_share(context, &transfer.stream, WC_USE_TO_QUEUE));
+    return (wc_profiling ? wc_profile_transfer : context->backend->transfer)(context, &transfer);
+}
+
 /* A helper that the host shares with kernels reads a WARPC_CONSTANT variable's shadow. */
 static warpc_status update_shadow(struct wc_context *context, const struct wc_transfer *written,
-                                  char *shadow)
+                                  char *shadow, bool is_captured)
 {
     const char *from = written->from;
-    if (!from) {
+    if (!is_captured && !from) {
         memset(shadow, written->byte, written->row_bytes);
-    } else if (!written->from_variable && context->backend->is_ordinary(context, from)) {
+    } else if (!is_captured && !written->from_variable &&
+               context->backend->is_ordinary(context, from)) {
         for (size_t row = 0; row < written->rows; row++)
             memcpy(shadow + (row * written->to_pitch_bytes),
                    from + (row * written->from_pitch_bytes), written->row_bytes);
@@ -125,6 +172,8 @@ static warpc_status update_shadow(struct wc_context *context, const struct wc_tr
         back.from = written->to;
         back.from_variable = true;
         back.from_pitch_bytes = written->to_pitch_bytes;
+        WC_RETURN_IF_CAPTURED(context, WC_REQUEST_TRANSFER, back.stream, .transfer = &back);
+        WC_TRY(wc_share(context, &back.stream, WC_USE_TO_QUEUE));
         return context->backend->transfer(context, &back);
     }
     return WARPC_SUCCESS;
@@ -137,7 +186,6 @@ static warpc_status start(struct wc_transfer *transfer, bool is_copy, struct wc_
     if (transfer->row_bytes == 0 || transfer->rows == 0)
         return transfer->blocking ? context->backend->stream_sync(context, NULL) : WARPC_SUCCESS;
 
-    WC_TRY(wc_share(context, &transfer->stream, WC_USE_TO_QUEUE));
     char *const shadow = transfer->to;
     void *from = (void *)transfer->from;
     enum wc_place to_place, from_place = WC_NO_VARIABLE;
@@ -149,8 +197,9 @@ static warpc_status start(struct wc_transfer *transfer, bool is_copy, struct wc_
     transfer->to_variable = to_place != WC_NO_VARIABLE;
     transfer->from_variable = from_place != WC_NO_VARIABLE;
 
-    WC_TRY((wc_profiling ? wc_profile_transfer : context->backend->transfer)(context, transfer));
-    return to_place == WC_CONSTANT_VARIABLE ? update_shadow(context, transfer, shadow)
+    bool is_captured;
+    WC_TRY(submit(context, *transfer, &is_captured));
+    return to_place == WC_CONSTANT_VARIABLE ? update_shadow(context, transfer, shadow, is_captured)
                                             : WARPC_SUCCESS;
 }
 

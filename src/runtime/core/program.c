@@ -2,6 +2,7 @@
 #include "runtime/core/program.h"
 
 #include "runtime/core/exit.h"
+#include "runtime/core/streams.h"
 #include "runtime/core/thread.h"
 #include "runtime/os/lock.h"
 
@@ -100,10 +101,21 @@ static void destroy(struct wc_loaded_program *program)
     free(program);
 }
 
+static void take_from_graphs(const struct wc_loaded_program *program)
+{
+    const struct wc_sharing *sharing = wc_exiting() ? NULL : wc_sharing;
+    for (uint32_t i = 0; sharing && i < program->manifest.header.kernel_count; i++)
+        for (struct wc_function *function = program->functions[i]; function;
+             function = function->next)
+            if (function->captured_as)
+                sharing->forget_kernel(function->captured_as);
+}
+
 void wc_program_release(struct wc_loaded_program *program)
 {
     if (!program || !drop_reference(program))
         return;
+    take_from_graphs(program);
     for (struct wc_image *image = program->images; image; image = image->next)
         image->context->backend->unload(image);
     /* Other threads go on through exit(), and may be in the middle of a launch. */

@@ -36,6 +36,7 @@ struct wc_function {
     uint32_t max_threads;
     uint32_t static_shared_bytes;
     atomic_bool allows_large_shared; /* the driver has been told */
+    void *captured_as;               /* the handle by which graphs know it, or NULL */
 };
 
 struct wc_loaded_program {

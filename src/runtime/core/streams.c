@@ -5,6 +5,7 @@
 #include "runtime/core/profile.h"
 
 const struct wc_sharing *_Atomic wc_sharing;
+atomic_uint wc_capture_count;
 
 static warpc_status enter_with(void **handle, enum wc_use use, struct wc_context **context)
 {
@@ -64,7 +65,9 @@ warpc_status warpc_stream_wait(warpc_stream stream, warpc_event event)
 {
     struct wc_context *context;
     WC_REQUIRE(event);
-    WC_TRY(enter_with(&stream, WC_USE_TO_QUEUE, &context));
+    WC_TRY(wc_enter(&context));
+    WC_RETURN_IF_CAPTURED(context, WC_REQUEST_WAIT, stream, .event = event);
+    WC_TRY(wc_share(context, &stream, WC_USE_TO_QUEUE));
     WC_TRY(wc_share(context, &event, WC_USE_TO_READ_EVENT));
     return context->backend->stream_wait(context, stream, event);
 }
@@ -73,7 +76,9 @@ warpc_status warpc_stream_call(warpc_stream stream, void (*function)(void *), vo
 {
     struct wc_context *context;
     WC_REQUIRE(function);
-    WC_TRY(enter_with(&stream, WC_USE_TO_QUEUE, &context));
+    WC_TRY(wc_enter(&context));
+    WC_RETURN_IF_CAPTURED(context, WC_REQUEST_CALL, stream, .function = function, data);
+    WC_TRY(wc_share(context, &stream, WC_USE_TO_QUEUE));
     return context->backend->stream_call(context, stream, function, data);
 }
 
@@ -97,7 +102,9 @@ warpc_status warpc_event_record(warpc_event event, warpc_stream stream)
 {
     struct wc_context *context;
     WC_REQUIRE(event);
-    WC_TRY(enter_with(&stream, WC_USE_TO_QUEUE, &context));
+    WC_TRY(wc_enter(&context));
+    WC_RETURN_IF_CAPTURED(context, WC_REQUEST_RECORD, stream, .event = event);
+    WC_TRY(wc_share(context, &stream, WC_USE_TO_QUEUE));
     WC_TRY(wc_share(context, &event, WC_USE_TO_RECORD_EVENT));
     return context->backend->event_record(context, event, stream);
 }

@@ -18,6 +18,7 @@ struct wc_thread {
     enum wc_cause cause; /* of that error */
     bool is_visiting;    /* in a call of a vendor's API that is built on the runtime */
     bool in_command;     /* running a CPU stream's work, so a wait would never end */
+    bool in_graph;       /* queueing the nodes of a graph */
 };
 
 /* Initial-exec makes it one load, and safe in a signal handler. It has to stay small for that to

@@ -30,6 +30,8 @@ warpc_status wc_cpu_prepare_launch(const struct wc_launch *launch, unsigned thre
 warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
                           void **pointer);
 bool wc_cpu_free(void *pointer);
+warpc_status wc_cpu_pin(struct wc_context *context, void *start, size_t bytes, void **address);
+warpc_status wc_cpu_unpin(struct wc_context *context, void *start);
 warpc_status wc_cpu_available(struct wc_context *context, size_t *bytes);
 bool wc_cpu_find_allocation(const void *pointer, void **start, size_t *bytes,
                             enum wc_memory_kind *kind);

@@ -43,7 +43,15 @@ static struct wc_heap_block *allocation_at(const void *pointer)
 bool wc_cpu_remember(struct wc_heap_block *allocation)
 {
     WC_HOLD(&allocations_lock);
-    return tsearch(allocation, &allocations, compare_ranges) != NULL;
+    struct wc_heap_block **found;
+    /* What overlaps is the program's own memory, which it freed while that was registered. */
+    while ((found = (struct wc_heap_block **)tsearch(allocation, &allocations, compare_ranges)) &&
+           *found != allocation) {
+        struct wc_heap_block *stale = *found;
+        tdelete(stale, &allocations, compare_ranges);
+        free(stale);
+    }
+    return found;
 }
 
 warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
@@ -67,14 +75,20 @@ warpc_status wc_cpu_alloc(struct wc_context *context, enum wc_memory_kind kind, 
     return WARPC_SUCCESS;
 }
 
-struct wc_heap_block *wc_cpu_forget(const void *start)
+static struct wc_heap_block *forget(const void *start, bool is_registered)
 {
     WC_HOLD(&allocations_lock);
     struct wc_heap_block *allocation = allocation_at(start);
-    if (!allocation || allocation->start != start)
+    if (!allocation || allocation->start != start ||
+        (allocation->kind == WC_MEMORY_REGISTERED) != is_registered)
         return NULL;
     tdelete(allocation, &allocations, compare_ranges);
     return allocation;
+}
+
+struct wc_heap_block *wc_cpu_forget(const void *start)
+{
+    return forget(start, false);
 }
 
 bool wc_cpu_free(void *pointer)
@@ -86,6 +100,40 @@ bool wc_cpu_free(void *pointer)
         wc_heap_free(allocation);
     free(allocation);
     return true;
+}
+
+warpc_status wc_cpu_pin(struct wc_context *context, void *start, size_t bytes, void **address)
+{
+    (void)context;
+    const struct wc_heap_block range = {start, bytes, .kind = WC_MEMORY_REGISTERED};
+    WC_HOLD(&allocations_lock);
+    struct wc_heap_block **known =
+        (struct wc_heap_block **)tfind(&range, &allocations, compare_ranges);
+    if (known && (*known)->kind == WC_MEMORY_REGISTERED)
+        return wc_error_because(WARPC_ERROR_INVALID, WC_CAUSE_ALREADY_REGISTERED,
+                                "some of it is registered already");
+    if (known)
+        return wc_error_because(WARPC_ERROR_INVALID, WC_CAUSE_INVALID_VALUE,
+                                "some of it is an allocation of the device's");
+    struct wc_heap_block *kept = malloc(sizeof *kept);
+    if (!kept || !tsearch(memcpy(kept, &range, sizeof range), &allocations, compare_ranges)) {
+        free(kept);
+        return wc_out_of_host_memory();
+    }
+    *address = start;
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_cpu_unpin(struct wc_context *context, void *start)
+{
+    (void)context;
+    WC_TRY(wc_cpu_wait(wc_cpu_end_of(0)));
+    struct wc_heap_block *range = forget(start, true);
+    if (!range)
+        return wc_error_because(WARPC_ERROR_INVALID, WC_CAUSE_NOT_REGISTERED,
+                                "it is not the start of registered memory");
+    free(range);
+    return WARPC_SUCCESS;
 }
 
 warpc_status wc_cpu_available(struct wc_context *context, size_t *bytes)

@@ -26,6 +26,9 @@ enum {
     NAP_NS = 1000 * 1000,
     SPINS_A_YIELD = 64,
     MAX_STREAM_DEPTH = 4096, /* a launch beyond it waits, so that a queue cannot eat all memory */
+    /* A graph's launch never stops for room, as the stream may be waiting for its caller. So its
+     * commands count for only a part of another. */
+    GRAPH_COMMANDS_A_COMMAND = 128,
 };
 
 /* Something to wait for. Its count changes under the lock, and is watched without it. */
@@ -172,7 +175,7 @@ static void retire(struct wc_cpu_command *command)
     *link = command->next_stream;
     if (command->next) {
         command->next->last = command->last;
-        command->next->depth = command->depth - 1;
+        command->next->depth = command->depth - command->weight;
         insert_stream(command->next);
     }
     if (command->stamp)
@@ -379,7 +382,9 @@ warpc_status wc_cpu_submit(struct wc_cpu_command *command, uintptr_t stream,
         return wc_error(WARPC_ERROR_DRIVER, "the system refuses to start a thread");
     }
     struct wc_cpu_command *first = first_of(stream);
-    while (first && first->depth >= MAX_STREAM_DEPTH && !wc_self.in_command) {
+    command->weight = wc_self.in_graph ? 1 : GRAPH_COMMANDS_A_COMMAND;
+    while (first && first->depth >= (size_t)MAX_STREAM_DEPTH * GRAPH_COMMANDS_A_COMMAND &&
+           !wc_self.in_command && !wc_self.in_graph) {
         wait_for(first->mark);
         first = first_of(stream);
     }
@@ -390,11 +395,11 @@ warpc_status wc_cpu_submit(struct wc_cpu_command *command, uintptr_t stream,
     if (first) {
         first->last->next = command;
         first->last = command;
-        first->depth++;
+        first->depth += command->weight;
         return WARPC_SUCCESS;
     }
     command->last = command;
-    command->depth = 1;
+    command->depth = command->weight;
     insert_stream(command);
     advance(false);
     if (queue.reserve_is_parked && queue.streams) {

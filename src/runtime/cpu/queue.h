@@ -27,8 +27,8 @@ struct wc_cpu_command {
 
     /* The queue's own. The first command of each stream stands for the stream. */
     struct wc_cpu_mark mark;
-    unsigned threads;
-    size_t depth;
+    unsigned threads, weight;
+    size_t depth; /* the sum of the stream's weights */
     struct wc_cpu_command *next, *last, *next_stream;
 };
 

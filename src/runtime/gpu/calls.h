@@ -36,6 +36,10 @@
     X(alloc_pinned,      cuMemHostAlloc,       hipHostMalloc,            (void **, size_t, unsigned)) \
     X(free,              cuMemFree_v2,         hipFree,                  (wc_gpu_address))         \
     X(free_pinned,       cuMemFreeHost,        hipHostFree,              (void *))                 \
+    X(pin,               cuMemHostRegister_v2, hipHostRegister,          (void *, size_t, unsigned)) \
+    X(unpin,             cuMemHostUnregister,  hipHostUnregister,        (void *))                 \
+    X(pinned_address,    cuMemHostGetDevicePointer_v2, hipHostGetDevicePointer,                    \
+      (wc_gpu_address *, void *, unsigned))                                                        \
     X(fill,              cuMemsetD8Async,      hipMemsetD8Async,                                   \
       (wc_gpu_address, unsigned char, size_t, wc_gpu_stream))                                      \
     X(stream_create,     cuStreamCreate,       hipStreamCreateWithFlags, (wc_gpu_stream *, unsigned)) \
@@ -114,6 +118,8 @@
     X(WC_GPU_ARGUMENT_SIZE,       2, CU_LAUNCH_PARAM_BUFFER_SIZE, HIP_LAUNCH_PARAM_BUFFER_SIZE)    \
     X(WC_GPU_PINNED_PORTABLE,     1, CU_MEMHOSTALLOC_PORTABLE, hipHostMallocPortable)              \
     X(WC_GPU_PINNED_MAPPED,       2, CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped)               \
+    X(WC_GPU_REGISTER_PORTABLE,   1, CU_MEMHOSTREGISTER_PORTABLE, hipHostRegisterPortable)         \
+    X(WC_GPU_REGISTER_MAPPED,     2, CU_MEMHOSTREGISTER_DEVICEMAP, hipHostRegisterMapped)          \
     X(WC_GPU_MANAGED_GLOBAL,      1, CU_MEM_ATTACH_GLOBAL, hipMemAttachGlobal)                     \
     X(WC_GPU_STREAM_NON_BLOCKING, 1, CU_STREAM_NON_BLOCKING, hipStreamNonBlocking)                 \
     X(WC_GPU_CAPTURE_RELAXED,     2, CU_STREAM_CAPTURE_MODE_RELAXED, hipStreamCaptureModeRelaxed)  \

@@ -61,7 +61,8 @@ warpc_status wc_gpu_error(const struct wc_gpu *gpu, wc_gpu_result result)
                                 description.text);
 
     warpc_status status = WARPC_ERROR_DRIVER;
-    if (result == WC_GPU_INVALID_VALUE || result == WC_GPU_INVALID_HANDLE)
+    if (result == WC_GPU_INVALID_VALUE || result == WC_GPU_INVALID_HANDLE ||
+        result == WC_CAUSE_ALREADY_REGISTERED || result == WC_CAUSE_NOT_REGISTERED)
         status = WARPC_ERROR_INVALID;
     else if (result == WC_GPU_OUT_OF_MEMORY)
         status = WARPC_ERROR_OUT_OF_MEMORY;

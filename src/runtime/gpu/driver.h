@@ -120,9 +120,14 @@ warpc_status wc_gpu_launch(struct wc_context *context, const struct wc_launch *l
 warpc_status wc_gpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
                           void **pointer);
 bool wc_gpu_free(struct wc_gpu *gpu, void *pointer);
+warpc_status wc_gpu_pin(struct wc_context *context, void *start, size_t bytes, void **address);
+warpc_status wc_gpu_unpin(struct wc_context *context, void *start);
 warpc_status wc_gpu_available(struct wc_context *context, size_t *bytes);
 bool wc_gpu_is_ordinary(struct wc_context *context, const void *pointer);
 warpc_status wc_gpu_transfer(struct wc_context *context, const struct wc_transfer *transfer);
+
+/* nvidia_graphs.c */
+const struct wc_graph_calls *wc_nvidia_graph_calls(void);
 
 /* streams.c */
 warpc_status wc_gpu_sync(struct wc_context *context);
@@ -155,6 +160,6 @@ warpc_status wc_gpu_event_elapsed(struct wc_context *context, warpc_event start,
     .event_destroy = wc_gpu_event_destroy, .event_record = wc_gpu_event_record,              \
     .event_sync = wc_gpu_event_sync, .event_query = wc_gpu_event_query,                      \
     .event_elapsed = wc_gpu_event_elapsed, .stream_is_captured = wc_gpu_stream_is_captured,  \
-    .event_peek = wc_gpu_event_peek
+    .event_peek = wc_gpu_event_peek, .pin = wc_gpu_pin, .unpin = wc_gpu_unpin
 
 #endif

@@ -71,6 +71,22 @@ bool wc_gpu_free(struct wc_gpu *gpu, void *pointer)
     return result != WC_GPU_INVALID_VALUE;
 }
 
+warpc_status wc_gpu_pin(struct wc_context *context, void *start, size_t bytes, void **address)
+{
+    WC_TRY(
+        WC_GPU_CALL(context, pin(start, bytes, WC_GPU_REGISTER_PORTABLE | WC_GPU_REGISTER_MAPPED)));
+    const warpc_status status = WC_GPU_CALL(context, pinned_address(address, start, 0));
+    if (status)
+        wc_gpu_of(context)->calls.unpin(start);
+    return status;
+}
+
+warpc_status wc_gpu_unpin(struct wc_context *context, void *start)
+{
+    WC_TRY(wc_gpu_sync(context));
+    return WC_GPU_CALL(context, unpin(start));
+}
+
 bool wc_gpu_is_ordinary(struct wc_context *context, const void *pointer)
 {
     return wc_gpu_of(context)->classify(pointer) == WC_GPU_ORDINARY;

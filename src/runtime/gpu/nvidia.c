@@ -348,5 +348,6 @@ const struct wc_backend wc_nvidia_backend = {
     .launch = launch,
     .free = free_memory,
     .report = report,
+    .graph_calls = wc_nvidia_graph_calls,
     WC_GPU_SHARED_OPERATIONS,
 };

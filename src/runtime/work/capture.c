@@ -1,4 +1,5 @@
 /* Turns the work of capturing streams into nodes, and refuses what a capture forbids. */
+#include "runtime/core/streams.h"
 #include "runtime/work/graph.h"
 
 static struct wc_list captures;
@@ -55,6 +56,7 @@ static void finish(struct wc_capture *capture, bool keeps_graph)
             wc_object_destroy(graph);
     }
     wc_list_remove(&captures, capture);
+    wc_capture_count--;
     wc_list_clear(&capture->streams);
     free(capture);
 }
@@ -194,6 +196,7 @@ warpc_status wc_begin_capture(struct wc_api_stream *stream, enum wc_capture_mode
         capture->graph = own->object.handle;
     }
     wc_list_add(&captures, capture);
+    wc_capture_count++;
     join(capture, stream);
     return WARPC_SUCCESS;
 }

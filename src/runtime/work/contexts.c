@@ -1,15 +1,16 @@
-/* The contexts of the vendors' APIs, and the threads that call them. */
+/* The homes of devices, the contexts of the vendors' APIs, and the threads that call them. */
 #include "runtime/core/streams.h"
 #include "runtime/work/streams.h"
 
 #include <pthread.h>
 
-bool wc_api_is_inherited;
+bool wc_api_is_inherited, wc_driver_is_ours;
 static pthread_key_t exit_key;
+static struct wc_list homes;
 
 static void enter_child(void)
 {
-    wc_api_is_inherited = wc_api_device;
+    wc_api_is_inherited = wc_api_device || homes.count;
     wc_sharing = NULL;
 }
 
@@ -38,6 +39,7 @@ warpc_status wc_meet_caller(void)
     if (wc_caller.id)
         return WARPC_SUCCESS;
     WC_TRY(warpc_select_device(wc_api_device->id));
+    wc_api_device->stops_at_fault = true;
     wc_caller.id = ++thread_count;
     pthread_setspecific(exit_key, &wc_caller);
     return WARPC_SUCCESS;
@@ -48,7 +50,7 @@ void wc_activate_context(struct wc_api_context *context)
     static unsigned long long last_id;
     /* The stack, printf()'s buffer, the heap, two for nested launches, and the L2 cache's fetch. */
     static const size_t limits[WC_COUNT(context->limits)] = {1024, 1 << 20, 8 << 20, 0, 2048, 64};
-    wc_start_sharing();
+    wc_follow_unknown_work();
     context->is_active = true;
     context->id = ++last_id;
     context->cache_config = 0;
@@ -73,12 +75,39 @@ static void release(void *context)
 struct wc_api_context *wc_context_new(void)
 {
     struct wc_api_context *context = WC_NEW(context, NULL, release);
+    context->home = wc_home();
     wc_list_add(&wc_api_contexts, context);
     return context;
 }
 
 struct wc_api_context *wc_primary_context(void)
 {
-    static struct wc_api_context *primary;
-    return primary ? primary : (primary = wc_context_new());
+    struct wc_work_home *home = wc_home();
+    return home->primary ? home->primary : (home->primary = wc_context_new());
+}
+
+struct wc_work_home *wc_find_home(void)
+{
+    struct wc_context *context = wc_self.context;
+    /* A driver answers nothing after a kernel's fault. */
+    if (!context && wc_enter(&context)) {
+        WC_EACH_ITEM(struct wc_work_home, home, homes)
+            if (home->device == wc_self.device)
+                return home;
+    }
+    if (context && context->home)
+        return context->home;
+    struct wc_work_home *home = wc_new(sizeof *home);
+    home->device = context ? context->device : wc_self.device;
+    if (context)
+        context->home = home;
+    wc_list_add(&homes, home);
+    wc_start_sharing(home->device);
+    return home;
+}
+
+warpc_status wc_go_to(const struct wc_work_home *home)
+{
+    return home->device == wc_home()->device ? WARPC_SUCCESS
+                                             : warpc_select_device(home->device->id);
 }

@@ -98,15 +98,57 @@ warpc_status wc_refuse_graph_with_memory(const struct wc_work_graph *graph)
     return WARPC_SUCCESS;
 }
 
+/* The smallest memory that the graph allocates and has surely freed before a node with these
+ * dependencies, if that is large enough; else NULL. No edge of such a graph is ever removed. */
+static struct wc_allocation *find_freed_memory(const struct wc_work_graph *graph,
+                                               void *const *dependencies, size_t count,
+                                               size_t size_bytes)
+{
+    struct wc_list pending = {0};
+    struct wc_allocation *best = NULL;
+    WC_EACH_ITEM(struct wc_work_node, node, graph->nodes)
+        node->mark = false;
+    for (size_t i = 0; i < count; i++)
+        wc_list_add(&pending, wc_object_find(dependencies[i], WC_KIND_node));
+    while (pending.count) {
+        const struct wc_work_node *node = pending.items[--pending.count];
+        struct wc_allocation *memory = node->work.kind == WC_WORK_FREE ? node->work.memory : NULL;
+        if (memory && memory->freeing_node == node->object.handle &&
+            memory->size_bytes >= size_bytes && (!best || memory->size_bytes < best->size_bytes))
+            best = memory;
+        WC_EACH_ITEM(struct wc_work_node, earlier, node->dependencies)
+            if (!earlier->mark++)
+                wc_list_add(&pending, earlier);
+    }
+    wc_list_clear(&pending);
+    return best;
+}
+
+/* The checker knows an allocation's size, so it gets new memory each time. */
+static warpc_status place_memory(const struct wc_work_graph *graph, void *const *dependencies,
+                                 size_t count, struct wc_work *work)
+{
+    struct wc_allocation *memory =
+        graph->has_memory && !wc_checking
+            ? find_freed_memory(graph, dependencies, count, work->memory_bytes)
+            : NULL;
+    if (!memory)
+        memory = wc_allocate(NULL, WC_ORIGIN_GRAPH, work->memory_bytes);
+    WC_DEMAND(memory, OUT_OF_MEMORY, "the device is out of memory");
+    memory->node_count++;
+    memory->allocating_graph = graph->object.handle;
+    memory->freeing_node = NULL;
+    wc_list_clear(&memory->freeing_graphs);
+    memcpy(work->start_output, &memory->start, sizeof memory->start);
+    work->memory = memory;
+    return WARPC_SUCCESS;
+}
+
 /* Memory is freed either by the graph that allocates it or by others, and once in each. */
 static warpc_status claim_memory(const struct wc_work_graph *graph, const struct wc_work *work)
 {
     struct wc_allocation *memory = work->memory;
     struct wc_list *freeing = &memory->freeing_graphs;
-    if (work->kind == WC_WORK_ALLOCATE) {
-        memory->allocating_graph = graph->object.handle;
-        return WARPC_SUCCESS;
-    }
     const bool is_taken = memory->allocating_graph == graph->object.handle
                               ? freeing->count > 0
                               : wc_list_has(freeing, graph->object.handle) ||
@@ -122,7 +164,7 @@ static warpc_status check_work(const struct wc_work_graph *graph, const struct w
     WC_DEMAND(child != wc_graph_root(graph), INVALID_VALUE, "a graph cannot be moved into itself");
     WC_DEMAND(!graph->parent || !(wc_names_memory(work) || (child && child->has_memory)),
               NOT_SUPPORTED, "a child graph cannot be given nodes that allocate or free");
-    return wc_names_memory(work) ? claim_memory(graph, work) : WARPC_SUCCESS;
+    return work->kind == WC_WORK_FREE ? claim_memory(graph, work) : WARPC_SUCCESS;
 }
 
 static warpc_status check_addition(const struct wc_work_graph *graph, void *const *dependencies,
@@ -147,7 +189,10 @@ warpc_status wc_graph_add(void *graph, void *const *dependencies, size_t count,
 {
     struct wc_work_graph *found = wc_object_find(graph, WC_KIND_graph);
     warpc_status status = check_addition(found, dependencies, count);
-    if (status || (status = check_work(found, work))) {
+    status = status ? status : check_work(found, work);
+    if (!status && work->kind == WC_WORK_ALLOCATE)
+        status = place_memory(found, dependencies, count, work);
+    if (status) {
         wc_work_clear(work);
         return status;
     }
@@ -155,6 +200,8 @@ warpc_status wc_graph_add(void *graph, void *const *dependencies, size_t count,
     for (size_t i = 0; i < count; i++)
         add_edge(wc_object_find(dependencies[i], WC_KIND_node), added);
     *node = added->object.handle;
+    if (work->kind == WC_WORK_FREE && work->memory->allocating_graph == graph)
+        work->memory->freeing_node = *node;
     return WARPC_SUCCESS;
 }
 

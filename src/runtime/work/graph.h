@@ -45,14 +45,23 @@ warpc_status wc_graph_remove(struct wc_work_node *node);
 warpc_status wc_graph_link(struct wc_work_node *earlier, struct wc_work_node *later);
 warpc_status wc_graph_unlink(struct wc_work_node *earlier, struct wc_work_node *later);
 
-/* executable.c. Each holds a private clone, whose nodes are queued on the launch's stream one after
- * another, in an order that keeps every edge. Its launches never overlap, whatever their streams.
- */
+/* executable.c. Each holds a private clone. A launch gives the driver its own graph of that, if it
+ * has one. Otherwise the nodes are queued on the stream one after another, in an order that keeps
+ * every edge. Launches never overlap, whatever their streams. */
 
 struct wc_executable {
     struct wc_object object;
     struct wc_work_graph *graph;
+    struct wc_work_home *home;
     bool frees_on_launch, uses_priorities;
+
+    void *native; /* owned; the driver's graph, or NULL */
+    /* Making that costs more than a launch, so a graph that changes gets it only once it has been
+     * launched twice as it is. */
+    unsigned launches_since_change;
+    unsigned long long checked_loss_count; /* wc_loss_count when its work was last checked */
+    bool last_ran_nodes;   /* so `graph->finished` marks a launch that the driver's must follow */
+    void *unmarked_stream; /* the handle of the last launch's, if `graph->finished` is behind */
 };
 
 warpc_status wc_instantiate(struct wc_api_context *context, struct wc_work_graph *graph,
@@ -62,6 +71,27 @@ warpc_status wc_launch_graph(struct wc_executable *executable, struct wc_api_str
 struct wc_work_node *wc_executable_node(const struct wc_executable *executable,
                                         const struct wc_work_node *node);
 warpc_status wc_run_graph(const struct wc_work_graph *graph, warpc_stream queue);
+/* Precedes each change of its nodes. */
+void wc_change_executable(struct wc_executable *executable);
+/* Reads or sets whether the copy of a kernel's, a copy's or a fill's node runs. */
+warpc_status wc_node_is_enabled(const struct wc_executable *executable,
+                                const struct wc_work_node *node, unsigned *is_enabled);
+warpc_status wc_enable_node(struct wc_executable *executable, const struct wc_work_node *node,
+                            bool is_enabled);
+
+/* native.c. Has the driver make its own graph of a sorted one. NULL if it cannot. */
+void *wc_make_native_graph(const struct wc_work_graph *graph);
+
+/* queries.c. Without an array each gives the count. An array is filled, and padded with NULL. */
+
+warpc_status wc_give_nodes(const struct wc_list *nodes, void **handles, size_t *count);
+warpc_status wc_give_roots(const struct wc_work_graph *graph, void **handles, size_t *count);
+warpc_status wc_give_edges(const struct wc_work_graph *graph, void **from, void **to,
+                           size_t *count);
+/* The vendors agree on these numbers. */
+int wc_node_type(const struct wc_work_node *node);
+/* Writes it in Graphviz's language. */
+warpc_status wc_write_graph(const struct wc_work_graph *graph, const char *path);
 
 /* update.c */
 
@@ -97,6 +127,8 @@ struct wc_user_object {
     unsigned long long program_count, graph_count;
 };
 
+warpc_status wc_user_object_new(void (*destructor)(void *), void *data, unsigned count,
+                                void **handle);
 void wc_hold_user_object(struct wc_work_graph *graph, struct wc_user_object *object,
                          unsigned long long count);
 /* Releases the graph's references, or the program's if `graph` is NULL. */

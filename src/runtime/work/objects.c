@@ -10,6 +10,7 @@ enum { HANDLE_STEP = 16 };
 
 struct wc_device *wc_api_device;
 struct wc_list wc_api_contexts;
+unsigned long long wc_loss_count;
 _Thread_local struct wc_caller wc_caller;
 
 static struct wc_object *objects;
@@ -133,6 +134,7 @@ void wc_object_destroy(void *object)
     if (!base)
         return;
     HASH_DEL(objects, base);
+    wc_loss_count += base->kind == WC_KIND_allocation || base->kind >= WC_KIND_captured_kernel;
     if (base->context)
         DL_DELETE(base->context->owned, base);
     if (base->release)

@@ -1,4 +1,4 @@
-/* The objects that the vendors' APIs share, and their handles. A handle is a number that grows and
+/* The objects that <warpc.h> and the vendors' APIs share, and their handles. A handle is a number that grows and
  * is never used again, so none can dangle.
  *
  * One lock guards everything in this folder. An API takes it round each of its calls, and a call
@@ -12,7 +12,7 @@
 #include <string.h>
 #include <uthash.h>
 
-/* The device that the APIs show. NULL until one of them has started. */
+/* The first device that the vendors' APIs show. NULL until one of them has started. */
 extern struct wc_device *wc_api_device;
 
 void wc_lock_objects(void);
@@ -64,7 +64,8 @@ void wc_list_clear(struct wc_list *list);
     X(graph, wc_work_graph)      \
     X(node, wc_work_node)        \
     X(executable, wc_executable) \
-    X(user_object, wc_user_object)
+    X(user_object, wc_user_object) \
+    X(captured_kernel, wc_object)
 
 /* An API numbers the kinds of its own objects from its first one below, and names them likewise. */
 #define WC_NUMBER_KIND(kind, type) WC_KIND_##kind,
@@ -98,10 +99,29 @@ void wc_object_rename(struct wc_object *object, void *handle);
 /* Accepts NULL. */
 void wc_object_destroy(void *object);
 unsigned long long wc_object_id(const void *object);
+/* Grows whenever memory or code goes, so that work which was valid may no longer be. */
+extern unsigned long long wc_loss_count;
 
-/* All contexts share the device: a context only owns objects, and keeps its API's settings. */
+/* What is kept for one of a back end's contexts, and so for a device. It is never destroyed. */
+struct wc_work_home {
+    struct wc_device *device;
+    struct wc_api_context *primary;
+    warpc_event link;     /* for making one stream follow another; NULL until it is used */
+    void *default_stream; /* the handle that stands for <warpc.h>'s NULL */
+
+    struct wc_list pools;
+    void *default_pool, *chosen_pool; /* handles */
+    size_t budget_bytes, device_bytes, graph_bytes, most_graph_bytes;
+    /* Memory that the program has given up. A back end frees and unpins only after a wait for the
+     * device, so the starts are kept until there is one anyway. */
+    struct wc_list retired, unregistered;
+    size_t retired_bytes;
+};
+
+/* The contexts of a home share its device: each only owns objects, and keeps its API's settings. */
 struct wc_api_context {
     struct wc_object object;
+    struct wc_work_home *home;
     bool is_active; /* only the primary one outlives this */
     unsigned long long id;
     unsigned flags, attachments, cache_config;
@@ -116,6 +136,18 @@ struct wc_api_context {
 extern struct wc_list wc_api_contexts;
 
 /* contexts.c */
+struct wc_work_home *wc_find_home(void);
+
+/* The home of the device that the call in progress works on. */
+static inline struct wc_work_home *wc_home(void)
+{
+    const struct wc_context *context = wc_self.context;
+    return context && context->home ? context->home : wc_find_home();
+}
+
+/* Moves the call in progress to another home's device, whose vendor makes that its current one. */
+warpc_status wc_go_to(const struct wc_work_home *home);
+
 /* It is not active yet. */
 struct wc_api_context *wc_context_new(void);
 struct wc_api_context *wc_primary_context(void);
@@ -124,12 +156,20 @@ void wc_activate_context(struct wc_api_context *context);
 void wc_deactivate_context(struct wc_api_context *context);
 
 /* sharing.c */
+/* For a home that is new. */
+void wc_start_sharing(struct wc_device *device);
 /* For a context that is about to become active. */
-void wc_start_sharing(void);
+void wc_follow_unknown_work(void);
 /* Makes an object for a stream or an event from <warpc.h>. NULL if it is none of that kind. */
 void *wc_adopt(void *handle, unsigned kind);
 /* The same, for a handle that the caller vouches for. */
 void *wc_borrow(struct wc_api_context *owner, void *handle, unsigned kind);
+/* The object of a stream or an event that <warpc.h> was given, which is made if there is none. */
+warpc_status wc_find_shared(void *handle, unsigned kind, void *object);
+
+/* Each call of <warpc.h> that uses objects lies between these, after it has entered its context. */
+void wc_begin_shared_call(void);
+void wc_end_shared_call(void);
 
 /* Threads */
 
@@ -147,6 +187,9 @@ struct wc_caller {
 extern _Thread_local struct wc_caller wc_caller;
 /* As with NVIDIA's, an API that was started before fork() does not work in the child. */
 extern bool wc_api_is_inherited;
+
+/* The NVIDIA back end runs on warpc's own libcuda, which takes the lock too. */
+extern bool wc_driver_is_ours;
 
 /* Gives the thread its id, if it has none. */
 warpc_status wc_meet_caller(void);

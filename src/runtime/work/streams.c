@@ -10,11 +10,11 @@ static bool blocks_with_legacy(const struct wc_api_stream *stream)
 
 static warpc_status follow(const struct wc_api_stream *later, const struct wc_api_stream *earlier)
 {
-    static warpc_event link;
-    if (!link)
-        WC_TRY(warpc_event_create(&link));
-    WC_TRY(warpc_event_record(link, earlier->queue));
-    return warpc_stream_wait(later->queue, link);
+    warpc_event *link = &later->object.context->home->link;
+    if (!*link)
+        WC_TRY(warpc_event_create(link));
+    WC_TRY(warpc_event_record(*link, earlier->queue));
+    return warpc_stream_wait(later->queue, *link);
 }
 
 static warpc_status catch_up(struct wc_api_stream *legacy)
@@ -147,7 +147,7 @@ void wc_destroy_threads_streams(unsigned long long thread)
 {
     WC_EACH_ITEM(struct wc_api_context, context, wc_api_contexts) {
         struct wc_api_stream *stream = stream_of(context, thread);
-        if (stream)
+        if (stream && !wc_go_to(context->home))
             wc_stream_destroy(stream);
     }
 }

@@ -149,8 +149,10 @@ struct wc_graph_difference wc_update_executable(struct wc_executable *executable
                                                 const struct wc_work_graph *graph)
 {
     const struct wc_graph_difference found = pair_graphs(executable, executable->graph, graph);
-    if (!found.change)
+    if (!found.change) {
+        wc_change_executable(executable);
         take_work(executable->graph, graph);
+    }
     return found;
 }
 
@@ -185,8 +187,10 @@ static warpc_status exchange(struct wc_executable *executable, struct wc_work_no
         work->kernel.launch.is_cooperative = old.kernel.launch.is_cooperative;
         WC_TRY(wc_check_cooperation(&work->kernel.launch));
     }
-    if (executable)
+    if (executable) {
         WC_TRY(check_for_executable(executable, &old, work));
+        wc_change_executable(executable);
+    }
     if (old.kind == WC_WORK_CHILD && executable) {
         take_work(old.child, work->child);
         return WARPC_SUCCESS;

@@ -18,6 +18,19 @@ static warpc_status destroy_if_unused(struct wc_user_object *object)
     return status;
 }
 
+warpc_status wc_user_object_new(void (*destructor)(void *), void *data, unsigned count,
+                                void **handle)
+{
+    warpc_stream queue;
+    WC_TRY(warpc_stream_create(&queue));
+    struct wc_user_object *object = WC_NEW(user_object, NULL, NULL);
+    object->queue = queue;
+    object->destructor = (struct wc_host_work){destructor, data, .runs_after_fault = true};
+    object->program_count = count;
+    *handle = object->object.handle;
+    return WARPC_SUCCESS;
+}
+
 static struct hold *find_hold(const struct wc_work_graph *graph,
                               const struct wc_user_object *object)
 {

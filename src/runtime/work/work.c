@@ -2,18 +2,10 @@
 #include "runtime/core/launch.h"
 #include "runtime/work/graph.h"
 
-static struct wc_work name_memory(enum wc_work_kind kind, struct wc_allocation *allocation)
-{
-    allocation->node_count++;
-    return (struct wc_work){kind, .memory = allocation};
-}
-
-warpc_status wc_allocation_work(size_t size_bytes, struct wc_work *work)
+warpc_status wc_allocation_work(size_t size_bytes, void *start, struct wc_work *work)
 {
     WC_DEMAND(size_bytes, INVALID_VALUE, "a graph cannot allocate 0 bytes");
-    struct wc_allocation *allocation = wc_allocate(NULL, WC_ORIGIN_GRAPH, size_bytes);
-    WC_DEMAND(allocation, OUT_OF_MEMORY, "the device is out of memory");
-    *work = name_memory(WC_WORK_ALLOCATE, allocation);
+    *work = (struct wc_work){WC_WORK_ALLOCATE, .memory_bytes = size_bytes, .start_output = start};
     return WARPC_SUCCESS;
 }
 
@@ -22,14 +14,15 @@ warpc_status wc_freeing_work(uintptr_t start, struct wc_work *work)
     struct wc_allocation *allocation = wc_allocation_of(start, 1);
     WC_DEMAND(allocation && allocation->start == start && allocation->origin == WC_ORIGIN_GRAPH,
               INVALID_VALUE, "a graph can free only what a graph allocates");
-    *work = name_memory(WC_WORK_FREE, allocation);
+    allocation->node_count++;
+    *work = (struct wc_work){WC_WORK_FREE, .memory = allocation};
     return WARPC_SUCCESS;
 }
 
 warpc_status wc_check_cooperation(const struct wc_launch *launch)
 {
     const uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
-    WC_DEMAND(!launch->is_cooperative || blocks <= wc_api_device->info.multiprocessors,
+    WC_DEMAND(!launch->is_cooperative || blocks <= wc_self.device->info.multiprocessors,
               GRID_TOO_LARGE,
               "a cooperative grid has more blocks than the device has multiprocessors");
     return WARPC_SUCCESS;
@@ -38,7 +31,7 @@ warpc_status wc_check_cooperation(const struct wc_launch *launch)
 struct wc_work wc_work_clone(const struct wc_work *work)
 {
     if (wc_names_memory(work))
-        return name_memory(work->kind, work->memory);
+        work->memory->node_count++;
     struct wc_work clone = *work;
     if (work->kind == WC_WORK_CHILD)
         clone.child = wc_graph_clone(work->child);
@@ -57,34 +50,50 @@ void wc_work_clear(struct wc_work *work)
     } else if (work->kind == WC_WORK_KERNEL) {
         free(work->kernel.launch.arguments);
         free(work->kernel.parameters);
-    } else if (wc_names_memory(work)) {
+    } else if (wc_names_memory(work) && work->memory) {
         work->memory->node_count--;
         wc_destroy_if_unused(work->memory);
     }
     work->kind = WC_WORK_EMPTY;
 }
 
+warpc_status wc_check_work(const struct wc_work *work)
+{
+    WC_DEMAND(work->kind != WC_WORK_KERNEL || wc_object_exists(work->kernel.function),
+              INVALID_HANDLE, "the kernel was unloaded");
+    WC_DEMAND(work->kind != WC_WORK_COPY || wc_copy_is_accessible(&work->copy), INVALID_VALUE,
+              "a copy's memory was freed");
+    WC_DEMAND(work->kind != WC_WORK_FILL || wc_fill_is_accessible(&work->fill), INVALID_VALUE,
+              "a fill's memory was freed");
+    return WARPC_SUCCESS;
+}
+
 static warpc_status run_kernel(const struct wc_kernel_work *kernel, warpc_stream queue)
 {
-    WC_DEMAND(wc_object_exists(kernel->function), INVALID_HANDLE, "the kernel was unloaded");
     struct wc_launch launch = kernel->launch;
     launch.stream = queue;
     return wc_run_launch(&launch);
 }
 
+struct queued_host_work {
+    struct wc_host_work host;
+    const struct wc_device *device;
+};
+
 static void call_host(void *data)
 {
-    const struct wc_host_work host = *(struct wc_host_work *)data;
+    const struct queued_host_work queued = *(struct queued_host_work *)data;
     free(data);
     wc_caller.is_in_callback = true;
-    if (!wc_api_device->fault || host.runs_after_fault)
-        host.function(host.data);
+    if (!queued.device->fault || queued.host.runs_after_fault)
+        queued.host.function(queued.host.data);
     wc_caller.is_in_callback = false;
 }
 
 static warpc_status run_host(const struct wc_host_work *host, warpc_stream queue)
 {
-    void *copy = wc_duplicate(host, sizeof *host);
+    const struct queued_host_work queued = {*host, wc_self.device};
+    void *copy = wc_duplicate(&queued, sizeof queued);
     warpc_status status = warpc_stream_call(queue, call_host, copy);
     if (status)
         free(copy);
@@ -104,16 +113,15 @@ static warpc_status run_event(const struct wc_work *work, warpc_stream queue)
 
 warpc_status wc_run_work(const struct wc_work *work, warpc_stream queue)
 {
+    WC_TRY(wc_check_work(work));
     switch (work->kind) {
     case WC_WORK_EMPTY:
         break;
     case WC_WORK_KERNEL:
         return run_kernel(&work->kernel, queue);
     case WC_WORK_COPY:
-        WC_DEMAND(wc_copy_is_accessible(&work->copy), INVALID_VALUE, "a copy's memory was freed");
         return wc_run_copy(&work->copy, true, queue);
     case WC_WORK_FILL:
-        WC_DEMAND(wc_fill_is_accessible(&work->fill), INVALID_VALUE, "a fill's memory was freed");
         return wc_run_fill(&work->fill, queue);
     case WC_WORK_HOST_CALL:
         return run_host(&work->host, queue);

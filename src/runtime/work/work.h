@@ -63,14 +63,18 @@ struct wc_work {
         struct wc_host_work host;
         void *event;
         struct wc_work_graph *child;  /* owned, unless it is still to be moved into a node */
-        struct wc_allocation *memory; /* which counts the work that names it */
+        struct {
+            struct wc_allocation *memory; /* which counts the work that names it */
+            size_t memory_bytes;          /* how much of it an allocation asked for */
+            void *start_output;           /* gets its address, when the work becomes a node */
+        };
     };
 };
 
-/* The memory comes when its work is described, since its address must be known then, and stays
+/* The memory comes when its work becomes a node, since its address must be known then, and stays
  * while work names it or the program has it. Running the work only passes it to the program or
- * takes it back. */
-warpc_status wc_allocation_work(size_t size_bytes, struct wc_work *work);
+ * takes it back. `start` points at an address of any type. */
+warpc_status wc_allocation_work(size_t size_bytes, void *start, struct wc_work *work);
 warpc_status wc_freeing_work(uintptr_t start, struct wc_work *work);
 
 /* Refuses a cooperative grid whose blocks cannot all run at once. */
@@ -78,6 +82,8 @@ warpc_status wc_check_cooperation(const struct wc_launch *launch);
 
 struct wc_work wc_work_clone(const struct wc_work *work);
 void wc_work_clear(struct wc_work *work);
+/* Refuses work whose code or memory has gone. Leaves children to the caller. */
+warpc_status wc_check_work(const struct wc_work *work);
 /* Keeps the lock. */
 warpc_status wc_run_work(const struct wc_work *work, warpc_stream queue);
 

@@ -53,6 +53,37 @@ HIP_API hipHostFree(void *pointer)
     return hipFree(pointer);
 }
 
+HIP_API hipHostRegister(void *start, size_t size_bytes, unsigned flags)
+{
+    (void)flags;
+    HOLD_MACHINE();
+    const struct region *known = region_at((uintptr_t)start);
+    known = known ? known : region_at((uintptr_t)start + size_bytes - 1);
+    if (known)
+        return known->kind == REGISTERED_MEMORY ? hipErrorHostMemoryAlreadyRegistered
+                                                : hipErrorInvalidValue;
+    add_region(start, size_bytes, REGISTERED_MEMORY);
+    return hipSuccess;
+}
+
+HIP_API hipHostUnregister(void *start)
+{
+    HOLD_MACHINE();
+    const struct region *region = region_at((uintptr_t)start);
+    if (!region || region->start != (uintptr_t)start || region->kind != REGISTERED_MEMORY)
+        return hipErrorHostMemoryNotRegistered;
+    remove_region(start);
+    return hipSuccess;
+}
+
+HIP_API hipHostGetDevicePointer(void **address, void *pointer, unsigned flags)
+{
+    (void)flags;
+    HOLD_MACHINE();
+    *address = pointer;
+    return region_at((uintptr_t)pointer) ? hipSuccess : hipErrorInvalidValue;
+}
+
 HIP_API hipMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 {
     HOLD_MACHINE();
@@ -78,9 +109,8 @@ HIP_API hipPointerGetAttributes(struct pointer_attributes *attributes, const voi
     if (region) {
         attributes->device_pointer = pointer;
         attributes->is_managed = region->kind == MANAGED_MEMORY;
-        attributes->memory_type = attributes->is_managed          ? MANAGED
-                                  : region->kind == PINNED_MEMORY ? HOST
-                                                                  : DEVICE;
+        const bool is_hosts = region->kind == PINNED_MEMORY || region->kind == REGISTERED_MEMORY;
+        attributes->memory_type = attributes->is_managed ? MANAGED : is_hosts ? HOST : DEVICE;
     }
     return hipSuccess;
 }

@@ -5,13 +5,19 @@
 
 #include "../check.h"
 
-int test_launches(void);
-int test_memory(void);
-int test_streams(void);
-int test_variables(void);
-int test_modules(void);
-int test_process(void);
-int test_cuda(void);
+/* A build may leave groups out. */
+#define GROUP __attribute__((weak))
+GROUP int test_launches(void);
+GROUP int test_memory(void);
+GROUP int test_streams(void);
+GROUP int test_variables(void);
+GROUP int test_modules(void);
+GROUP int test_process(void);
+GROUP int test_cuda(void);
+GROUP int test_graphs(void);
+GROUP int test_pools(void);
+
+#define ONE_THREAD(queue) WARPC_CONFIG(.grid = {1}, .block = {1}, .stream = (queue))
 
 /* Of a file beside the test's program. Valid until the next call. */
 const char *path_of(const char *name);
@@ -19,6 +25,18 @@ const char *path_of(const char *name);
 static inline bool on_cpu(void)
 {
     return strcmp(warpc_current_device()->kind, "cpu") == 0;
+}
+
+/* The checker never uses memory again. A run under it sets this variable. */
+static inline bool is_checked(void)
+{
+    return getenv("WARPC_CHECK");
+}
+
+/* AMD's interpreter calls a host function at once. */
+static inline bool can_hold_streams(void)
+{
+    return !strstr(warpc_device_name(), "interpreted");
 }
 
 static inline int read_int(const int *on_device)

@@ -44,13 +44,13 @@ int main(int count, char **arguments)
     } groups[] = {{"launches", test_launches}, {"memory", test_memory},
                   {"streams", test_streams},   {"variables", test_variables},
                   {"modules", test_modules},   {"process", test_process},
-                  {"cuda", test_cuda}};
+                  {"cuda", test_cuda}, {"graphs", test_graphs}, {"pools", test_pools}};
     folder = dirname(arguments[0]);
     if (fails_in_child(lacks_device))
         return SKIPPED;
     bool failed = false;
     for (size_t i = 0; i < COUNT(groups); i++)
-        if (count < 2 || strcmp(arguments[1], groups[i].name) == 0)
+        if (count < 2 ? groups[i].run != NULL : strcmp(arguments[1], groups[i].name) == 0)
             failed |= fails_in_child(groups[i].run);
     return failed;
 }

@@ -83,7 +83,7 @@ CUresult wc_cu_driver_init(unsigned flags)
         wc_api_device = wc_open_exec_device();
     if (wc_api_device && !wc_exec_device)
         wc_exec_device = &wc_api_device->info;
-    has_tried = true;
+    has_tried = wc_driver_is_ours = true;
     wc_unlock_objects();
     return wc_exec_device ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }

@@ -90,19 +90,22 @@ CUresult wc_cu_graph_remove_dependencies(CUgraph graph, const CUgraphNode *from,
     return change_edges(graph, from, to, NULL, count, false);
 }
 
-/* Queries. Without an array each gives the count; an array is filled, and padded with NULL. */
+/* Queries */
+
+/* Every edge is of the default kind. */
+static CUresult give_edge_data(const void *handles, CUgraphEdgeData *data, const size_t *count)
+{
+    CU_REQUIRE(count && (handles || !data));
+    if (data)
+        memset(data, 0, *count * sizeof *data);
+    return CUDA_SUCCESS;
+}
 
 static CUresult give_nodes(const struct wc_list *nodes, CUgraphNode *handles, CUgraphEdgeData *data,
                            size_t *count)
 {
-    CU_REQUIRE(count && (handles ? *count > 0 : !data));
-    for (size_t i = 0; handles && i < *count; i++)
-        handles[i] = i < nodes->count ? ((struct wc_object *)nodes->items[i])->handle : NULL;
-    if (data)
-        memset(data, 0, *count * sizeof *data);
-    if (!handles || nodes->count < *count)
-        *count = nodes->count;
-    return CUDA_SUCCESS;
+    CU_TRY(give_edge_data(handles, data, count));
+    return wc_result_of(wc_give_nodes(nodes, (void **)handles, count));
 }
 
 CUresult wc_cu_graph_get_nodes(CUgraph handle, CUgraphNode *nodes, size_t *count)
@@ -114,32 +117,15 @@ CUresult wc_cu_graph_get_nodes(CUgraph handle, CUgraphNode *nodes, size_t *count
 CUresult wc_cu_graph_get_root_nodes(CUgraph handle, CUgraphNode *nodes, size_t *count)
 {
     CU_FIND(graph, graph, handle);
-    struct wc_list roots = {0};
-    WC_EACH_ITEM(struct wc_work_node, node, graph->nodes)
-        if (!node->dependencies.count)
-            wc_list_add(&roots, node);
-    CUresult result = give_nodes(&roots, nodes, NULL, count);
-    wc_list_clear(&roots);
-    return result;
+    return wc_result_of(wc_give_roots(graph, (void **)nodes, count));
 }
 
 CUresult wc_cu_graph_get_edges_v2(CUgraph handle, CUgraphNode *from, CUgraphNode *to,
                                   CUgraphEdgeData *data, size_t *count)
 {
     CU_FIND(graph, graph, handle);
-    CU_REQUIRE(count && !from == !to);
-    struct wc_list starts = {0}, ends = {0};
-    WC_EACH_ITEM(struct wc_work_node, node, graph->nodes) {
-        WC_EACH_ITEM(struct wc_work_node, earlier, node->dependencies) {
-            wc_list_add(&starts, earlier);
-            wc_list_add(&ends, node);
-        }
-    }
-    give_nodes(&starts, from, NULL, &(size_t){from ? *count : 0});
-    CUresult result = give_nodes(&ends, to, data, count);
-    wc_list_clear(&starts);
-    wc_list_clear(&ends);
-    return result;
+    CU_TRY(give_edge_data(to, data, count));
+    return wc_result_of(wc_give_edges(graph, (void **)from, (void **)to, count));
 }
 
 CUresult wc_cu_graph_get_edges(CUgraph graph, CUgraphNode *from, CUgraphNode *to, size_t *count)
@@ -169,4 +155,12 @@ CUresult wc_cu_graph_node_get_dependent_nodes_v2(CUgraphNode handle, CUgraphNode
 CUresult wc_cu_graph_node_get_dependent_nodes(CUgraphNode node, CUgraphNode *nodes, size_t *count)
 {
     return wc_cu_graph_node_get_dependent_nodes_v2(node, nodes, NULL, count);
+}
+
+/* The flags ask for details, and there are none to add. */
+CUresult wc_cu_graph_debug_dot_print(CUgraph handle, const char *path, unsigned flags)
+{
+    (void)flags;
+    CU_FIND(graph, graph, handle);
+    return wc_result_of(wc_write_graph(graph, path));
 }

@@ -71,29 +71,18 @@ CUresult wc_cu_graph_launch(CUgraphExec handle, CUstream stream_handle)
 
 /* Changes */
 
-static CUresult find_switchable(CUgraphExec handle, CUgraphNode node, struct wc_work_node **copy)
+CUresult wc_cu_graph_node_set_enabled(CUgraphExec owner, CUgraphNode handle, unsigned is_enabled)
 {
-    CU_FIND(executable, executable, handle);
-    CU_FIND(node, original, node);
-    *copy = wc_executable_node(executable, original);
-    const enum wc_work_kind kind = *copy ? (*copy)->work.kind : WC_WORK_EMPTY;
-    CU_REQUIRE(kind == WC_WORK_KERNEL || kind == WC_WORK_COPY || kind == WC_WORK_FILL);
-    return CUDA_SUCCESS;
+    CU_FIND(executable, executable, owner);
+    CU_FIND(node, node, handle);
+    return wc_result_of(wc_enable_node(executable, node, is_enabled));
 }
 
-CUresult wc_cu_graph_node_set_enabled(CUgraphExec handle, CUgraphNode node, unsigned is_enabled)
+CUresult wc_cu_graph_node_get_enabled(CUgraphExec owner, CUgraphNode handle, unsigned *is_enabled)
 {
-    struct wc_work_node *copy;
-    CU_TRY(find_switchable(handle, node, &copy));
-    copy->is_disabled = !is_enabled;
-    return CUDA_SUCCESS;
-}
-
-CUresult wc_cu_graph_node_get_enabled(CUgraphExec handle, CUgraphNode node, unsigned *is_enabled)
-{
-    struct wc_work_node *copy;
-    CU_TRY(find_switchable(handle, node, &copy));
-    return CU_GIVE(is_enabled, !copy->is_disabled);
+    CU_FIND(executable, executable, owner);
+    CU_FIND(node, node, handle);
+    return wc_result_of(wc_node_is_enabled(executable, node, is_enabled));
 }
 
 CUresult wc_cu_graph_exec_update_v2(CUgraphExec handle, CUgraph graph_handle,

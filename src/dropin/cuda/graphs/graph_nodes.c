@@ -61,8 +61,7 @@ static CUresult allocating(const CUmemPoolProps *properties, size_t bytes, CUdev
                            struct wc_work *work)
 {
     CU_TRY(wc_check_pool_properties(properties));
-    CU_CALL(wc_allocation_work(bytes, work));
-    return CU_GIVE(start, work->memory->start);
+    return wc_result_of(wc_allocation_work(bytes, start, work));
 }
 
 static CUresult alloc_work(CUDA_MEM_ALLOC_NODE_PARAMS *description, struct wc_work *work)
@@ -170,21 +169,15 @@ DEFINE_GET(child_graph_node_get_graph, CUgraph, CHILD, work->child->object.handl
 DEFINE_GET(mem_alloc_node_get_params, CUDA_MEM_ALLOC_NODE_PARAMS, ALLOCATE,
            (CUDA_MEM_ALLOC_NODE_PARAMS){.poolProps = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                                                       .location.type = CU_MEM_LOCATION_TYPE_DEVICE},
-                                        .bytesize = work->memory->size_bytes,
+                                        .bytesize = work->memory_bytes,
                                         .dptr = work->memory->start})
 DEFINE_GET(mem_free_node_get_params, CUdeviceptr, FREE, work->memory->start)
 /* clang-format on */
 
 CUresult wc_cu_graph_node_get_type(CUgraphNode handle, CUgraphNodeType *type)
 {
-#define TYPE(kind, name) [WC_WORK_##kind] = CU_GRAPH_NODE_TYPE_##name
-    static const CUgraphNodeType types[] = {TYPE(EMPTY, EMPTY),         TYPE(KERNEL, KERNEL),
-                                            TYPE(COPY, MEMCPY),         TYPE(FILL, MEMSET),
-                                            TYPE(HOST_CALL, HOST),      TYPE(CHILD, GRAPH),
-                                            TYPE(RECORD, EVENT_RECORD), TYPE(WAIT, WAIT_EVENT),
-                                            TYPE(ALLOCATE, MEM_ALLOC),  TYPE(FREE, MEM_FREE)};
     CU_FIND(node, node, handle);
-    return CU_GIVE(type, types[node->work.kind]);
+    return CU_GIVE(type, (CUgraphNodeType)wc_node_type(node));
 }
 
 CUresult wc_cu_graph_kernel_node_get_params(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS_v1 *old)

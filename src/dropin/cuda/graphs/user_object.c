@@ -13,13 +13,7 @@ CUresult wc_cu_graph_user_object_create(CUuserObject *handle, void *data, CUhost
 {
     CU_REQUIRE(handle && destructor && is_count(count));
     CU_REQUIRE(flags == CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
-    warpc_stream queue;
-    CU_CALL(warpc_stream_create(&queue));
-    struct wc_user_object *object = WC_NEW(user_object, NULL, NULL);
-    object->queue = queue;
-    object->destructor = (struct wc_host_work){destructor, data, .runs_after_fault = true};
-    object->program_count = count;
-    return CU_GIVE(handle, object->object.handle);
+    return wc_result_of(wc_user_object_new(destructor, data, count, (void **)handle));
 }
 
 CUresult wc_cu_graph_user_object_retain(CUuserObject handle, unsigned count)

@@ -18,6 +18,11 @@ static CUresult allocate(enum wc_origin origin, size_t size_bytes, unsigned host
     CU_REQUIRE(pointer && size_bytes);
     CU_CALL(wc_refuse_unsafe_call());
     struct wc_allocation *allocation = wc_allocate(context, origin, size_bytes);
+    if (!allocation) {
+        CU_CALL(wc_reclaim());
+        CU_TRY(wc_use_context(NULL, &context));
+        allocation = wc_allocate(context, origin, size_bytes);
+    }
     CU_REQUIRE_ELSE(allocation, CUDA_ERROR_OUT_OF_MEMORY);
     allocation->host_flags = host_flags;
     memcpy(pointer, &allocation->start, sizeof allocation->start);
@@ -94,13 +99,10 @@ CUresult wc_cu_memory_host_register_v2(void *pointer, size_t bytes, unsigned fla
 {
     CU_CURRENT(context);
     CU_REQUIRE(pointer && bytes && flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
-    CU_REQUIRE_ELSE(wc_is_on_cpu(), CUDA_ERROR_NOT_SUPPORTED);
     CU_CALL(wc_refuse_unsafe_call());
-    const struct wc_allocation *known = wc_allocation_across((CUdeviceptr)pointer, bytes);
-    CU_REQUIRE(!known || known->origin == WC_ORIGIN_REGISTERED);
-    CU_REQUIRE_ELSE(!known, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
-    wc_record_allocation(context, WC_ORIGIN_REGISTERED, pointer, bytes)->host_flags =
-        (flags & CU_MEMHOSTREGISTER_PORTABLE) | CU_MEMHOSTALLOC_DEVICEMAP;
+    struct wc_allocation *allocation;
+    CU_CALL(wc_register(context, pointer, bytes, &allocation));
+    allocation->host_flags = (flags & CU_MEMHOSTREGISTER_PORTABLE) | CU_MEMHOSTALLOC_DEVICEMAP;
     return CUDA_SUCCESS;
 }
 WC_SAME_AS(wc_cu_memory_host_register, wc_cu_memory_host_register_v2);
@@ -126,11 +128,8 @@ CUresult wc_cu_memory_host_get_device_pointer_v2(CUdeviceptr *address, void *poi
 {
     CU_REQUIRE(flags == 0);
     CU_TRY(wc_cu_memory_host_get_flags(&flags, pointer));
-    if (wc_checking && wc_allocation_of((CUdeviceptr)pointer, 1)->origin == WC_ORIGIN_REGISTERED) {
-        wc_say("with --check, kernels cannot use registered memory: take it from cuMemHostAlloc");
-        return CUDA_ERROR_NOT_SUPPORTED;
-    }
-    return CU_GIVE(address, (CUdeviceptr)pointer);
+    const struct wc_allocation *allocation = wc_allocation_of((CUdeviceptr)pointer, 1);
+    return CU_GIVE(address, allocation->device_start + ((CUdeviceptr)pointer - allocation->start));
 }
 
 CUresult wc_cu_memory_get_address_range_v2(CUdeviceptr *start, size_t *bytes, CUdeviceptr pointer)

@@ -20,7 +20,7 @@ CUresult wc_cu_device_set_mem_pool(CUdevice device, CUmemoryPool handle)
 {
     CU_REQUIRE(device == 0);
     CU_FIND(pool, pool, handle);
-    wc_chosen_pool = handle;
+    wc_home()->chosen_pool = handle;
     return CUDA_SUCCESS;
 }
 
@@ -65,7 +65,7 @@ CUresult wc_check_pool_properties(const CUmemPoolProps *properties)
 CUresult wc_cu_memory_pool_create(CUmemoryPool *pool, const CUmemPoolProps *properties)
 {
     CU_TRY(wc_check_pool_properties(properties));
-    return CU_GIVE(pool, wc_pool_new(properties->maxSize));
+    return CU_GIVE(pool, wc_vendor_pool_new(properties->maxSize));
 }
 
 /* A device always has its own pools' memory, and there is no other. */
@@ -100,8 +100,8 @@ CUresult wc_cu_memory_pool_destroy(CUmemoryPool handle)
 
 CUresult wc_cu_memory_pool_trim_to(CUmemoryPool handle, size_t kept_bytes)
 {
-    (void)kept_bytes;
     CU_FIND(pool, pool, handle);
+    wc_trim_pool(pool, kept_bytes);
     return CUDA_SUCCESS;
 }
 
@@ -138,15 +138,31 @@ CUresult wc_cu_memory_alloc_async(CUdeviceptr *pointer, size_t bytes, CUstream s
 CUresult wc_cu_memory_free_async(CUdeviceptr pointer, CUstream handle)
 {
     CU_STREAM(stream, handle);
-    if (!stream->capture || !pointer)
-        return wc_free_device_memory(pointer, false);
-    struct wc_work work;
-    CU_CALL(wc_freeing_work(pointer, &work));
-    return wc_result_of(wc_submit(stream, &work));
+    if (!pointer)
+        return CUDA_SUCCESS;
+    struct wc_allocation *allocation = wc_allocation_of(pointer, 1);
+    CU_REQUIRE(allocation && allocation->start == pointer &&
+               allocation->origin <= WC_ORIGIN_MANAGED);
+    CU_CALL(wc_pool_free(allocation, stream));
+    return wc_fault;
 }
 
 CUresult wc_cu_device_graph_mem_trim(CUdevice device)
 {
     CU_TRY(wc_check_device(device));
     return wc_wait_for_device();
+}
+
+CUresult wc_cu_device_get_graph_mem_attribute(CUdevice device, CUgraphMem_attribute attribute,
+                                              void *value)
+{
+    CU_TRY(wc_check_device(device));
+    return wc_result_of(wc_read_graph_memory_attribute((int)attribute, value));
+}
+
+CUresult wc_cu_device_set_graph_mem_attribute(CUdevice device, CUgraphMem_attribute attribute,
+                                              void *value)
+{
+    CU_TRY(wc_check_device(device));
+    return wc_result_of(wc_write_graph_memory_attribute((int)attribute, value));
 }

@@ -301,7 +301,7 @@ CUresult wc_cu_context_synchronize_v2(CUcontext handle)
     struct wc_api_context *context;
     CU_TRY(wc_use_context(handle, &context));
     CU_CALL(wc_refuse_context_use(context));
-    CU_TRY(wc_wait_for_device());
+    CU_CALL(wc_synchronize());
     /* Another thread's wait may have been the one that was told of a fault. */
     return wc_use_context(handle, &context);
 }
