@@ -43,7 +43,12 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the warpc to measure (default: build/bin/warpc)",
     )
-    add("--baseline", type=absolute, metavar="FILE", help="another warpc, for cpu and gpu to compare")
+    add(
+        "--baseline",
+        type=absolute,
+        metavar="FILE",
+        help="another warpc, for cpu and gpu to compare",
+    )
     stage = parser.add_mutually_exclusive_group().add_argument
     stage("--build-only", type=absolute, metavar="DIR", help="build programs for another machine")
     stage("--run-only", type=absolute, metavar="DIR", help="run what --build-only left in DIR")

@@ -66,7 +66,9 @@ class Report:
             return
         mean = statistics.geometric_mean(known.values())
         self.at_most(f"{measure}, geometric mean of {len(known)}", mean, mean_limit)
-        self.targets.append([f"{measure}, median", ratio(statistics.median(known.values())), "", ""])
+        self.targets.append(
+            [f"{measure}, median", ratio(statistics.median(known.values())), "", ""]
+        )
         worst = max(known, key=known.__getitem__)
         if worst_limit:
             self.at_most(f"{measure}, worst ({worst})", known[worst], worst_limit)

@@ -55,7 +55,7 @@ KERNEL_SCENE(same_aggregates, 2, 40)
     three = (float3){(float)ints[t + 20], 2, 3} * 2;
     wide = (__int128)7 << 70;
     number = 1 + (2 * I);
-    large = (__typeof__(large)){{[99] = 1}};
+    large = (__typeof__(large)){{[99] = 1}}; /* NOLINT(readability-redundant-parentheses) */
     memset(ints, 9, 13);
     memcpy(ints + 4, "some text", 5 + (size_t)ints[99]);
 }

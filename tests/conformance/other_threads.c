@@ -110,7 +110,7 @@ ON_DEVICE(set_by_one_lane)
     unsigned word;
     if (warpc_lane_id() == 0)
         word = warpc_atomic_add(&counts[0], 1) * 0 + at.thread;
-    word = from_first_lane(word);
+    word = from_first_lane(word); /* NOLINT(clang-analyzer-core.CallAndMessage): on purpose */
     bool flag;
     if (warpc_lane_id() == 0)
         flag = warpc_atomic_add(&counts[1], 1) < MOST_THREADS;

@@ -147,7 +147,7 @@ static enum wc_argument_role classify_input(const char *path, const char *langua
 
 bool wc_flag_takes_next_word(const char *word)
 {
-    return classify_flag(&(struct wc_argument){.word = word});
+    return classify_flag(&(struct wc_argument){.role = WC_ROLE_FLAG, .word = word});
 }
 
 void wc_set_input_language(struct wc_argument *input, const char *language)
