@@ -135,6 +135,14 @@ wc_status wc_error_at(struct wc_location location, const char *format, ...)
     return WC_FAILED;
 }
 
+void wc_warning_at(struct wc_location location, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_once(location, "warning", "", format, arguments);
+    va_end(arguments);
+}
+
 void wc_remark_at(struct wc_location location, const char *format, ...)
 {
     va_list arguments;

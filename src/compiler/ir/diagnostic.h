@@ -23,6 +23,7 @@ wc_status wc_error_at(struct wc_location location, const char *format, ...) G_GN
 /* An error at an instruction or a global, with notes on how a kernel reaches it. */
 wc_status wc_error_reached(const wc_reach *reach, LLVMValueRef culprit, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+void wc_warning_at(struct wc_location location, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void wc_remark_at(struct wc_location location, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #endif

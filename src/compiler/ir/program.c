@@ -171,6 +171,7 @@ static void read_kernel(wc_program *program, const struct wc_manifest *manifest,
     kernel->argument_alignment = record.argument_alignment;
     kernel->max_threads = record.max_threads;
     kernel->min_blocks = record.min_blocks;
+    kernel->flags = record.flags & WC_KERNEL_FROM_HIP;
     kernel->required_y = record.required_y;
     kernel->required_z = record.required_z;
     for (uint32_t i = 0; i < record.parameter_count; i++) {
@@ -193,7 +194,7 @@ static void read_kernel(wc_program *program, const struct wc_manifest *manifest,
     }
 }
 
-/* Leaves out what depends on the targets: a kernel's shared bytes and flags. */
+/* Leaves out what depends on the targets: a kernel's shared bytes and most of its flags. */
 static void read_manifest(wc_program *program, const struct wc_manifest *manifest)
 {
     for (uint32_t i = 0; i < manifest->header.unit_count; i++) {

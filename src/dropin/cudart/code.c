@@ -130,8 +130,10 @@ void wc_rt_forget_unloaded_code(void)
 static void use_first_settings(struct wc_rt_kernel *kernel)
 {
     const size_t taken_bytes = kernel->function->static_shared_bytes;
-    kernel->max_dynamic_shared_bytes =
-        taken_bytes < WC_DEFAULT_SHARED_BYTES ? WC_DEFAULT_SHARED_BYTES - taken_bytes : 0;
+    const size_t most_bytes = kernel->function->kernel.flags & WC_KERNEL_FROM_HIP
+                                  ? wc_api_device->info.max_shared_bytes
+                                  : WC_DEFAULT_SHARED_BYTES;
+    kernel->max_dynamic_shared_bytes = taken_bytes < most_bytes ? most_bytes - taken_bytes : 0;
     kernel->carveout = cudaSharedmemCarveoutDefault;
 }
 

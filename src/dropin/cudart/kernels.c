@@ -88,6 +88,10 @@ cudaError_t wc_rt_occupancy(const struct wc_rt_kernel *kernel, int threads, size
 {
     *blocks = (unsigned)threads <= kernel->function->max_threads &&
               shared_bytes <= kernel->max_dynamic_shared_bytes;
+    if (*blocks && kernel->function->kernel.flags & WC_KERNEL_FROM_HIP)
+        RT_NVIDIA(cuFuncSetAttribute(
+            kernel->function->handle, cudaFuncAttributeMaxDynamicSharedMemorySize,
+            (int)(wc_api_device->info.max_shared_bytes - kernel->function->static_shared_bytes)));
     if (*blocks)
         RT_NVIDIA(cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel->function->handle,
                                                               threads, shared_bytes));

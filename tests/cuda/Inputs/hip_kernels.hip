@@ -81,7 +81,7 @@ int main()
     float extremes[3] = {}, *on_device;
     hipMalloc(&on_device, sizeof extremes);
     hipMemset(on_device, 0, sizeof extremes);
-    kernel<<<1, 64, 64 * sizeof(double)>>>(1, on_device);
+    kernel<<<1, 64, 60 << 10>>>(1, on_device);
     hipEvent_t start, stop;
     float milliseconds;
     if (hipEventCreate(&start) || hipEventCreate(&stop))

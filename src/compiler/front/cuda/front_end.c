@@ -84,6 +84,11 @@ wc_status wc_parse_cuda(const struct wc_options *options, const char *path, wc_s
     struct wc_meaning meaning = options->meaning;
     meaning.lanes = CUDA_LANES;
     wc_record_meaning(module, meaning);
+    if (options->language == WC_LANGUAGE_HIP) {
+        wc_suspect_64_lanes(module);
+        WC_EACH_ITEM(struct wc_kernel *, kernel, source->program->kernels)
+            kernel->flags |= WC_KERNEL_FROM_HIP;
+    }
     wc_add_unit(source);
     return WC_OK;
 }
