@@ -61,6 +61,8 @@ __global__ void kernel(float one, float *extremes)
     }
     assert(__lanemask_lt() + __lanemask_eq() + __lanemask_gt() == 0xffffffff && __popcll(__lanemask_lt()) == lane);
     assert(__bitextract_u32(0xabcd, 4, 8) == 0xbc && __bitinsert_u64(~0UL, 0x105, 36, 8) == 0xfffff05fffffffff);
+    if (__hip_ds_bpermutef(4 * (lane ^ 1), one * lane) != (lane ^ 1) || HIPRT_ONE_FP16 != __half(one))
+        abort();
     __shared__ float2 pair;
     __hip_atomic_store(&pair.x, 0.0F, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
     __syncthreads();
@@ -79,7 +81,7 @@ __global__ void kernel(float one, float *extremes)
 int main()
 {
     float extremes[3] = {}, *on_device;
-    hipMalloc(&on_device, sizeof extremes);
+    hipExtMallocWithFlags((void **)&on_device, sizeof extremes, hipDeviceMallocDefault);
     hipMemset(on_device, 0, sizeof extremes);
     kernel<<<1, 64, 60 << 10>>>(1, on_device);
     hipEvent_t start, stop;

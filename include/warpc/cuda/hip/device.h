@@ -101,6 +101,22 @@ template <int = 0> WARPC_ON_DEVICE_ unsigned __lane_id()
     return __warpc_lane_id();
 }
 
+#define __hip_ds_bpermute __builtin_amdgcn_ds_bpermute
+#define __hip_ds_permute __builtin_amdgcn_ds_permute
+#define __hip_ds_swizzle __builtin_amdgcn_ds_swizzle
+#define __hip_move_dpp __builtin_amdgcn_mov_dpp
+#define __hip_ds_bpermutef(source, value) \
+    __int_as_float(__hip_ds_bpermute(source, __float_as_int(value)))
+#define __hip_ds_permutef(destination, value) \
+    __int_as_float(__hip_ds_permute(destination, __float_as_int(value)))
+#define __hip_ds_swizzlef(value, pattern) \
+    __int_as_float(__hip_ds_swizzle(__float_as_int(value), pattern))
+
+WARPC_ON_DEVICE_ __attribute__((noreturn)) void abort() noexcept
+{
+    __trap();
+}
+
 #define WARPC_BITS_(Result, name, parameters, value)           \
     template <int = 0> WARPC_ON_DEVICE_ Result name parameters \
     {                                                          \

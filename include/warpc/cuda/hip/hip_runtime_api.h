@@ -22,6 +22,13 @@
 #define hipEventReleaseToDevice 0
 #define hipEventReleaseToSystem 0
 
+#define hipDeviceMallocDefault 0
+#define hipDeviceMallocFinegrained 1
+
+#define hipExtGetLastError cudaGetLastError
+#define hipDeviceAttributeClockInstructionRate cudaDevAttrClockRate
+#define hipDeviceAttributePhysicalMultiProcessorCount cudaDevAttrMultiProcessorCount
+
 typedef int hipDevice_t;
 typedef void *hipDeviceptr_t;
 
@@ -98,6 +105,15 @@ WARPC_HIP_ hipDeviceGetName(char *name, int size_bytes, hipDevice_t device)
     return error;
 }
 
+WARPC_HIP_ hipDeviceGetUuid(cudaUUID_t *uuid, hipDevice_t device)
+{
+    struct cudaDeviceProp properties;
+    const cudaError_t error = cudaGetDeviceProperties(uuid ? &properties : 0, device);
+    if (!error && uuid)
+        *uuid = properties.uuid;
+    return error;
+}
+
 WARPC_HIP_ hipDeviceTotalMem(size_t *bytes, hipDevice_t device)
 {
     return device ? cudaSetDevice(device) : cudaMemGetInfo(0, bytes);
@@ -124,6 +140,14 @@ template <class T> WARPC_HIP_ hipHostMalloc(T **pointer, size_t bytes, unsigned 
 #define hipHostMalloc cudaHostAlloc
 #endif
 #define hipHostAlloc hipHostMalloc
+#define hipMemAllocHost cudaMallocHost
+
+/* Fine-grained memory is coherent with the host, as managed memory is. */
+WARPC_HIP_ hipExtMallocWithFlags(void **pointer, size_t bytes, unsigned flags)
+{
+    return flags == hipDeviceMallocDefault ? cudaMalloc(pointer, bytes)
+                                           : cudaMallocManaged(pointer, bytes, cudaMemAttachGlobal);
+}
 
 WARPC_HIP_ hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *pointer)
 {
