@@ -29,12 +29,22 @@ const char *cudaGetErrorName(cudaError_t error);
 const char *cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaRuntimeGetVersion(int *version);
+/* These find a function of <cuda.h>. */
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *outcome WARPC_OR_(0))
+    WARPC_STREAMED_(cudaGetDriverEntryPoint);
+cudaError_t
+cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
+                                 unsigned long long flags,
+                                 enum cudaDriverEntryPointQueryResult *outcome WARPC_OR_(0))
+    WARPC_STREAMED_(cudaGetDriverEntryPointByVersion);
 
 /* Devices */
 
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaSetValidDevices(int *devices, int count);
 cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
 cudaError_t cudaGetDeviceFlags(unsigned *flags);
@@ -42,6 +52,7 @@ cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaDeviceGetPCIBusId(char *id, int size_bytes, int device);
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id);
 cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaDeviceReset(void);
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
@@ -54,6 +65,8 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
 cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer);
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
+cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int device,
+                                      int peer);
 cudaError_t cudaCtxResetPersistingL2Cache(void);
 
 /* The names that CUDA 13 removed. */
@@ -109,6 +122,10 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
                                     void *value);
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
                                     void *value);
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *accesses,
+                                 size_t count);
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 struct cudaMemLocation *location);
 
 /* Copies and fills */
 
@@ -130,6 +147,11 @@ cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_d
 cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                                 size_t bytes, cudaStream_t stream WARPC_OR_(0))
     WARPC_STREAMED_(cudaMemcpyPeerAsync);
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy)
+    WARPC_STREAMED_(cudaMemcpy3DPeer);
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy,
+                                  cudaStream_t stream WARPC_OR_(0))
+    WARPC_STREAMED_(cudaMemcpy3DPeerAsync);
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes,
                                size_t offset WARPC_OR_(0),
                                enum cudaMemcpyKind kind WARPC_OR_(cudaMemcpyHostToDevice))
@@ -176,6 +198,16 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
     WARPC_STREAMED_(cudaStreamGetPriority);
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
     WARPC_STREAMED_(cudaStreamGetId);
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device)
+    WARPC_STREAMED_(cudaStreamGetDevice);
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id,
+                                   cudaStreamAttrValue *value)
+    WARPC_STREAMED_(cudaStreamGetAttribute);
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id,
+                                   const cudaStreamAttrValue *value)
+    WARPC_STREAMED_(cudaStreamSetAttribute);
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from)
+    WARPC_STREAMED_(cudaStreamCopyAttributes);
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
                                   unsigned flags) WARPC_STREAMED_(cudaStreamAddCallback);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
@@ -206,6 +238,9 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 bloc
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
                                 void **arguments) WARPC_STREAMED_(cudaLaunchKernelExC);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
+cudaError_t cudaFuncGetName(const char **name, const void *kernel);
+cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offset_bytes,
+                                 size_t *size_bytes);
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value);
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config);
 cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig config);
@@ -214,6 +249,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
                                                                    int threads, size_t shared_bytes,
                                                                    unsigned flags);
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *kernel, int blocks,
+                                                      int threads);
 
 /* What clang makes of <<<>>>: the caller pushes, and the kernel's stub pops and launches. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes WARPC_OR_(0),
@@ -221,77 +258,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes 
     WARPC_STREAMED_(__cudaPushCallConfiguration);
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, void *stream);
 
-/* Capture */
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
-    WARPC_STREAMED_(cudaStreamBeginCapture);
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
-    WARPC_STREAMED_(cudaStreamEndCapture);
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
-    WARPC_STREAMED_(cudaStreamIsCapturing);
-cudaError_t
-cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
-                         unsigned long long *id WARPC_OR_(0), cudaGraph_t *graph WARPC_OR_(0),
-                         const cudaGraphNode_t **frontier WARPC_OR_(0), size_t *count WARPC_OR_(0))
-    WARPC_STREAMED_(cudaStreamGetCaptureInfo);
-cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode);
-
-/* Graphs */
-
-cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags);
-cudaError_t cudaGraphDestroy(cudaGraph_t graph);
-cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph);
-cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count);
-cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count);
-cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type);
-cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                     const cudaGraphNode_t *to, size_t count);
-cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                        const cudaGraphNode_t *to, size_t count);
-
-#define WARPC_NEW_NODE_ \
-    cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count
-cudaError_t cudaGraphAddEmptyNode(WARPC_NEW_NODE_);
-cudaError_t cudaGraphAddKernelNode(WARPC_NEW_NODE_, const struct cudaKernelNodeParams *description);
-cudaError_t cudaGraphAddMemcpyNode(WARPC_NEW_NODE_, const struct cudaMemcpy3DParms *description);
-cudaError_t cudaGraphAddMemcpyNode1D(WARPC_NEW_NODE_, void *to, const void *from, size_t bytes,
-                                     enum cudaMemcpyKind kind);
-cudaError_t cudaGraphAddMemsetNode(WARPC_NEW_NODE_, const struct cudaMemsetParams *description);
-cudaError_t cudaGraphAddHostNode(WARPC_NEW_NODE_, const struct cudaHostNodeParams *description);
-cudaError_t cudaGraphAddChildGraphNode(WARPC_NEW_NODE_, cudaGraph_t description);
-cudaError_t cudaGraphAddEventRecordNode(WARPC_NEW_NODE_, cudaEvent_t description);
-cudaError_t cudaGraphAddEventWaitNode(WARPC_NEW_NODE_, cudaEvent_t description);
-cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node,
-                                         struct cudaKernelNodeParams *description);
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
-                                         const struct cudaKernelNodeParams *description);
-cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
-                                         const struct cudaMemcpy3DParms *description);
-cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
-                                         const struct cudaMemsetParams *description);
-cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
-                                       const struct cudaHostNodeParams *description);
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
-                                 unsigned long long flags WARPC_OR_(0));
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph_t graph,
-                                          unsigned long long flags WARPC_OR_(0));
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable);
-cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream)
-    WARPC_STREAMED_(cudaGraphUpload);
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream)
-    WARPC_STREAMED_(cudaGraphLaunch);
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
-                                cudaGraphExecUpdateResultInfo *outcome);
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const struct cudaKernelNodeParams *description);
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const struct cudaMemcpy3DParms *description);
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const struct cudaMemsetParams *description);
-cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                           const struct cudaHostNodeParams *description);
+#include "cudart/graphs.h"
 
 /* The first call of each feature that is missing, so that the compiler's error names the feature.
  */
@@ -304,6 +271,11 @@ WARPC_LACKS_(cudaMalloc3DArray, "CUDA arrays");
 WARPC_LACKS_(cudaCreateTextureObject, "textures");
 WARPC_LACKS_(cudaBindTexture, "textures");
 WARPC_LACKS_(cudaCreateSurfaceObject, "surfaces");
+WARPC_LACKS_(cudaGraphConditionalHandleCreate, "conditional nodes of graphs");
+WARPC_LACKS_(cudaMemRangeGetAttribute, "queries of the advice for managed memory");
+WARPC_LACKS_(cudaMemPoolExportToShareableHandle, "pools that processes share");
+WARPC_LACKS_(cudaLibraryLoadData, "loading code through the runtime API: use <cuda.h>");
+WARPC_LACKS_(cudaLibraryLoadFromFile, "loading code through the runtime API: use <cuda.h>");
 WARPC_LACKS_(cudaIpcGetMemHandle, "memory that processes share");
 WARPC_LACKS_(cudaIpcGetEventHandle, "events that processes share");
 WARPC_LACKS_(cudaGraphicsGLRegisterBuffer, "graphics interop");

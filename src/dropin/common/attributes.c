@@ -2,10 +2,11 @@
 #include "dropin/common/identity.h"
 
 #include "abi/manifest.h"
+#include "runtime/work/streams.h"
 
 #include <limits.h>
 #include <string.h>
-#include <warpc/cuda/cudart/device.h>
+#include <warpc/cuda/driver_types.h>
 
 int wc_device_attribute(const warpc_device *device, int attribute)
 {
@@ -63,4 +64,13 @@ int wc_device_attribute(const warpc_device *device, int attribute)
     if ((unsigned)attribute >= sizeof values / sizeof *values)
         return 0;
     return values[attribute] < INT_MAX ? (int)values[attribute] : INT_MAX;
+}
+
+void *wc_stream_hints(struct wc_api_stream *stream)
+{
+    static const cudaStreamAttrValue first[] = {
+        [cudaStreamAttributeSynchronizationPolicy] = {.syncPolicy = cudaSyncPolicyAuto},
+        [cudaStreamAttributeMemSyncDomainMap] = {.memSyncDomainMap = {0, 1}},
+        [cudaStreamAttributeMemSyncDomain] = {.memSyncDomain = cudaLaunchMemSyncDomainDefault}};
+    return stream->hints ? stream->hints : (stream->hints = wc_duplicate(first, sizeof first));
 }

@@ -67,7 +67,7 @@ struct wc_device *wc_open_exec_device(void)
 }
 
 /* The domain and the function may be left out, and the domain has any number of digits. */
-bool wc_is_our_bus_id(const char *text)
+bool wc_read_bus_id(const char *text, struct wc_bus_id *id)
 {
     unsigned long fields[3] = {0};
     int count = 0;
@@ -76,6 +76,14 @@ bool wc_is_our_bus_id(const char *text)
         fields[count++] = strtoul(text, &end, 16);
         text = end + 1;
     } while (count < 3 && *end == ':');
-    return count >= 2 && (count == 2 || fields[0] == 0) && fields[count - 2] == WC_PCI_BUS &&
-           fields[count - 1] == 0 && (!*end || strcmp(end, ".0") == 0);
+    if (count < 2 || (*end && strcmp(end, ".0") != 0))
+        return false;
+    *id = (struct wc_bus_id){count == 3 ? fields[0] : 0, fields[count - 2], fields[count - 1]};
+    return true;
+}
+
+bool wc_is_our_bus_id(const char *text)
+{
+    struct wc_bus_id id;
+    return wc_read_bus_id(text, &id) && !id.domain && id.bus == WC_PCI_BUS && !id.device;
 }

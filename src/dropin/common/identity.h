@@ -20,11 +20,21 @@ enum { WC_LEAST_PRIORITY = 0, WC_GREATEST_PRIORITY = -5, WC_DEFAULT_SHARED_BYTES
 /* Code from CUDA or PTX has these lanes in a warp, whatever the device has. */
 enum { WC_CUDA_WARP_LANES = 32 };
 
+/* The values of a stream's attributes, by their ids. The driver and cudart lay them out alike. */
+struct wc_api_stream;
+void *wc_stream_hints(struct wc_api_stream *stream);
+
 /* 0 for a feature that the device lacks. */
 int wc_device_attribute(const warpc_device *device, int attribute);
 
 /* If it is unusable, says why on stderr and returns NULL. */
 struct wc_device *wc_open_exec_device(void);
+
+struct wc_bus_id {
+    unsigned long domain, bus, device;
+};
+
+bool wc_read_bus_id(const char *text, struct wc_bus_id *id);
 bool wc_is_our_bus_id(const char *text);
 
 /* Prints a line on stderr. */

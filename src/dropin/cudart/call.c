@@ -5,12 +5,15 @@
 #include "dropin/cudart/nvidia.h"
 #include "runtime/core/units.h"
 
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <warpc/cuda/cuda_profiler_api.h>
 
 _Atomic cudaError_t wc_rt_fault;
-struct wc_api_context *wc_rt_context;
+_Thread_local struct wc_api_context *wc_rt_context;
+struct wc_device *wc_rt_devices[WC_RT_MOST_DEVICES];
+int wc_rt_device_count;
 
 static _Thread_local cudaError_t last_error;
 static struct wc_context *last_entered; /* spares a GPU's back end the search for it */
@@ -100,6 +103,42 @@ const char *cudaGetErrorString(cudaError_t error)
 
 /* Calls */
 
+/* All that are of the first one's kind, unless the user has picked one. */
+static void list_devices(void)
+{
+    const char *picked = getenv("WARPC_ON");
+    const bool is_alone = wc_driver_is_ours || (picked && strchr(picked, ':'));
+    wc_rt_devices[wc_rt_device_count++] = wc_api_device;
+    for (struct wc_device *device = is_alone ? NULL : wc_api_device->next;
+         device && wc_rt_device_count < WC_RT_MOST_DEVICES; device = device->next)
+        if (!device->info.problem)
+            wc_rt_devices[wc_rt_device_count++] = device;
+}
+
+int wc_rt_number_of(const struct wc_device *device)
+{
+    int number = wc_rt_device_count - 1;
+    while (number && wc_rt_devices[number] != device)
+        number--;
+    return number;
+}
+
+static void use_primary_context(void)
+{
+    wc_rt_context = wc_primary_context();
+    if (!wc_rt_context->is_active)
+        wc_activate_context(wc_rt_context);
+}
+
+cudaError_t wc_rt_go_to(int device)
+{
+    RT_TRY(wc_rt_check_device(device));
+    if (wc_rt_number_of(wc_self.device) != device)
+        RT_CALL(warpc_select_device(wc_rt_devices[device]->id));
+    use_primary_context();
+    return cudaSuccess;
+}
+
 /* Runs without the lock: the driver that it opens may be warpc's own libcuda, which then chooses
  * the device for both. */
 static void choose_device(void)
@@ -110,7 +149,7 @@ static void choose_device(void)
     if (!failure_to_start) {
         if (!wc_api_device)
             wc_api_device = wc_self.device;
-        wc_rt_context = wc_primary_context();
+        list_devices();
         if (wc_api_device->backend == &wc_nvidia_backend)
             failure_to_start = wc_rt_open_nvidia();
     }
@@ -132,11 +171,15 @@ cudaError_t wc_rt_begin(struct wc_rt_call *call)
     wc_lock_objects();
     call->holds_lock = true;
     call->visit = wc_begin_visit(wc_api_device);
+    call->device = wc_api_device;
     wc_self.context = last_entered;
     if (!caller->id)
         RT_CALL(wc_meet_caller());
-    if (!wc_rt_context->is_active)
-        wc_activate_context(wc_rt_context);
+    /* Some calls work after a fault, when a driver may not say which context is current. */
+    struct wc_context *context;
+    if (!wc_enter(&context))
+        call->device = wc_self.device = context->device;
+    use_primary_context();
     if (units_lost != wc_units_lost) {
         units_lost = wc_units_lost;
         wc_rt_forget_unloaded_code();
@@ -148,6 +191,8 @@ void wc_rt_end(const struct wc_rt_call *call)
 {
     if (!call->holds_lock)
         return;
+    if (wc_self.device != call->device && warpc_select_device(call->device->id))
+        wc_rt_say("%s", warpc_last_error());
     last_entered = wc_self.context;
     wc_end_visit(&call->visit);
     wc_unlock_objects();
@@ -172,6 +217,34 @@ cudaError_t cudaRuntimeGetVersion(int *version)
 cudaError_t cudaDriverGetVersion(int *version)
 {
     return RT_GIVE(version, WC_DRIVER_VERSION);
+}
+
+/* The driver's library lies beside this one, and few programs need it. */
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned version,
+                                             unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *outcome)
+{
+    RT_REQUIRE(name && function && flags <= cudaEnablePerThreadDefaultStream);
+    RT_TRY(cudaGetDevice(&(int){0}));
+    if (!flags && wc_rt_is_per_thread)
+        flags = cudaEnablePerThreadDefaultStream;
+    void *library = dlopen("libwarpc-cuda.so", RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        wc_rt_say("this warpc was built without the driver API: %s", dlerror());
+        return wc_rt_fail(cudaErrorNotSupported);
+    }
+    int (*init)(unsigned) = (int (*)(unsigned))dlsym(library, "cuInit");
+    int (*find)(const char *, void **, int, uint64_t, void *) =
+        (__typeof__(find))dlsym(library, "cuGetProcAddress_v2");
+    int result = init(0);
+    result = result ? result : find(name, function, (int)version, flags, outcome);
+    return result ? wc_rt_fail((cudaError_t)result) : cudaSuccess;
+}
+
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *outcome)
+{
+    return cudaGetDriverEntryPointByVersion(name, function, CUDART_VERSION, flags, outcome);
 }
 
 cudaError_t cudaProfilerStart(void)

@@ -54,20 +54,33 @@ static inline cudaError_t wc_rt_check_fault(void)
     return fault ? wc_rt_fail(fault) : cudaSuccess;
 }
 
+/* Devices. The thread's current one is its vendor's, so <warpc.h> and this library agree on it. */
+
+enum { WC_RT_MOST_DEVICES = 64 };
+extern struct wc_device *wc_rt_devices[WC_RT_MOST_DEVICES];
+extern int wc_rt_device_count;
+
+/* These three are for a call in progress. */
 static inline cudaError_t wc_rt_check_device(int device)
 {
-    return device == 0 ? cudaSuccess : wc_rt_fail(cudaErrorInvalidDevice);
+    return device >= 0 && device < wc_rt_device_count ? cudaSuccess
+                                                      : wc_rt_fail(cudaErrorInvalidDevice);
 }
+
+int wc_rt_number_of(const struct wc_device *device);
+/* Works on another device for the rest of the call. */
+cudaError_t wc_rt_go_to(int device);
 
 /* Calls */
 
 struct wc_rt_call {
     struct wc_visit visit;
+    struct wc_device *device; /* the thread's current one, when the call ends */
     bool holds_lock;
 };
 
-/* The primary context, which is active from the start of each call. */
-extern struct wc_api_context *wc_rt_context;
+/* The primary context of the device that the call works on. It is active. */
+extern _Thread_local struct wc_api_context *wc_rt_context;
 
 cudaError_t wc_rt_begin(struct wc_rt_call *call);
 void wc_rt_end(const struct wc_rt_call *call);
@@ -115,6 +128,18 @@ cudaError_t wc_rt_fill_work(const struct cudaMemsetParams *fill, struct wc_work 
 cudaError_t wc_rt_kernel_work(const struct cudaKernelNodeParams *launch, struct wc_work *work);
 struct cudaMemcpy3DParms wc_rt_copy_of_bytes(void *to, const void *from, size_t bytes,
                                              enum cudaMemcpyKind kind);
+
+/* Makes the end that holds a symbol hold the device's address of `offset` in that variable. */
+cudaError_t wc_rt_resolve_symbol(struct cudaMemcpy3DParms *copy, struct cudaPitchedPtr *end,
+                                 size_t offset);
+/* Applies an attribute of a launch or a kernel's node, or refuses it. */
+cudaError_t wc_rt_apply_attribute(cudaLaunchAttributeID id, const cudaLaunchAttributeValue *value,
+                                  struct wc_kernel_work *kernel);
+/* Edges may only be of the default kind. */
+cudaError_t wc_rt_check_edges(const cudaGraphEdgeData *data, size_t count);
+/* Pools and the memory of graphs may only be one device's, and stay in the process. */
+cudaError_t wc_rt_check_pool(const struct cudaMemPoolProps *properties);
+cudaError_t wc_rt_check_accesses(const struct cudaMemAccessDesc *accesses, size_t count, int owner);
 
 /* Memory that no table knows, and that a GPU's driver owns: from <warpc.h>, or another library. */
 bool wc_rt_is_drivers_memory(const void *pointer);

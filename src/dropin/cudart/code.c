@@ -17,8 +17,10 @@ struct saved_piece {
     char *bytes; /* owned; NULL if they are all 0 */
 };
 
+/* A program in one context. */
 struct wc_rt_program {
     struct wc_loaded_program *loaded;
+    struct wc_context *context;
     struct wc_list kernels, pieces;
     struct wc_list variables; /* the handles of their allocations */
 };
@@ -90,28 +92,28 @@ static void forget(struct wc_rt_program *program)
 }
 
 static warpc_status meet_program(struct wc_unit *unit, struct wc_context *context,
-                                 const struct wc_binding **binding)
+                                 const struct wc_binding **binding, struct wc_rt_program **met)
 {
     WC_TRY(wc_unit_binding(unit, binding));
-    WC_EACH_ITEM(struct wc_rt_program, known, programs)
-        if (known->loaded == (*binding)->program)
-            unit->runtime[WC_UNIT_CUDART_SLOT] = known;
-    if (unit->runtime[WC_UNIT_CUDART_SLOT])
-        return WARPC_SUCCESS;
+    unit->runtime[WC_UNIT_CUDART_SLOT] = (*binding)->program;
+    WC_EACH_ITEM(struct wc_rt_program, known, programs) {
+        *met = known;
+        if (known->loaded == (*binding)->program && known->context == context)
+            return WARPC_SUCCESS;
+    }
 
     warpc_stream stream = NULL;
     if ((*binding)->program->manifest.header.variable_count && !context->backend->is_host)
         WC_TRY(context->backend->stream_create(context, &stream));
-    struct wc_rt_program *program = wc_new(sizeof *program);
+    struct wc_rt_program *program = *met = wc_new(sizeof *program);
     program->loaded = (*binding)->program;
+    program->context = context;
     wc_list_add(&programs, program);
     const warpc_status status = meet_variables(program, context, stream);
     if (stream)
         context->backend->stream_destroy(context, stream);
     if (status)
         forget(program);
-    else
-        unit->runtime[WC_UNIT_CUDART_SLOT] = program;
     return status;
 }
 
@@ -123,7 +125,7 @@ static bool is_part_of(const struct wc_unit *unit, void *program)
 void wc_rt_forget_unloaded_code(void)
 {
     for (size_t i = programs.count; i-- > 0;)
-        if (!wc_units_find(is_part_of, programs.items[i]))
+        if (!wc_units_find(is_part_of, ((struct wc_rt_program *)programs.items[i])->loaded))
             forget(programs.items[i]);
 }
 
@@ -140,6 +142,8 @@ static void use_first_settings(struct wc_rt_kernel *kernel)
 cudaError_t wc_rt_reset_code(void)
 {
     WC_EACH_ITEM(struct wc_rt_program, program, programs) {
+        if (program->context != wc_self.context)
+            continue;
         WC_EACH_ITEM(struct wc_rt_kernel, kernel, program->kernels)
             use_first_settings(kernel);
         WC_EACH_ITEM(struct saved_piece, piece, program->pieces) {
@@ -177,22 +181,26 @@ static bool has_shadow(const struct wc_unit *unit, void *data)
     return false;
 }
 
+/* `first` is the same kernel in another context, or NULL. */
 static cudaError_t load_kernel(const void *stub, struct wc_context *context,
-                               struct wc_rt_kernel **kernel)
+                               struct wc_rt_kernel *first, struct wc_rt_kernel **kernel)
 {
     struct unit_search search = {.address = stub};
     struct wc_unit *unit = wc_units_find(has_stub, &search);
     RT_REQUIRE_ELSE(unit, stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
     const struct wc_binding *binding;
     struct wc_function *function;
-    RT_CALL(meet_program(unit, context, &binding));
+    struct wc_rt_program *program;
+    RT_CALL(meet_program(unit, context, &binding, &program));
     RT_CALL(wc_program_load_function(binding->program, binding->first_kernel + search.index,
                                      context, &function));
-    if (!*kernel) {
-        *kernel = wc_object_new(sizeof **kernel, KIND_KERNEL, NULL, NULL);
+    *kernel = wc_object_new(sizeof **kernel, KIND_KERNEL, NULL, NULL);
+    wc_list_add(&program->kernels, *kernel);
+    if (first) {
+        (*kernel)->next = first->next;
+        first->next = *kernel;
+    } else {
         wc_object_rename(&(*kernel)->object, (void *)stub);
-        struct wc_rt_program *program = unit->runtime[WC_UNIT_CUDART_SLOT];
-        wc_list_add(&program->kernels, *kernel);
     }
     (*kernel)->function = function;
     use_first_settings(*kernel);
@@ -201,12 +209,13 @@ static cudaError_t load_kernel(const void *stub, struct wc_context *context,
 
 cudaError_t wc_rt_find_kernel(const void *stub, struct wc_rt_kernel **kernel)
 {
+    struct wc_rt_kernel *first = wc_object_find(stub, KIND_KERNEL);
+    for (*kernel = first; *kernel; *kernel = (*kernel)->next)
+        if ((*kernel)->function->context == wc_self.context)
+            return cudaSuccess;
     struct wc_context *context = NULL;
     RT_CALL(wc_enter(&context));
-    *kernel = wc_object_find(stub, KIND_KERNEL);
-    if (*kernel && (*kernel)->function->context == context)
-        return cudaSuccess;
-    return load_kernel(stub, context, kernel);
+    return load_kernel(stub, context, first, kernel);
 }
 
 cudaError_t wc_rt_find_variable(const void *symbol, char **address, size_t *size_bytes)
@@ -218,7 +227,7 @@ cudaError_t wc_rt_find_variable(const void *symbol, char **address, size_t *size
     const struct wc_binding *binding;
     enum wc_place place;
     RT_CALL(wc_enter(&context));
-    RT_CALL(meet_program(unit, context, &binding));
+    RT_CALL(meet_program(unit, context, &binding, &(struct wc_rt_program *){NULL}));
     RT_CALL(wc_units_refresh());
     *address = (char *)symbol;
     *size_bytes = unit->shadows[search.index].size_bytes;

@@ -5,8 +5,10 @@
 #include "dropin/cudart/call.h"
 #include "runtime/core/program.h"
 
+/* A kernel in one context. */
 struct wc_rt_kernel {
-    struct wc_object object; /* its handle is its stub */
+    struct wc_object object;   /* in the first context that uses it, its handle is its stub */
+    struct wc_rt_kernel *next; /* in another context */
     struct wc_function *function;
     size_t max_dynamic_shared_bytes;
     int carveout;

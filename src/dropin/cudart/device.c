@@ -1,28 +1,41 @@
-/* The one device: its properties, its settings, and the calls that wait for it and reset it. */
+/* Devices: their properties, their settings, and the calls that wait for one and reset it. */
 #include "dropin/cudart/code.h"
 #include "dropin/cudart/nvidia.h"
 
 #include <stdio.h>
 
-/* Choosing it */
+/* Choosing one */
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
     RT_TRY(RT_GIVE(count, 0));
     RT_ENTER_EVEN_AFTER_FAULT;
-    return RT_GIVE(count, 1);
+    return RT_GIVE(count, wc_rt_device_count);
 }
 
 cudaError_t cudaGetDevice(int *device)
 {
     RT_ENTER_EVEN_AFTER_FAULT;
-    return RT_GIVE(device, 0);
+    return RT_GIVE(device, wc_rt_number_of(wc_self.device));
 }
 
 cudaError_t cudaSetDevice(int device)
 {
     RT_ENTER_EVEN_AFTER_FAULT;
-    return wc_rt_check_device(device);
+    RT_TRY(wc_rt_go_to(device));
+    this_call.device = wc_self.device;
+    return cudaSuccess;
+}
+
+/* A thread never has to fall back on another device, so only the first counts. */
+cudaError_t cudaSetValidDevices(int *devices, int count) // NOLINT(readability-non-const-parameter)
+{
+    int present;
+    RT_TRY(cudaGetDeviceCount(&present));
+    RT_REQUIRE(count >= 0 && count <= present && (devices || !count));
+    for (int i = 0; i < count; i++)
+        RT_REQUIRE_ELSE(devices[i] >= 0 && devices[i] < present, cudaErrorInvalidDevice);
+    return count ? cudaSetDevice(devices[0]) : cudaSuccess;
 }
 
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted)
@@ -31,11 +44,20 @@ cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted)
     return cudaGetDevice(device);
 }
 
+static cudaError_t set_flags(unsigned flags)
+{
+    const unsigned schedule = flags & cudaDeviceScheduleMask;
+    RT_REQUIRE(flags <= cudaDeviceMask && !(schedule & (schedule - 1)));
+    wc_rt_context->flags = flags;
+    return cudaSuccess;
+}
+
 cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags)
 {
     RT_REQUIRE(flags <= 1);
-    RT_TRY(cudaSetDevice(device));
-    return flags ? cudaSetDeviceFlags(device_flags) : cudaSuccess;
+    RT_ENTER_EVEN_AFTER_FAULT;
+    RT_TRY(wc_rt_go_to(device));
+    return flags ? set_flags(device_flags) : cudaSuccess;
 }
 
 /* Properties */
@@ -49,20 +71,22 @@ static bool is_withheld(enum cudaDeviceAttr attribute)
 
 /* Any other device is as new as the program's code, so that the host and the kernels choose their
  * ways alike. */
-static int attribute_of(enum cudaDeviceAttr attribute)
+static int attribute_of(enum cudaDeviceAttr attribute, int device)
 {
     int value = 0;
     if (is_withheld(attribute) || attribute == cudaDevAttrCooperativeMultiDeviceLaunch)
         return 0;
     if (wc_rt_nvidia.is_used) {
-        wc_rt_nvidia.cuDeviceGetAttribute(&value, (int)attribute, wc_rt_nvidia.device);
+        wc_rt_nvidia.cuDeviceGetAttribute(&value, (int)attribute, wc_rt_nvidia.devices[device]);
         return value;
     }
+    if (attribute == cudaDevAttrPciBusId)
+        return WC_PCI_BUS + device;
     if (attribute == cudaDevAttrComputeCapabilityMajor)
         return wc_rt_newest_arch() / 10;
     if (attribute == cudaDevAttrComputeCapabilityMinor)
         return wc_rt_newest_arch() % 10;
-    return wc_device_attribute(&wc_api_device->info, (int)attribute);
+    return wc_device_attribute(&wc_rt_devices[device]->info, (int)attribute);
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
@@ -71,7 +95,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     RT_ENTER_EVEN_AFTER_FAULT;
     RT_TRY(wc_rt_check_device(device));
     RT_REQUIRE(attribute > 0 && (int)attribute < ATTRIBUTE_COUNT);
-    return RT_GIVE(value, attribute_of(attribute));
+    return RT_GIVE(value, attribute_of(attribute, device));
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
@@ -79,12 +103,14 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
     RT_ENTER_EVEN_AFTER_FAULT;
     RT_REQUIRE(properties);
     RT_TRY(wc_rt_check_device(device));
-    *properties = (struct cudaDeviceProp){.totalGlobalMem = wc_api_device->info.memory_bytes};
-    snprintf(properties->name, sizeof properties->name, "%s", wc_api_device->name);
+    *properties =
+        (struct cudaDeviceProp){.totalGlobalMem = wc_rt_devices[device]->info.memory_bytes};
+    snprintf(properties->name, sizeof properties->name, "%s", wc_rt_devices[device]->name);
     memcpy(properties->uuid.bytes, wc_uuid, sizeof wc_uuid);
+    properties->uuid.bytes[sizeof wc_uuid - 1] += (char)device;
     if (wc_rt_nvidia.is_used)
-        wc_rt_nvidia.cuDeviceGetUuid_v2(&properties->uuid, wc_rt_nvidia.device);
-#define X(name, value, member) properties->member = attribute_of(name);
+        wc_rt_nvidia.cuDeviceGetUuid_v2(&properties->uuid, wc_rt_nvidia.devices[device]);
+#define X(name, value, member) properties->member = attribute_of(name, device);
     WARPC_CUDA_ATTRIBUTES_(X)
 #undef X
     return cudaSuccess;
@@ -95,9 +121,23 @@ cudaError_t cudaDeviceGetPCIBusId(char *id, int size_bytes, int device)
     RT_ENTER_EVEN_AFTER_FAULT;
     RT_TRY(wc_rt_check_device(device));
     RT_REQUIRE(id && size_bytes > 0);
-    snprintf(id, (size_t)size_bytes, "%04X:%02X:%02X.0", attribute_of(cudaDevAttrPciDomainId),
-             attribute_of(cudaDevAttrPciBusId), attribute_of(cudaDevAttrPciDeviceId));
+    snprintf(
+        id, (size_t)size_bytes, "%04X:%02X:%02X.0", attribute_of(cudaDevAttrPciDomainId, device),
+        attribute_of(cudaDevAttrPciBusId, device), attribute_of(cudaDevAttrPciDeviceId, device));
     return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id)
+{
+    RT_ENTER_EVEN_AFTER_FAULT;
+    struct wc_bus_id wanted;
+    RT_REQUIRE(device && id && wc_read_bus_id(id, &wanted));
+    for (int i = 0; i < wc_rt_device_count; i++)
+        if (wanted.domain == (unsigned)attribute_of(cudaDevAttrPciDomainId, i) &&
+            wanted.bus == (unsigned)attribute_of(cudaDevAttrPciBusId, i) &&
+            wanted.device == (unsigned)attribute_of(cudaDevAttrPciDeviceId, i))
+            return RT_GIVE(device, i);
+    return wc_rt_fail(cudaErrorInvalidDevice);
 }
 
 /* Waiting and resetting */
@@ -134,10 +174,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags)
 cudaError_t cudaSetDeviceFlags(unsigned flags)
 {
     RT_ENTER_EVEN_AFTER_FAULT;
-    const unsigned schedule = flags & cudaDeviceScheduleMask;
-    RT_REQUIRE(flags <= cudaDeviceMask && !(schedule & (schedule - 1)));
-    wc_rt_context->flags = flags;
-    return cudaSuccess;
+    return set_flags(flags);
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
@@ -199,29 +236,8 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 cudaError_t cudaCtxResetPersistingL2Cache(void)
 {
     RT_ENTER;
+    RT_NVIDIA(cuCtxResetPersistingL2Cache());
     return cudaSuccess;
-}
-
-/* The device is not its own peer. */
-
-cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
-{
-    RT_ENTER_EVEN_AFTER_FAULT;
-    RT_TRY(wc_rt_check_device(device | peer));
-    return RT_GIVE(can, false);
-}
-
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags)
-{
-    RT_ENTER;
-    RT_REQUIRE(flags == 0);
-    return wc_rt_fail(peer ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported);
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int peer)
-{
-    RT_ENTER;
-    return wc_rt_fail(peer ? cudaErrorInvalidDevice : cudaErrorPeerAccessNotEnabled);
 }
 
 WC_SAME_AS(cudaThreadSynchronize, cudaDeviceSynchronize);

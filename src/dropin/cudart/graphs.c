@@ -1,5 +1,5 @@
-/* Graphs, their nodes, and the executable graphs that are made of them. */
-#include "dropin/cudart/code.h"
+/* The shape of graphs, and the objects that they hold. What a node does is in nodes.c. */
+#include "dropin/cudart/call.h"
 
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags)
 {
@@ -36,7 +36,37 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t handle)
     return wc_rt_result(wc_graph_remove(node));
 }
 
+cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *found, cudaGraphNode_t original,
+                                     cudaGraph_t handle)
+{
+    RT_ENTER;
+    RT_FIND(graph, graph, handle);
+    const struct wc_work_node *node = wc_graph_find_clone(graph, original);
+    RT_REQUIRE(node);
+    return RT_GIVE(found, node->object.handle);
+}
+
+/* The flags ask for details, and there are none to add. */
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t handle, const char *path, unsigned flags)
+{
+    (void)flags;
+    RT_ENTER;
+    RT_FIND(graph, graph, handle);
+    return wc_rt_result(wc_write_graph(graph, path));
+}
+
 /* Edges */
+
+cudaError_t wc_rt_check_edges(const cudaGraphEdgeData *data, size_t count)
+{
+    for (size_t i = 0; data && i < count; i++) {
+        if (data[i].type || data[i].from_port || data[i].to_port) {
+            wc_rt_say("edges that let kernels overlap are not supported");
+            return wc_rt_fail(cudaErrorNotSupported);
+        }
+    }
+    return cudaSuccess;
+}
 
 static cudaError_t change_edges(cudaGraph_t handle, const cudaGraphNode_t *from,
                                 const cudaGraphNode_t *to, size_t count, bool adds)
@@ -65,227 +95,144 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
     return change_edges(graph, from, to, count, false);
 }
 
-/* Queries. Without an array each gives the count; an array is filled, and padded with NULL. */
+cudaError_t cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                        const cudaGraphNode_t *to, const cudaGraphEdgeData *data,
+                                        size_t count)
+{
+    RT_TRY(wc_rt_check_edges(data, count));
+    return cudaGraphAddDependencies(graph, from, to, count);
+}
 
-static cudaError_t list_nodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t *count,
-                              bool only_roots)
+cudaError_t cudaGraphRemoveDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                           const cudaGraphNode_t *to, const cudaGraphEdgeData *data,
+                                           size_t count)
+{
+    RT_TRY(wc_rt_check_edges(data, count));
+    return cudaGraphRemoveDependencies(graph, from, to, count);
+}
+
+/* Queries */
+
+cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t *count)
 {
     RT_ENTER;
     RT_FIND(graph, graph, handle);
-    RT_REQUIRE(count && (!nodes || *count));
-    size_t found = 0;
-    WC_EACH_ITEM(struct wc_work_node, node, graph->nodes) {
-        if ((only_roots && node->dependencies.count) || (nodes && found == *count))
-            continue;
-        if (nodes)
-            nodes[found] = node->object.handle;
-        found++;
-    }
-    for (size_t i = found; nodes && i < *count; i++)
-        nodes[i] = NULL;
-    *count = found;
-    return cudaSuccess;
+    return wc_rt_result(wc_give_nodes(&graph->nodes, (void **)nodes, count));
 }
 
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
-{
-    return list_nodes(graph, nodes, count, false);
-}
-
-cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
-{
-    return list_nodes(graph, nodes, count, true);
-}
-
-cudaError_t cudaGraphNodeGetType(cudaGraphNode_t handle, enum cudaGraphNodeType *type)
-{
-#define TYPE(kind, name) [WC_WORK_##kind] = cudaGraphNodeType##name
-    static const enum cudaGraphNodeType types[] = {TYPE(EMPTY, Empty),        TYPE(KERNEL, Kernel),
-                                                   TYPE(COPY, Memcpy),        TYPE(FILL, Memset),
-                                                   TYPE(HOST_CALL, Host),     TYPE(CHILD, Graph),
-                                                   TYPE(RECORD, EventRecord), TYPE(WAIT, WaitEvent),
-                                                   TYPE(ALLOCATE, MemAlloc),  TYPE(FREE, MemFree)};
-    RT_ENTER;
-    RT_FIND(node, node, handle);
-    return RT_GIVE(type, types[node->work.kind]);
-}
-
-cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
-                                         struct cudaKernelNodeParams *description)
+cudaError_t cudaGraphGetRootNodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t *count)
 {
     RT_ENTER;
-    RT_FIND(node, node, handle);
-    struct wc_kernel_work *kernel = &node->work.kernel;
-    RT_REQUIRE(description && node->work.kind == WC_WORK_KERNEL &&
-               wc_object_exists(kernel->function));
-    const struct wc_launch *launch = &kernel->launch;
-    const struct wc_manifest *manifest = &launch->function->image->program->manifest;
-    const struct wc_manifest_kernel *listed = &launch->function->kernel;
-    if (!kernel->parameters)
-        kernel->parameters = wc_new(listed->parameter_count * sizeof(void *));
-    for (uint32_t i = 0; i < listed->parameter_count; i++)
-        kernel->parameters[i] =
-            (char *)launch->arguments +
-            wc_manifest_parameter_at(manifest, listed->first_parameter + i).offset_bytes;
-    *description =
-        (struct cudaKernelNodeParams){kernel->function,
-                                      {launch->grid[0], launch->grid[1], launch->grid[2]},
-                                      {launch->block[0], launch->block[1], launch->block[2]},
-                                      launch->shared_bytes,
-                                      .kernelParams = kernel->parameters};
-    return cudaSuccess;
-}
-
-/* Nodes. Each type has a function that makes work of its description, and from that come the calls
- * that add such a node, change it, and change its copy in an executable graph. */
-
-static cudaError_t host_work(const struct cudaHostNodeParams *host, struct wc_work *work)
-{
-    RT_REQUIRE(host && host->fn);
-    *work = (struct wc_work){WC_WORK_HOST_CALL, .host = {host->fn, .data = host->userData}};
-    return cudaSuccess;
-}
-
-static cudaError_t child_work(cudaGraph_t handle, struct wc_work *work)
-{
     RT_FIND(graph, graph, handle);
-    RT_CALL(wc_refuse_graph_with_memory(graph));
-    *work = (struct wc_work){WC_WORK_CHILD, .child = wc_graph_clone(graph)};
-    return cudaSuccess;
+    return wc_rt_result(wc_give_roots(graph, (void **)nodes, count));
 }
 
-static cudaError_t record_work(cudaEvent_t event, struct wc_work *work)
-{
-    RT_REQUIRE(wc_rt_find(event, WC_KIND_event));
-    *work = (struct wc_work){WC_WORK_RECORD, .event = event};
-    return cudaSuccess;
-}
-
-static cudaError_t wait_work(cudaEvent_t event, struct wc_work *work)
-{
-    RT_TRY(record_work(event, work));
-    work->kind = WC_WORK_WAIT;
-    return cudaSuccess;
-}
-
-static cudaError_t add(WARPC_NEW_NODE_, struct wc_work *work)
-{
-    return wc_rt_result(
-        wc_graph_add(node ? graph : NULL, (void *const *)dependencies, count, work, (void **)node));
-}
-
-#define DEFINE_ADD(Type, Description, make)                                        \
-    cudaError_t cudaGraphAdd##Type##Node(WARPC_NEW_NODE_, Description description) \
-    {                                                                              \
-        RT_ENTER;                                                                  \
-        struct wc_work work;                                                       \
-        RT_TRY(make(description, &work));                                          \
-        return add(node, graph, dependencies, count, &work);                       \
-    }
-#define DEFINE_NODE(Type, Description, make)                                                      \
-    DEFINE_ADD(Type, Description, make)                                                           \
-    cudaError_t cudaGraph##Type##NodeSetParams(cudaGraphNode_t handle, Description description)   \
-    {                                                                                             \
-        RT_ENTER;                                                                                 \
-        RT_FIND(node, node, handle);                                                              \
-        struct wc_work work;                                                                      \
-        RT_TRY(make(description, &work));                                                         \
-        return wc_rt_result(wc_replace_work(NULL, node, &work));                                  \
-    }                                                                                             \
-    cudaError_t cudaGraphExec##Type##NodeSetParams(cudaGraphExec_t owner, cudaGraphNode_t handle, \
-                                                   Description description)                       \
-    {                                                                                             \
-        RT_ENTER;                                                                                 \
-        RT_FIND(executable, executable, owner);                                                   \
-        RT_FIND(node, node, handle);                                                              \
-        struct wc_work work;                                                                      \
-        RT_TRY(make(description, &work));                                                         \
-        return wc_rt_result(wc_replace_work(executable, node, &work));                            \
-    }
-
-DEFINE_NODE(Kernel, const struct cudaKernelNodeParams *, wc_rt_kernel_work)
-DEFINE_NODE(Memcpy, const struct cudaMemcpy3DParms *, wc_rt_copy_work)
-DEFINE_NODE(Memset, const struct cudaMemsetParams *, wc_rt_fill_work)
-DEFINE_NODE(Host, const struct cudaHostNodeParams *, host_work)
-DEFINE_ADD(ChildGraph, cudaGraph_t, child_work)
-DEFINE_ADD(EventRecord, cudaEvent_t, record_work)
-DEFINE_ADD(EventWait, cudaEvent_t, wait_work)
-
-cudaError_t cudaGraphAddEmptyNode(WARPC_NEW_NODE_)
+cudaError_t cudaGraphGetEdges(cudaGraph_t handle, cudaGraphNode_t *from, cudaGraphNode_t *to,
+                              size_t *count)
 {
     RT_ENTER;
-    return add(node, graph, dependencies, count, &(struct wc_work){.kind = WC_WORK_EMPTY});
+    RT_FIND(graph, graph, handle);
+    return wc_rt_result(wc_give_edges(graph, (void **)from, (void **)to, count));
 }
 
-cudaError_t cudaGraphAddMemcpyNode1D(WARPC_NEW_NODE_, void *to, const void *from, size_t bytes,
-                                     enum cudaMemcpyKind kind)
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t handle, cudaGraphNode_t *nodes,
+                                         size_t *count)
 {
-    const struct cudaMemcpy3DParms copy = wc_rt_copy_of_bytes(to, from, bytes, kind);
-    return cudaGraphAddMemcpyNode(node, graph, dependencies, count, &copy);
+    RT_ENTER;
+    RT_FIND(node, node, handle);
+    return wc_rt_result(wc_give_nodes(&node->dependencies, (void **)nodes, count));
 }
 
-/* Executable graphs */
+cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t handle, cudaGraphNode_t *nodes,
+                                           size_t *count)
+{
+    RT_ENTER;
+    RT_FIND(node, node, handle);
+    return wc_rt_result(wc_give_nodes(&node->dependents, (void **)nodes, count));
+}
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *handle, cudaGraph_t graph_handle,
-                                          unsigned long long flags)
+/* Every edge is of the default kind. */
+static cudaError_t give_edge_data(const void *nodes, cudaGraphEdgeData *data, const size_t *count)
+{
+    RT_REQUIRE(count && (nodes || !data));
+    if (data)
+        memset(data, 0, *count * sizeof *data);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphGetEdges_v2(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
+                                 cudaGraphEdgeData *data, size_t *count)
+{
+    RT_TRY(give_edge_data(to, data, count));
+    return cudaGraphGetEdges(graph, from, to, count);
+}
+
+cudaError_t cudaGraphNodeGetDependencies_v2(cudaGraphNode_t node, cudaGraphNode_t *nodes,
+                                            cudaGraphEdgeData *data, size_t *count)
+{
+    RT_TRY(give_edge_data(nodes, data, count));
+    return cudaGraphNodeGetDependencies(node, nodes, count);
+}
+
+cudaError_t cudaGraphNodeGetDependentNodes_v2(cudaGraphNode_t node, cudaGraphNode_t *nodes,
+                                              cudaGraphEdgeData *data, size_t *count)
+{
+    RT_TRY(give_edge_data(nodes, data, count));
+    return cudaGraphNodeGetDependentNodes(node, nodes, count);
+}
+
+/* User objects */
+
+static bool is_count(unsigned count)
+{
+    return count > 0 && count <= INT_MAX;
+}
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t *handle, void *data, cudaHostFn_t destructor,
+                                 unsigned count, unsigned flags)
+{
+    RT_ENTER;
+    RT_REQUIRE(handle && destructor && is_count(count) && flags == cudaUserObjectNoDestructorSync);
+    return wc_rt_result(wc_user_object_new(destructor, data, count, (void **)handle));
+}
+
+cudaError_t cudaUserObjectRetain(cudaUserObject_t handle, unsigned count)
+{
+    RT_ENTER;
+    RT_FIND(user_object, object, handle);
+    RT_REQUIRE(is_count(count));
+    object->program_count += count;
+    return cudaSuccess;
+}
+
+cudaError_t cudaUserObjectRelease(cudaUserObject_t handle, unsigned count)
+{
+    RT_ENTER;
+    RT_FIND(user_object, object, handle);
+    RT_REQUIRE(is_count(count));
+    return wc_rt_result(wc_release_user_object(NULL, object, count));
+}
+
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph_handle, cudaUserObject_t handle,
+                                      unsigned count, unsigned flags)
 {
     RT_ENTER;
     RT_FIND(graph, graph, graph_handle);
-    RT_REQUIRE(handle && flags / 2 < cudaGraphInstantiateFlagUseNodePriority);
-    if (flags & cudaGraphInstantiateFlagDeviceLaunch) {
-        wc_rt_say("launching graphs from kernels is not supported");
-        return wc_rt_fail(cudaErrorNotSupported);
-    }
-    struct wc_executable *executable;
-    RT_CALL(wc_instantiate(wc_rt_context, graph, &executable));
-    executable->frees_on_launch = flags & cudaGraphInstantiateFlagAutoFreeOnLaunch;
-    *handle = executable->object.handle;
-    return cudaSuccess;
-}
-WC_SAME_AS(cudaGraphInstantiate, cudaGraphInstantiateWithFlags);
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t handle)
-{
-    RT_ENTER;
-    RT_FIND(executable, executable, handle);
-    wc_object_destroy(executable);
+    RT_FIND(user_object, object, handle);
+    const unsigned moved = flags ? count : 0;
+    RT_REQUIRE(is_count(count) && flags <= cudaGraphUserObjectMove &&
+               moved <= object->program_count);
+    object->program_count -= moved;
+    wc_hold_user_object(graph, object, count);
     return cudaSuccess;
 }
 
-/* There is nothing to move to the device. */
-cudaError_t cudaGraphUpload(cudaGraphExec_t handle, cudaStream_t stream_handle)
+cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph_handle, cudaUserObject_t handle,
+                                       unsigned count)
 {
     RT_ENTER;
-    RT_FIND(executable, executable, handle);
-    RT_STREAM(stream, stream_handle);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream_handle)
-{
-    RT_ENTER;
-    RT_FIND(executable, executable, handle);
-    RT_STREAM(stream, stream_handle);
-    return wc_rt_result(wc_launch_graph(executable, stream));
-}
-
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph_handle,
-                                cudaGraphExecUpdateResultInfo *outcome)
-{
-    static const enum cudaGraphExecUpdateResult results[] = {
-        [WC_CHANGE_OF_SHAPE] = cudaGraphExecUpdateErrorTopologyChanged,
-        [WC_CHANGE_OF_KIND] = cudaGraphExecUpdateErrorNodeTypeChanged,
-        [WC_CHANGE_OF_CONTEXT] = cudaGraphExecUpdateErrorUnsupportedFunctionChange,
-        [WC_CHANGE_OF_LAUNCH] = cudaGraphExecUpdateErrorAttributesChanged,
-        [WC_CHANGE_OF_TRANSFER] = cudaGraphExecUpdateErrorParametersChanged,
-        [WC_CHANGE_OF_ALLOCATION] = cudaGraphExecUpdateError,
-    };
-    RT_OFFER(outcome, (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError});
-    RT_ENTER;
-    RT_FIND(executable, executable, handle);
     RT_FIND(graph, graph, graph_handle);
-    const struct wc_graph_difference found = wc_update_executable(executable, graph);
-    RT_OFFER(outcome, ((cudaGraphExecUpdateResultInfo){results[found.change], found.node,
-                                                       found.dependency}));
-    return found.change ? wc_rt_fail(cudaErrorGraphExecUpdateFailure) : cudaSuccess;
+    RT_FIND(user_object, object, handle);
+    RT_REQUIRE(is_count(count));
+    return wc_rt_result(wc_release_user_object(graph, object, count));
 }

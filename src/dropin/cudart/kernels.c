@@ -44,19 +44,44 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     return cudaSuccess;
 }
 
+cudaError_t cudaFuncGetName(const char **name, const void *stub)
+{
+    RT_ENTER;
+    RT_KERNEL(kernel, stub);
+    const struct wc_function *function = kernel->function;
+    return RT_GIVE(name, function->image->program->manifest.strings + function->kernel.symbol);
+}
+
+cudaError_t cudaFuncGetParamInfo(const void *stub, size_t index, size_t *offset_bytes,
+                                 size_t *size_bytes)
+{
+    RT_ENTER;
+    RT_KERNEL(kernel, stub);
+    const struct wc_function *function = kernel->function;
+    RT_REQUIRE(index < function->kernel.parameter_count);
+    const struct wc_manifest_parameter parameter = wc_manifest_parameter_at(
+        &function->image->program->manifest, function->kernel.first_parameter + (uint32_t)index);
+    RT_OFFER(size_bytes, parameter.size_bytes);
+    return RT_GIVE(offset_bytes, parameter.offset_bytes);
+}
+
 cudaError_t cudaFuncSetAttribute(const void *stub, enum cudaFuncAttribute attribute, int value)
 {
     RT_ENTER;
     RT_KERNEL(kernel, stub);
     struct wc_function *function = kernel->function;
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-        const size_t room = wc_api_device->info.max_shared_bytes - function->static_shared_bytes;
+        const size_t room = wc_self.device->info.max_shared_bytes - function->static_shared_bytes;
         RT_REQUIRE(value >= 0 && (size_t)value <= room);
         /* The back end would do the same at a launch, but the occupancy may be asked for first. */
         RT_NVIDIA(cuFuncSetAttribute(function->handle, (int)attribute, (int)room));
         kernel->max_dynamic_shared_bytes = (size_t)value;
         return cudaSuccess;
     }
+    /* These bear only on clusters, which a launch refuses. */
+    if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed ||
+        attribute == cudaFuncAttributeClusterSchedulingPolicyPreference)
+        return cudaSuccess;
     RT_REQUIRE(attribute == cudaFuncAttributePreferredSharedMemoryCarveout);
     RT_REQUIRE(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
     RT_NVIDIA(cuFuncSetAttribute(function->handle, (int)attribute, value));
@@ -113,4 +138,19 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, threads,
                                                                   shared_bytes, 0);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *stub, int blocks,
+                                                      int threads)
+{
+    RT_ENTER;
+    RT_KERNEL(kernel, stub);
+    RT_REQUIRE(bytes && blocks > 0 && threads > 0);
+    const struct wc_function *function = kernel->function;
+    const size_t share = wc_self.device->info.max_shared_bytes / (size_t)blocks;
+    *bytes = share > function->static_shared_bytes ? share - function->static_shared_bytes : 0;
+    RT_NVIDIA(cuOccupancyAvailableDynamicSMemPerBlock(bytes, function->handle, blocks, threads));
+    if (*bytes > kernel->max_dynamic_shared_bytes)
+        *bytes = kernel->max_dynamic_shared_bytes;
+    return cudaSuccess;
 }

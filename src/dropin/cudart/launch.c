@@ -50,7 +50,7 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
 static cudaError_t check_shape(const struct wc_launch *launch, const struct wc_rt_kernel *kernel,
                                size_t shared_bytes)
 {
-    const warpc_device *device = &wc_api_device->info;
+    const warpc_device *device = &wc_self.device->info;
     const struct wc_function *function = kernel->function;
     /* CUDA 13.0 gives cudaErrorInvalidValue for these, not cudaErrorInvalidConfiguration. */
     for (int axis = 0; axis < 3; axis++)
@@ -165,31 +165,57 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 bloc
                   arguments, true);
 }
 
-static bool only_tunes(const cudaLaunchAttribute *attribute)
+cudaError_t wc_rt_apply_attribute(cudaLaunchAttributeID id, const cudaLaunchAttributeValue *value,
+                                  struct wc_kernel_work *kernel)
 {
-    const cudaLaunchAttributeValue *value = &attribute->val;
-    if (attribute->id == cudaLaunchAttributeClusterDimension)
-        return (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) <= 1;
-    return attribute->id == cudaLaunchAttributeIgnore ||
-           attribute->id == cudaLaunchAttributePriority ||
-           attribute->id == cudaLaunchAttributeProgrammaticStreamSerialization;
+    switch (id) {
+    case cudaLaunchAttributeCooperative:
+        kernel->launch.is_cooperative = value->cooperative;
+        return cudaSuccess;
+    case cudaLaunchAttributePriority:
+        kernel->priority = value->priority;
+        return cudaSuccess;
+    case cudaLaunchAttributeClusterDimension:
+    case cudaLaunchAttributePreferredClusterDimension:
+        if ((value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) <= 1)
+            return cudaSuccess;
+        wc_rt_say("clusters of blocks are not supported");
+        return wc_rt_fail(cudaErrorNotSupported);
+    /* These only tune speed. */
+    case cudaLaunchAttributeIgnore:
+    case cudaLaunchAttributeAccessPolicyWindow:
+    case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+    case cudaLaunchAttributeProgrammaticStreamSerialization:
+    case cudaLaunchAttributeMemSyncDomainMap:
+    case cudaLaunchAttributeMemSyncDomain:
+    case cudaLaunchAttributePreferredSharedMemoryCarveout:
+        return cudaSuccess;
+    case cudaLaunchAttributeDeviceUpdatableKernelNode:
+        wc_rt_say("changing a graph from a kernel is not supported");
+        return wc_rt_fail(cudaErrorNotSupported);
+    default:
+        return wc_rt_fail(cudaErrorInvalidValue);
+    }
+}
+
+/* Such an event may happen at any time up to the kernel's end, so it is recorded after that. */
+static bool names_event(const cudaLaunchAttribute *attribute)
+{
+    return attribute->id == cudaLaunchAttributeProgrammaticEvent ||
+           attribute->id == cudaLaunchAttributeLaunchCompletionEvent;
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
                                 void **arguments)
 {
-    bool is_cooperative = false;
+    struct wc_kernel_work wanted = {0};
     RT_REQUIRE(config && (config->attrs || !config->numAttrs));
-    for (unsigned i = 0; i < config->numAttrs; i++) {
-        const cudaLaunchAttribute *attribute = &config->attrs[i];
-        if (attribute->id == cudaLaunchAttributeCooperative) {
-            is_cooperative = attribute->val.cooperative;
-        } else if (!only_tunes(attribute)) {
-            wc_rt_say("the launch attribute %d%s is not supported", attribute->id,
-                      attribute->id == cudaLaunchAttributeClusterDimension ? ", for clusters,"
-                                                                           : "");
-            return wc_rt_fail(cudaErrorNotSupported);
-        }
-    }
-    return submit(kernel, config, arguments, is_cooperative);
+    for (unsigned i = 0; i < config->numAttrs; i++)
+        if (!names_event(&config->attrs[i]))
+            RT_TRY(wc_rt_apply_attribute(config->attrs[i].id, &config->attrs[i].val, &wanted));
+    RT_TRY(submit(kernel, config, arguments, wanted.launch.is_cooperative));
+    for (unsigned i = 0; i < config->numAttrs; i++)
+        if (names_event(&config->attrs[i]))
+            RT_TRY(cudaEventRecord(config->attrs[i].val.programmaticEvent.event, config->stream));
+    return cudaSuccess;
 }

@@ -89,6 +89,7 @@ static cudaError_t free_memory(void *pointer, bool is_pinned, bool waits)
     RT_REQUIRE(allocation->start == (uintptr_t)pointer);
     RT_REQUIRE(is_pinned ? allocation->origin == WC_ORIGIN_PINNED
                          : allocation->origin <= WC_ORIGIN_MANAGED);
+    RT_CALL(wc_go_to(allocation->home));
     return wc_rt_end_wait(wc_free_allocation(allocation, waits && !allocation->pool));
 }
 
@@ -118,7 +119,7 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
     if (!wc_api_device->backend->is_host)
         RT_CALL(warpc_memory_available(&available));
     RT_OFFER(free_bytes, available);
-    RT_OFFER(total_bytes, wc_api_device->info.memory_bytes);
+    RT_OFFER(total_bytes, wc_self.device->info.memory_bytes);
     return cudaSuccess;
 }
 
@@ -143,6 +144,7 @@ cudaError_t cudaHostUnregister(void *pointer)
     RT_REQUIRE_ELSE(allocation, cudaErrorHostMemoryNotRegistered);
     RT_REQUIRE(allocation->start == (uintptr_t)pointer &&
                allocation->origin == WC_ORIGIN_REGISTERED);
+    RT_CALL(wc_go_to(allocation->home));
     wc_object_destroy(allocation);
     return wc_rt_end_wait(wc_drain());
 }
@@ -176,11 +178,12 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
     RT_ENTER;
     const struct wc_allocation *allocation = wc_allocation_of((uintptr_t)pointer, 1);
     void *address = (void *)pointer;
-    struct cudaPointerAttributes found = {cudaMemoryTypeDevice, 0, address, address};
+    const int device = wc_rt_number_of(allocation ? allocation->home->device : wc_self.device);
+    struct cudaPointerAttributes found = {cudaMemoryTypeDevice, device, address, address};
     if (allocation && allocation->is_managed)
         found.type = cudaMemoryTypeManaged;
     else if (allocation && wc_is_host_memory(allocation))
-        found = (struct cudaPointerAttributes){cudaMemoryTypeHost, 0,
+        found = (struct cudaPointerAttributes){cudaMemoryTypeHost, device,
                                                device_address(allocation, pointer), address};
     else if (allocation || wc_rt_is_drivers_memory(pointer))
         found.hostPointer = NULL;
@@ -222,7 +225,7 @@ static cudaError_t to_drivers_device(int *device)
     if (*device == cudaCpuDeviceId)
         return cudaSuccess;
     RT_TRY(wc_rt_check_device(*device));
-    return RT_GIVE(device, wc_rt_nvidia.device);
+    return RT_GIVE(device, wc_rt_nvidia.devices[*device]);
 }
 
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, int device, cudaStream_t handle)

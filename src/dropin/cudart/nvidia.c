@@ -22,7 +22,10 @@ cudaError_t wc_rt_open_nvidia(void)
         memcpy(symbols[i].slot, (const void *)&function, sizeof function);
     }
     wc_rt_nvidia.is_used = true;
-    return (cudaError_t)wc_rt_nvidia.cuDeviceGet(&wc_rt_nvidia.device, wc_api_device->ordinal);
+    for (int i = 0; i < wc_rt_device_count; i++)
+        RT_TRY((cudaError_t)wc_rt_nvidia.cuDeviceGet(&wc_rt_nvidia.devices[i],
+                                                     wc_rt_devices[i]->ordinal));
+    return cudaSuccess;
 }
 
 cudaError_t wc_rt_enter_nvidia(void)

@@ -17,11 +17,19 @@
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *, void *, int, size_t)) \
     X(cuMemAdvise, (const void *, size_t, int, int))                             \
     X(cuMemPrefetchAsync, (const void *, size_t, int, void *))                   \
+    X(cuDeviceCanAccessPeer, (int *, int, int))                                  \
+    X(cuDeviceGetP2PAttribute, (int *, int, int, int))                           \
+    X(cuDevicePrimaryCtxRetain, (void **, int))                                  \
+    X(cuCtxEnablePeerAccess, (void *, unsigned))                                 \
+    X(cuCtxDisablePeerAccess, (void *))                                          \
+    X(cuCtxResetPersistingL2Cache, (void))                                       \
+    X(cuOccupancyAvailableDynamicSMemPerBlock, (size_t *, void *, int, int))     \
+    X(cuStreamSetAttribute, (void *, int, const void *))                         \
     X(cuStreamCreateWithPriority, (void **, unsigned, int))
 
 struct wc_rt_nvidia {
-    bool is_used; /* else all the rest is 0 */
-    int device;
+    bool is_used;                    /* else all the rest is 0 */
+    int devices[WC_RT_MOST_DEVICES]; /* the driver's handles */
 // NOLINTNEXTLINE(bugprone-macro-parentheses): they are declarators
 #define X(name, parameters) int(*name) parameters;
     WC_RT_NVIDIA_CALLS(X)

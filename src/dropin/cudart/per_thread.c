@@ -76,6 +76,24 @@ VARIANT(cudaStreamEndCapture, cudaStream_t, cudaGraph_t *)
 VARIANT(cudaStreamIsCapturing, cudaStream_t, enum cudaStreamCaptureStatus *)
 VARIANT(cudaStreamGetCaptureInfo, cudaStream_t, enum cudaStreamCaptureStatus *,
         unsigned long long *, cudaGraph_t *, const cudaGraphNode_t **, size_t *)
+VARIANT(cudaStreamGetCaptureInfo_v3, cudaStream_t, enum cudaStreamCaptureStatus *,
+        unsigned long long *, cudaGraph_t *, const cudaGraphNode_t **, const cudaGraphEdgeData **,
+        size_t *)
+VARIANT(cudaStreamBeginCaptureToGraph, cudaStream_t, cudaGraph_t, const cudaGraphNode_t *,
+        const cudaGraphEdgeData *, size_t, enum cudaStreamCaptureMode)
+VARIANT(cudaStreamUpdateCaptureDependencies, cudaStream_t, cudaGraphNode_t *, size_t, unsigned)
+VARIANT(cudaStreamUpdateCaptureDependencies_v2, cudaStream_t, cudaGraphNode_t *,
+        const cudaGraphEdgeData *, size_t, unsigned)
+VARIANT(cudaStreamGetDevice, cudaStream_t, int *)
+VARIANT(cudaStreamGetAttribute, cudaStream_t, cudaStreamAttrID, cudaStreamAttrValue *)
+VARIANT(cudaStreamSetAttribute, cudaStream_t, cudaStreamAttrID, const cudaStreamAttrValue *)
+VARIANT(cudaStreamCopyAttributes, cudaStream_t, cudaStream_t)
+VARIANT(cudaMemcpy3DPeer, const struct cudaMemcpy3DPeerParms *)
+VARIANT(cudaMemcpy3DPeerAsync, const struct cudaMemcpy3DPeerParms *, cudaStream_t)
+VARIANT(cudaGetDriverEntryPoint, const char *, void **, unsigned long long,
+        enum cudaDriverEntryPointQueryResult *)
+VARIANT(cudaGetDriverEntryPointByVersion, const char *, void **, unsigned, unsigned long long,
+        enum cudaDriverEntryPointQueryResult *)
 VARIANT(cudaGraphUpload, cudaGraphExec_t, cudaStream_t)
 VARIANT(cudaGraphLaunch, cudaGraphExec_t, cudaStream_t)
 /* clang-format on */

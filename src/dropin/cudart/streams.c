@@ -1,7 +1,5 @@
-/* Streams, the host functions that they call, and their capture. */
+/* Streams, and the host functions that they call. */
 #include "dropin/cudart/nvidia.h"
-
-_Static_assert(WC_CAPTURE_THREAD_LOCAL == 1 && WC_CAPTURE_RELAXED == 2, "modes are cast");
 
 cudaError_t wc_rt_use_stream(cudaStream_t handle, struct wc_api_stream **stream)
 {
@@ -13,15 +11,21 @@ cudaError_t wc_rt_use_stream(cudaStream_t handle, struct wc_api_stream **stream)
         return wc_rt_result(wc_threads_stream(wc_rt_context, stream));
     RT_FIND(stream, found, handle);
     *stream = found;
-    return cudaSuccess;
+    const struct wc_device *device = found->object.context->home->device;
+    return device == wc_self.device ? cudaSuccess : wc_rt_go_to(wc_rt_number_of(device));
+}
+
+static int clamp_priority(int priority)
+{
+    priority = priority > WC_LEAST_PRIORITY ? WC_LEAST_PRIORITY : priority;
+    return priority < WC_GREATEST_PRIORITY ? WC_GREATEST_PRIORITY : priority;
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *handle, unsigned flags, int priority)
 {
     RT_ENTER;
     RT_REQUIRE(handle && flags <= cudaStreamNonBlocking);
-    priority = priority > WC_LEAST_PRIORITY ? WC_LEAST_PRIORITY : priority;
-    priority = priority < WC_GREATEST_PRIORITY ? WC_GREATEST_PRIORITY : priority;
+    priority = clamp_priority(priority);
     warpc_stream queue = NULL;
     RT_NVIDIA(cuStreamCreateWithPriority(&queue, 0, priority));
     if (!queue)
@@ -69,6 +73,79 @@ cudaError_t cudaStreamGetId(cudaStream_t handle, unsigned long long *id)
     RT_ENTER;
     RT_STREAM(stream, handle);
     return RT_GIVE(id, wc_object_id(stream));
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t handle, int *device)
+{
+    RT_ENTER;
+    RT_STREAM(stream, handle);
+    return RT_GIVE(device, wc_rt_number_of(stream->object.context->home->device));
+}
+
+/* Attributes. They never change a result, and only NVIDIA's driver hears them. */
+
+static const cudaStreamAttrID attribute_ids[] = {
+    cudaStreamAttributeAccessPolicyWindow, cudaStreamAttributeSynchronizationPolicy,
+    cudaStreamAttributePriority, cudaStreamAttributeMemSyncDomainMap,
+    cudaStreamAttributeMemSyncDomain};
+
+/* NULL if a stream has no such attribute. */
+static cudaStreamAttrValue *find_attribute(struct wc_api_stream *stream, cudaStreamAttrID id)
+{
+    cudaStreamAttrValue *values = wc_stream_hints(stream);
+    values[cudaStreamAttributePriority].priority = stream->priority;
+    for (size_t i = 0; i < WC_COUNT(attribute_ids); i++)
+        if (attribute_ids[i] == id)
+            return &values[id];
+    return NULL;
+}
+
+static cudaError_t set_attribute(struct wc_api_stream *stream, cudaStreamAttrID id,
+                                 const cudaStreamAttrValue *value)
+{
+    cudaStreamAttrValue *kept = find_attribute(stream, id);
+    RT_REQUIRE(kept && value);
+    const struct cudaAccessPolicyWindow *window = &value->accessPolicyWindow;
+    RT_REQUIRE(id != cudaStreamAttributeAccessPolicyWindow ||
+               (window->hitRatio >= 0 && window->hitRatio <= 1 &&
+                window->missProp != cudaAccessPropertyPersisting));
+    RT_NVIDIA(cuStreamSetAttribute(stream->queue, (int)id, value));
+    if (id == cudaStreamAttributePriority)
+        stream->priority = clamp_priority(value->priority);
+    *kept = *value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID id,
+                                   cudaStreamAttrValue *value)
+{
+    RT_ENTER;
+    RT_STREAM(stream, handle);
+    const cudaStreamAttrValue *kept = find_attribute(stream, id);
+    RT_REQUIRE(kept);
+    return RT_GIVE(value, *kept);
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID id,
+                                   const cudaStreamAttrValue *value)
+{
+    RT_ENTER;
+    RT_STREAM(stream, handle);
+    return set_attribute(stream, id, value);
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to_handle, cudaStream_t from_handle)
+{
+    RT_ENTER;
+    RT_STREAM(to, to_handle);
+    RT_STREAM(from, from_handle);
+    RT_REQUIRE(to->object.context == from->object.context);
+    for (size_t i = 0; i < WC_COUNT(attribute_ids); i++) {
+        const cudaStreamAttrValue value = *find_attribute(from, attribute_ids[i]);
+        if (memcmp(value.pad, find_attribute(to, attribute_ids[i])->pad, sizeof value.pad) != 0)
+            RT_TRY(set_attribute(to, attribute_ids[i], &value));
+    }
+    return cudaSuccess;
 }
 
 /* Waits */
@@ -139,56 +216,4 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t func
     if (status)
         free(kept);
     return wc_rt_result(status);
-}
-
-/* Capture */
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
-{
-    RT_ENTER;
-    RT_STREAM(stream, handle);
-    RT_REQUIRE(mode <= cudaStreamCaptureModeRelaxed);
-    return wc_rt_result(wc_begin_capture(stream, (enum wc_capture_mode)mode, NULL));
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph)
-{
-    RT_ENTER;
-    RT_STREAM(stream, handle);
-    RT_OFFER(graph, NULL);
-    return wc_rt_result(wc_end_capture(stream, (void **)graph));
-}
-
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t handle, enum cudaStreamCaptureStatus *status,
-                                     unsigned long long *id, cudaGraph_t *graph,
-                                     const cudaGraphNode_t **frontier, size_t *count)
-{
-    RT_ENTER;
-    RT_STREAM(stream, handle);
-    const struct wc_capture *capture = stream->capture;
-    RT_REQUIRE_ELSE(stream != wc_rt_context->legacy_stream ||
-                        !wc_captures_blocking_stream(wc_rt_context),
-                    cudaErrorStreamCaptureImplicit);
-    if (!capture || capture->is_spoilt)
-        return RT_GIVE(status,
-                       capture ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusNone);
-    RT_OFFER(id, capture->id);
-    RT_OFFER(graph, capture->graph);
-    RT_OFFER(frontier, (const cudaGraphNode_t *)stream->frontier.items);
-    RT_OFFER(count, stream->frontier.count);
-    return RT_GIVE(status, cudaStreamCaptureStatusActive);
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
-{
-    return cudaStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL);
-}
-
-cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
-{
-    RT_REQUIRE(mode && *mode <= cudaStreamCaptureModeRelaxed);
-    const enum wc_capture_mode earlier = wc_caller.capture_mode;
-    wc_caller.capture_mode = (enum wc_capture_mode)(*mode);
-    *mode = (enum cudaStreamCaptureMode)earlier;
-    return cudaSuccess;
 }

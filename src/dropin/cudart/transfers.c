@@ -49,7 +49,7 @@ cudaError_t wc_rt_copy_work(const struct cudaMemcpy3DParms *copy, struct wc_work
     *work = (struct wc_work){WC_WORK_COPY,
                              .copy = {end_at(copy->dstPtr, copy->dstPos),
                                       end_at(copy->srcPtr, copy->srcPos), copy->extent.width,
-                                      copy->extent.height, copy->extent.depth}};
+                                      copy->extent.height, copy->extent.depth, copy->kind}};
     if (wc_copy_is_empty(&work->copy))
         return cudaSuccess;
     RT_TRY(check_end(&work->copy.from, &work->copy, copy->kind & cudaMemcpyDeviceToHost));
@@ -58,15 +58,43 @@ cudaError_t wc_rt_copy_work(const struct cudaMemcpy3DParms *copy, struct wc_work
     return cudaSuccess;
 }
 
+/* The device that has the memory, if that is another than the call's; else -1. */
+static int other_owner(uintptr_t address)
+{
+    const struct wc_allocation *allocation = wc_allocation_of(address, 1);
+    return allocation && !wc_is_host_memory(allocation) &&
+                   allocation->home->device != wc_self.device
+               ? wc_rt_number_of(allocation->home->device)
+               : -1;
+}
+
+/* A synchronous copy also follows the work of the other devices whose memory it uses. */
+static cudaError_t wait_for_owners(const struct cudaMemcpy3DParms *copy, bool *has_any)
+{
+    const int current = wc_rt_number_of(wc_self.device);
+    const int owners[] = {other_owner((uintptr_t)copy->dstPtr.ptr),
+                          other_owner((uintptr_t)copy->srcPtr.ptr)};
+    for (size_t i = 0; i < WC_COUNT(owners); i++) {
+        if (owners[i] < 0)
+            continue;
+        *has_any = true;
+        RT_TRY(wc_rt_go_to(owners[i]));
+        RT_TRY(wc_rt_wait_for_default());
+    }
+    return wc_rt_go_to(current);
+}
+
 static cudaError_t submit_copy(const struct cudaMemcpy3DParms *copy, cudaStream_t handle)
 {
+    bool is_seen = false;
+    if (wc_rt_device_count > 1 && handle == AND_WAIT && copy)
+        RT_TRY(wait_for_owners(copy, &is_seen));
     RT_STREAM(stream, handle == AND_WAIT ? NULL : handle);
     struct wc_work work;
     RT_TRY(wc_rt_copy_work(copy, &work));
     if (wc_copy_is_empty(&work.copy))
         return cudaSuccess;
-    const bool is_seen =
-        !is_only_devices(work.copy.to.base) || !is_only_devices(work.copy.from.base);
+    is_seen |= !is_only_devices(work.copy.to.base) || !is_only_devices(work.copy.from.base);
     RT_CALL(wc_submit(stream, &work));
     return handle == AND_WAIT && is_seen ? wc_rt_wait_for_default() : cudaSuccess;
 }
@@ -119,11 +147,36 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpy
     return cudaMemcpyAsync(to, from, bytes, kind, AND_WAIT);
 }
 
+/* Addresses tell which devices are meant. */
+static cudaError_t copy_between(const struct cudaMemcpy3DParms *copy, int to_device,
+                                int from_device, cudaStream_t stream)
+{
+    RT_ENTER;
+    RT_TRY(wc_rt_check_device(to_device));
+    RT_TRY(wc_rt_check_device(from_device));
+    return submit_copy(copy, stream);
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *peers, cudaStream_t stream)
+{
+    RT_REQUIRE(peers);
+    const struct cudaMemcpy3DParms copy = {peers->srcArray, peers->srcPos,           peers->srcPtr,
+                                           peers->dstArray, peers->dstPos,           peers->dstPtr,
+                                           peers->extent,   cudaMemcpyDeviceToDevice};
+    return copy_between(&copy, peers->dstDevice, peers->srcDevice, stream);
+}
+
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy)
+{
+    return cudaMemcpy3DPeerAsync(copy, AND_WAIT);
+}
+
 cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                                 size_t bytes, cudaStream_t stream)
 {
-    RT_TRY(wc_rt_check_device(to_device | from_device));
-    return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
+    const struct cudaMemcpy3DParms copy =
+        wc_rt_copy_of_bytes(to, from, bytes, cudaMemcpyDeviceToDevice);
+    return copy_between(&copy, to_device, from_device, stream);
 }
 
 cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t bytes)
@@ -133,17 +186,13 @@ cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_d
 
 /* Variables */
 
-/* `end` is the end of the copy that holds the symbol, which becomes the device's address. */
-static cudaError_t copy_variable(struct cudaMemcpy3DParms *copy, struct cudaPitchedPtr *end,
-                                 size_t offset, cudaStream_t stream)
+cudaError_t wc_rt_resolve_symbol(struct cudaMemcpy3DParms *copy, struct cudaPitchedPtr *end,
+                                 size_t offset)
 {
-    RT_ENTER;
     const enum cudaMemcpyKind side =
         end == &copy->dstPtr ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
     char *start;
     size_t size_bytes;
-    if (copy->extent.width == 0)
-        return cudaSuccess;
     RT_TRY(wc_rt_find_variable(end->ptr, &start, &size_bytes));
     RT_REQUIRE(offset <= size_bytes && copy->extent.width <= size_bytes - offset);
     RT_REQUIRE_ELSE(copy->kind == cudaMemcpyDefault || (copy->kind & side),
@@ -152,6 +201,16 @@ static cudaError_t copy_variable(struct cudaMemcpy3DParms *copy, struct cudaPitc
     if (end == &copy->dstPtr && variable && !(variable->access & PROT_WRITE))
         wc_rt_say("cudaMemcpyToSymbol() cannot write a const variable, whose value is compiled in");
     end->ptr = start + offset;
+    return cudaSuccess;
+}
+
+static cudaError_t copy_variable(struct cudaMemcpy3DParms *copy, struct cudaPitchedPtr *end,
+                                 size_t offset, cudaStream_t stream)
+{
+    RT_ENTER;
+    if (copy->extent.width == 0)
+        return cudaSuccess;
+    RT_TRY(wc_rt_resolve_symbol(copy, end, offset));
     return submit_copy(copy, stream);
 }
 

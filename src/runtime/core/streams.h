@@ -65,12 +65,12 @@ static inline warpc_status wc_share(const struct wc_context *context, void **han
 }
 
 /* Returns from the function if the request, whose members follow, was captured. */
-#define WC_RETURN_IF_CAPTURED(context, ...)                                                  \
-    do {                                                                                     \
-        const struct wc_sharing *hooks = wc_capture_count ? wc_sharing_in(context) : NULL;   \
-        warpc_status captured;                                                               \
-        if (hooks && hooks->capture(&(struct wc_request){.kind = __VA_ARGS__}, &captured))   \
-            return captured;                                                                 \
+#define WC_RETURN_IF_CAPTURED(context, ...)                                                \
+    do {                                                                                   \
+        const struct wc_sharing *hooks = wc_capture_count ? wc_sharing_in(context) : NULL; \
+        warpc_status captured;                                                             \
+        if (hooks && hooks->capture(&(struct wc_request){.kind = __VA_ARGS__}, &captured)) \
+            return captured;                                                               \
     } while (0)
 
 #endif

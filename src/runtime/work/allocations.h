@@ -24,7 +24,7 @@ struct wc_allocation {
     enum wc_origin origin;
     struct wc_work_home *home;
     uintptr_t device_start; /* where kernels reach it; differs only for registered memory */
-    int access; /* as for mprotect() */
+    int access;             /* as for mprotect() */
     unsigned host_flags;
     bool is_managed, syncs_copies;
     void *pool;                    /* a handle, or NULL */
@@ -69,7 +69,6 @@ bool wc_has_retired_enough(void);
 warpc_status wc_synchronize(void);
 /* A drain, after emptying the device's pools. For an allocation that has failed. */
 warpc_status wc_reclaim(void);
-
 
 size_t wc_free_device_bytes(void);
 void wc_count_device_bytes(ptrdiff_t change);

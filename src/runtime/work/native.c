@@ -96,8 +96,9 @@ void *wc_make_native_graph(const struct wc_work_graph *graph)
         recorder.calls->begin(context, &recorder.stream))
         return NULL;
     struct wc_list exits = {0};
-    const bool is_whole = !record_graph(&recorder, graph, &exits) &&
-                          !recorder.calls->follow(context, recorder.stream, exits.items, exits.count);
+    const bool is_whole =
+        !record_graph(&recorder, graph, &exits) &&
+        !recorder.calls->follow(context, recorder.stream, exits.items, exits.count);
     wc_list_clear(&exits);
     void *native;
     if (recorder.calls->end(context, recorder.stream, &native))

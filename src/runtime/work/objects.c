@@ -45,6 +45,16 @@ void *wc_duplicate(const void *bytes, size_t size_bytes)
     return size_bytes ? memcpy(copy, bytes, size_bytes) : copy;
 }
 
+/* A shorter array stays, as someone may still be reading it. */
+const void *wc_zeros(size_t bytes)
+{
+    static void *zeros;
+    static size_t zero_bytes;
+    if (zero_bytes < bytes)
+        zeros = wc_new(zero_bytes = 2 * bytes);
+    return zeros;
+}
+
 void wc_list_add(struct wc_list *list, void *item)
 {
     if (list->count == list->capacity) {

@@ -1,5 +1,5 @@
-/* The objects that <warpc.h> and the vendors' APIs share, and their handles. A handle is a number that grows and
- * is never used again, so none can dangle.
+/* The objects that <warpc.h> and the vendors' APIs share, and their handles. A handle is a number
+ * that grows and is never used again, so none can dangle.
  *
  * One lock guards everything in this folder. An API takes it round each of its calls, and a call
  * that waits for the device lets go with WC_WITHOUT_LOCK(). No object may be used after that. */
@@ -34,6 +34,8 @@ void wc_unlock_objects(void);
 
 void *wc_new(size_t bytes); /* zeroed */
 void *wc_duplicate(const void *bytes, size_t size_bytes);
+/* At least that many, which last for ever. */
+const void *wc_zeros(size_t bytes);
 
 struct wc_list {
     void **items;
@@ -55,15 +57,15 @@ void wc_list_clear(struct wc_list *list);
 /* Objects */
 
 /*    kind  its struct */
-#define WC_OBJECT_KINDS(X)       \
-    X(context, wc_api_context)   \
-    X(stream, wc_api_stream)     \
-    X(event, wc_api_event)       \
-    X(allocation, wc_allocation) \
-    X(pool, wc_pool)             \
-    X(graph, wc_work_graph)      \
-    X(node, wc_work_node)        \
-    X(executable, wc_executable) \
+#define WC_OBJECT_KINDS(X)         \
+    X(context, wc_api_context)     \
+    X(stream, wc_api_stream)       \
+    X(event, wc_api_event)         \
+    X(allocation, wc_allocation)   \
+    X(pool, wc_pool)               \
+    X(graph, wc_work_graph)        \
+    X(node, wc_work_node)          \
+    X(executable, wc_executable)   \
     X(user_object, wc_user_object) \
     X(captured_kernel, wc_object)
 

@@ -44,10 +44,10 @@ warpc_status wc_give_edges(const struct wc_work_graph *graph, void **from, void 
 
 int wc_node_type(const struct wc_work_node *node)
 {
-    static const int types[] = {[WC_WORK_KERNEL] = 0,    [WC_WORK_COPY] = 1,   [WC_WORK_FILL] = 2,
-                                [WC_WORK_HOST_CALL] = 3, [WC_WORK_CHILD] = 4,  [WC_WORK_EMPTY] = 5,
-                                [WC_WORK_WAIT] = 6,      [WC_WORK_RECORD] = 7, [WC_WORK_ALLOCATE] = 10,
-                                [WC_WORK_FREE] = 11};
+    static const int types[] = {
+        [WC_WORK_KERNEL] = 0,    [WC_WORK_COPY] = 1,  [WC_WORK_FILL] = 2, [WC_WORK_HOST_CALL] = 3,
+        [WC_WORK_CHILD] = 4,     [WC_WORK_EMPTY] = 5, [WC_WORK_WAIT] = 6, [WC_WORK_RECORD] = 7,
+        [WC_WORK_ALLOCATE] = 10, [WC_WORK_FREE] = 11};
     return types[node->work.kind];
 }
 

@@ -76,7 +76,8 @@ warpc_status wc_find_shared(void *handle, unsigned kind, void *object)
         WC_TRY(status == WARPC_NOT_READY ? WARPC_SUCCESS : status);
         found = wc_borrow(wc_primary_context(), handle, kind);
     }
-    WC_DEMAND(((struct wc_object *)found)->context->home->device->backend == wc_self.device->backend,
+    WC_DEMAND(((struct wc_object *)found)->context->home->device->backend ==
+                  wc_self.device->backend,
               INVALID_HANDLE, "the handle is another device's");
     memcpy(object, (const void *)&found, sizeof found);
     return WARPC_SUCCESS;
@@ -177,7 +178,7 @@ static warpc_status capture_transfer(struct wc_api_stream *stream,
     if (transfer->from)
         work = (struct wc_work){WC_WORK_COPY,
                                 .copy = {to, end_at(transfer->from, transfer->from_pitch_bytes),
-                                         transfer->row_bytes, transfer->rows, 1}};
+                                         transfer->row_bytes, transfer->rows, .slices = 1}};
     if (wc_check_work(&work))
         return wc_refuse(INVALID_VALUE, "it runs past the end of an allocation");
     return wc_capture_work(stream, &work);

@@ -38,6 +38,7 @@ struct wc_copy_end {
 struct wc_copy_work {
     struct wc_copy_end to, from;
     size_t row_bytes, rows, slices;
+    unsigned direction; /* what the program said of it, if its API has such a thing */
 };
 
 struct wc_fill_work {
@@ -62,7 +63,7 @@ struct wc_work {
         struct wc_fill_work fill;
         struct wc_host_work host;
         void *event;
-        struct wc_work_graph *child;  /* owned, unless it is still to be moved into a node */
+        struct wc_work_graph *child; /* owned, unless it is still to be moved into a node */
         struct {
             struct wc_allocation *memory; /* which counts the work that names it */
             size_t memory_bytes;          /* how much of it an allocation asked for */

@@ -52,39 +52,55 @@ HIP_API hipGetLastError(void)
 
 /* The device */
 
+static _Thread_local int current_device;
+
+/* They share the machine, and so its memory. */
+static int count_devices(void)
+{
+    const char *count = g_getenv("AMD_INTERPRETER_DEVICES");
+    return count ? (int)g_ascii_strtoll(count, NULL, 10) : 1;
+}
+
+static hipError_t check_device(int device)
+{
+    return device >= 0 && device < count_devices() ? hipSuccess : hipErrorInvalidDevice;
+}
+
 HIP_API hipGetDeviceCount(int *count)
 {
-    *count = 1;
+    *count = count_devices();
     return hipSuccess;
 }
 
 HIP_API hipSetDevice(int device)
 {
-    return device == 0 ? hipSuccess : hipErrorInvalidDevice;
+    if (!check_device(device))
+        current_device = device;
+    return check_device(device);
 }
 
 HIP_API hipGetDevice(int *device)
 {
-    *device = 0;
+    *device = current_device;
     return hipSuccess;
 }
 
 HIP_API hipDeviceGet(int *device, int ordinal)
 {
     *device = ordinal;
-    return hipSetDevice(ordinal);
+    return check_device(ordinal);
 }
 
 HIP_API hipDeviceGetName(char *name, int size_bytes, int device)
 {
     snprintf(name, size_bytes, "interpreted %s", chip.name);
-    return hipSetDevice(device);
+    return check_device(device);
 }
 
 HIP_API hipDeviceTotalMem(size_t *bytes, int device)
 {
     *bytes = DEVICE_MEMORY_BYTES;
-    return hipSetDevice(device);
+    return check_device(device);
 }
 
 HIP_API hipDeviceGetAttribute(int *value, int attribute, int device)
@@ -102,7 +118,7 @@ HIP_API hipDeviceGetAttribute(int *value, int attribute, int device)
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         if (values[i][0] == attribute) {
             *value = values[i][1];
-            return hipSetDevice(device);
+            return check_device(device);
         }
     return hipErrorInvalidValue;
 }
@@ -112,7 +128,7 @@ HIP_API hipGetDevicePropertiesR0600(char *properties, int device)
     enum { PROPERTIES_BYTES = 1472, ARCH_OFFSET = 1160, ARCH_BYTES = 256 };
     memset(properties, 0, PROPERTIES_BYTES);
     snprintf(properties + ARCH_OFFSET, ARCH_BYTES, "%s%s", chip.name, chip.features);
-    return hipSetDevice(device);
+    return check_device(device);
 }
 
 enum { STACK_LIMIT = 0 };

@@ -18,8 +18,8 @@
     X(hipErrorNotFound, 500, "named symbol not found")                   \
     X(hipErrorIllegalAddress, 700, "an illegal memory access")           \
     X(hipErrorLaunchTimeOut, 702, "the launch timed out")                \
-    X(hipErrorHostMemoryAlreadyRegistered, 712, "already registered") \
-    X(hipErrorHostMemoryNotRegistered, 713, "not registered") \
+    X(hipErrorHostMemoryAlreadyRegistered, 712, "already registered")    \
+    X(hipErrorHostMemoryNotRegistered, 713, "not registered")            \
     X(hipErrorLaunchFailure, 719, "the launch failed")
 
 #define AS_ENUMERATOR(name, value, text) name = value,

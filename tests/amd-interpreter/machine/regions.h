@@ -6,7 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum region_kind { DEVICE_MEMORY, PINNED_MEMORY, MANAGED_MEMORY, VARIABLES, REGISTERED_MEMORY, READ_ONLY };
+enum region_kind {
+    DEVICE_MEMORY,
+    PINNED_MEMORY,
+    MANAGED_MEMORY,
+    VARIABLES,
+    REGISTERED_MEMORY,
+    READ_ONLY
+};
 
 /* A compiler may widen a load up to its alignment. So this much is mapped after each region. */
 enum { LOAD_SLACK_BYTES = 64 };

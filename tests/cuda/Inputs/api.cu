@@ -1,6 +1,8 @@
 // Prints what the runtime API answers. It builds under nvcc too, and api.nvidia holds the answers
 // of NVIDIA's runtime, so nothing here may depend on the device. An argument picks a part: see
 // main().
+#include "answers.h"
+
 #include <assert.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -8,21 +10,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-// Prints the call, its result, and the last error if that differs.
-#define ASK(...) report(#__VA_ARGS__, (__VA_ARGS__))
-#define LAUNCH(...) (__VA_ARGS__, report(#__VA_ARGS__, cudaPeekAtLastError()))
-#define SHOW(...) printf("%s = %lld\n", #__VA_ARGS__, (long long)(__VA_ARGS__))
-#define MUST(...) ((__VA_ARGS__) ? (void)printf("line %d failed\n", __LINE__) : (void)0)
-
-static void report(const char *call, cudaError_t result)
-{
-    const cudaError_t last = cudaGetLastError();
-    printf("%s: %s", call, cudaGetErrorName(result));
-    if (last != result)
-        printf(", last %s", cudaGetErrorName(last));
-    puts("");
-}
 
 static const cudaMemcpyKind UP = cudaMemcpyHostToDevice, DOWN = cudaMemcpyDeviceToHost;
 

@@ -41,10 +41,10 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         int (*run)(void);
-    } groups[] = {{"launches", test_launches}, {"memory", test_memory},
-                  {"streams", test_streams},   {"variables", test_variables},
-                  {"modules", test_modules},   {"process", test_process},
-                  {"cuda", test_cuda}, {"graphs", test_graphs}, {"pools", test_pools}};
+    } groups[] = {
+        {"launches", test_launches},   {"memory", test_memory},   {"streams", test_streams},
+        {"variables", test_variables}, {"modules", test_modules}, {"process", test_process},
+        {"cuda", test_cuda},           {"graphs", test_graphs},   {"pools", test_pools}};
     folder = dirname(arguments[0]);
     if (fails_in_child(lacks_device))
         return SKIPPED;

@@ -27,8 +27,8 @@ static void a_stream_gets_back_what_it_freed(void **state)
         warpc_stream queue = i < ROUNDS / 2 ? stream : NULL;
         int *values = warpc_alloc_async((COUNT + (i % 5)) * sizeof *values, queue);
         assert_ok(warpc_fill_async(values, 0, COUNT * sizeof *values, queue));
-        assert_ok(warpc_launch(add, WARPC_CONFIG(.threads = {COUNT}, .stream = queue), values,
-                               COUNT, i));
+        assert_ok(
+            warpc_launch(add, WARPC_CONFIG(.threads = {COUNT}, .stream = queue), values, COUNT, i));
         assert_ok(warpc_copy_async(&results[i], &values[COUNT - 1], sizeof *results, queue));
         assert_ok(warpc_free_async(values, queue));
     }

@@ -157,19 +157,90 @@ WARPC_FORM_ cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
     return error;
 }
 
-/* CUDA 13's. The type of an edge's data is incomplete, so a program can pass only NULL. */
+/* CUDA 13's, which take the data of edges. */
+
 WARPC_FORM_ cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                     const cudaGraphNode_t *to, const struct cudaGraphEdgeData_st *,
+                                     const cudaGraphNode_t *to, const cudaGraphEdgeData *data,
                                      size_t count)
 {
-    return ::cudaGraphAddDependencies(graph, from, to, count);
+    return ::cudaGraphAddDependencies_v2(graph, from, to, data, count);
 }
 
 WARPC_FORM_ cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                        const cudaGraphNode_t *to,
-                                        const struct cudaGraphEdgeData_st *, size_t count)
+                                        const cudaGraphNode_t *to, const cudaGraphEdgeData *data,
+                                        size_t count)
 {
-    return ::cudaGraphRemoveDependencies(graph, from, to, count);
+    return ::cudaGraphRemoveDependencies_v2(graph, from, to, data, count);
+}
+
+WARPC_FORM_ cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
+                              cudaGraphEdgeData *data, size_t *count)
+{
+    return ::cudaGraphGetEdges_v2(graph, from, to, data, count);
+}
+
+WARPC_FORM_ cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *nodes,
+                                         cudaGraphEdgeData *data, size_t *count)
+{
+    return ::cudaGraphNodeGetDependencies_v2(node, nodes, data, count);
+}
+
+WARPC_FORM_ cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes,
+                                           cudaGraphEdgeData *data, size_t *count)
+{
+    return ::cudaGraphNodeGetDependentNodes_v2(node, nodes, data, count);
+}
+
+WARPC_FORM_ cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                             const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *data,
+                             size_t count, cudaGraphNodeParams *description)
+{
+    return ::cudaGraphAddNode_v2(node, graph, dependencies, data, count, description);
+}
+
+WARPC_FORM_ cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus *status,
+                                     unsigned long long *id, cudaGraph_t *graph,
+                                     const cudaGraphNode_t **frontier,
+                                     const cudaGraphEdgeData **data, size_t *count)
+{
+    return ::cudaStreamGetCaptureInfo_v3(stream, status, id, graph, frontier, data, count);
+}
+
+WARPC_FORM_ cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *nodes,
+                                                const cudaGraphEdgeData *data, size_t count,
+                                                unsigned flags = 0)
+{
+    return ::cudaStreamUpdateCaptureDependencies_v2(stream, nodes, data, count, flags);
+}
+
+/* The nodes that copy to and from variables. `head` are the parameters that name the node. */
+#define WARPC_SPREAD_(...) __VA_ARGS__
+#define WARPC_SYMBOL_NODES_(name, head, arguments)                                              \
+    WARPC_TYPED_ name##ToSymbol(head, const T &symbol, const void *from, size_t bytes,          \
+                                size_t offset, cudaMemcpyKind kind)                             \
+    {                                                                                           \
+        return ::name##ToSymbol(WARPC_SPREAD_ arguments, WARPC_ADDRESS_(symbol), from, bytes,   \
+                                offset, kind);                                                  \
+    }                                                                                           \
+    WARPC_TYPED_ name##FromSymbol(head, void *to, const T &symbol, size_t bytes, size_t offset, \
+                                  cudaMemcpyKind kind)                                          \
+    {                                                                                           \
+        return ::name##FromSymbol(WARPC_SPREAD_ arguments, to, WARPC_ADDRESS_(symbol), bytes,   \
+                                  offset, kind);                                                \
+    }
+WARPC_SYMBOL_NODES_(cudaGraphAddMemcpyNode, WARPC_NEW_NODE_, (node, graph, dependencies, count))
+WARPC_SYMBOL_NODES_(cudaGraphMemcpyNodeSetParams, WARPC_OLD_NODE_, (node))
+WARPC_SYMBOL_NODES_(cudaGraphExecMemcpyNodeSetParams, WARPC_EXEC_NODE_, (executable, node))
+
+template <class T> static void warpc_delete_(void *object)
+{
+    delete static_cast<T *>(object);
+}
+
+WARPC_TYPED_ cudaUserObjectCreate(cudaUserObject_t *object, T *owned, unsigned count,
+                                  unsigned flags)
+{
+    return ::cudaUserObjectCreate(object, owned, warpc_delete_<T>, count, flags);
 }
 
 /* Kernels */
@@ -211,6 +282,11 @@ WARPC_TYPED_ cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *kernel)
     return ::cudaFuncGetAttributes(attributes, (const void *)kernel);
 }
 
+WARPC_TYPED_ cudaFuncGetName(const char **name, T *kernel)
+{
+    return ::cudaFuncGetName(name, (const void *)kernel);
+}
+
 WARPC_TYPED_ cudaFuncSetAttribute(T *kernel, cudaFuncAttribute attribute, int value)
 {
     return ::cudaFuncSetAttribute((const void *)kernel, attribute, value);
@@ -244,6 +320,13 @@ WARPC_TYPED_ cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks,
                                                                     threads, shared_bytes, flags);
 }
 
+WARPC_TYPED_ cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, T *kernel, int blocks,
+                                                       int threads)
+{
+    return ::cudaOccupancyAvailableDynamicSMemPerBlock(bytes, (const void *)kernel, blocks,
+                                                       threads);
+}
+
 /* Tries each number of warps, and keeps the largest block that puts the most threads on a
  * multiprocessor. */
 template <class SharedBytesFor, class T>
@@ -253,11 +336,12 @@ WARPC_FORM_ cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *grid, i
                                                                     unsigned flags = 0)
 {
     cudaFuncAttributes attributes;
-    int multiprocessors = 0, blocks, best_blocks = 0, best_threads = 0;
+    int device = 0, multiprocessors = 0, blocks, best_blocks = 0, best_threads = 0;
     cudaError_t error =
         ::cudaFuncGetAttributes(grid && block ? &attributes : 0, (const void *)kernel);
-    if (error ||
-        (error = ::cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0)))
+    if (error || (error = ::cudaGetDevice(&device)) ||
+        (error =
+             ::cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device)))
         return error;
     if (limit <= 0 || limit > attributes.maxThreadsPerBlock)
         limit = attributes.maxThreadsPerBlock;

@@ -18,6 +18,14 @@ WARPC_ON_DEVICE_ int __syncthreads_count(int predicate)
     return __warpc_votes;
 }
 
+/* A kernel never starts before its stream's last one has ended, so these have nothing to do. */
+WARPC_ON_DEVICE_ void cudaGridDependencySynchronize()
+{
+}
+WARPC_ON_DEVICE_ void cudaTriggerProgrammaticLaunchCompletion()
+{
+}
+
 WARPC_ON_DEVICE_ int __syncthreads_and(int predicate)
 {
     return !__syncthreads_count(!predicate);

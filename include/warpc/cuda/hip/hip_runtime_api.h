@@ -84,12 +84,16 @@ WARPC_HIP_ hipChooseDevice(int *device, const hipDeviceProp_t *wanted)
 
 WARPC_HIP_ hipInit(unsigned flags)
 {
-    return flags ? cudaErrorInvalidValue : cudaSetDevice(0);
+    int device;
+    return flags ? cudaErrorInvalidValue : cudaGetDevice(&device);
 }
 
 WARPC_HIP_ hipDeviceGet(hipDevice_t *device, int ordinal)
 {
-    return ordinal ? cudaSetDevice(ordinal) : cudaGetDevice(device);
+    const cudaError_t error = cudaDeviceGetAttribute(device, cudaDevAttrWarpSize, ordinal);
+    if (!error && device)
+        *device = ordinal;
+    return error;
 }
 
 WARPC_HIP_ hipDeviceGetName(char *name, int size_bytes, hipDevice_t device)
@@ -116,7 +120,11 @@ WARPC_HIP_ hipDeviceGetUuid(cudaUUID_t *uuid, hipDevice_t device)
 
 WARPC_HIP_ hipDeviceTotalMem(size_t *bytes, hipDevice_t device)
 {
-    return device ? cudaSetDevice(device) : cudaMemGetInfo(0, bytes);
+    struct cudaDeviceProp properties;
+    const cudaError_t error = cudaGetDeviceProperties(bytes ? &properties : 0, device);
+    if (!error && bytes)
+        *bytes = properties.totalGlobalMem;
+    return error;
 }
 
 WARPC_HIP_ hipDeviceComputeCapability(int *major_version, int *minor_version, hipDevice_t device)

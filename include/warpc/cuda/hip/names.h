@@ -5,6 +5,7 @@
 
 #include "../cuda_profiler_api.h"
 #include "../cuda_runtime.h"
+#include "graph_names.h"
 
 /* Errors */
 

@@ -72,8 +72,6 @@ CUresult wc_cu_stream_get_capture_info_v3(CUstream handle, CUstreamCaptureStatus
                                           const CUgraphNode **frontier,
                                           const CUgraphEdgeData **data, size_t *count)
 {
-    static CUgraphEdgeData *default_edges;
-    static size_t default_edge_count;
     CU_STREAM(stream, handle);
     const struct wc_api_context *context = stream->object.context;
     const struct wc_capture *capture = stream->capture;
@@ -82,15 +80,10 @@ CUresult wc_cu_stream_get_capture_info_v3(CUstream handle, CUstreamCaptureStatus
     if (!capture || capture->is_spoilt)
         return CU_GIVE(status, capture ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
                                        : CU_STREAM_CAPTURE_STATUS_NONE);
-    /* A shorter array stays, as another stream's caller may still be reading it. */
-    if (data && default_edge_count < stream->frontier.count) {
-        default_edge_count = 2 * stream->frontier.count;
-        default_edges = wc_new(default_edge_count * sizeof *default_edges);
-    }
     CU_OFFER(id, capture->id);
     CU_OFFER(graph, capture->graph);
     CU_OFFER(frontier, (const CUgraphNode *)stream->frontier.items);
-    CU_OFFER(data, default_edges);
+    CU_OFFER(data, wc_zeros(stream->frontier.count * sizeof **data));
     CU_OFFER(count, stream->frontier.count);
     return CU_GIVE(status, CU_STREAM_CAPTURE_STATUS_ACTIVE);
 }

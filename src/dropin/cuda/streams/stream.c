@@ -157,17 +157,9 @@ CUresult wc_cu_stream_get_green_ctx(CUstream handle, CUgreenCtx *green_context)
     return CU_GIVE(green_context, NULL);
 }
 
-struct stream_hints {
-    CUsynchronizationPolicy policy;
-    CUaccessPolicyWindow window;
-};
-
-static struct stream_hints *hints_of(struct wc_api_stream *stream)
+static CUstreamAttrValue *hint_of(struct wc_api_stream *stream, CUstreamAttrID attribute)
 {
-    if (!stream->hints)
-        stream->hints = wc_duplicate(&(struct stream_hints){.policy = CU_SYNC_POLICY_AUTO},
-                                     sizeof(struct stream_hints));
-    return stream->hints;
+    return (CUstreamAttrValue *)wc_stream_hints(stream) + attribute;
 }
 
 CUresult wc_cu_stream_get_attribute(CUstream handle, CUstreamAttrID attribute,
@@ -178,9 +170,9 @@ CUresult wc_cu_stream_get_attribute(CUstream handle, CUstreamAttrID attribute,
     if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY)
         value->priority = stream->priority;
     else if (attribute == CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY)
-        value->syncPolicy = hints_of(stream)->policy;
+        value->syncPolicy = hint_of(stream, attribute)->syncPolicy;
     else if (attribute == CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW)
-        value->accessPolicyWindow = hints_of(stream)->window;
+        value->accessPolicyWindow = hint_of(stream, attribute)->accessPolicyWindow;
     else
         return CUDA_ERROR_INVALID_VALUE;
     return CUDA_SUCCESS;
@@ -194,9 +186,9 @@ CUresult wc_cu_stream_set_attribute(CUstream handle, CUstreamAttrID attribute,
     if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY)
         stream->priority = value->priority;
     else if (attribute == CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY)
-        hints_of(stream)->policy = value->syncPolicy;
+        hint_of(stream, attribute)->syncPolicy = value->syncPolicy;
     else if (attribute == CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW)
-        hints_of(stream)->window = value->accessPolicyWindow;
+        hint_of(stream, attribute)->accessPolicyWindow = value->accessPolicyWindow;
     else
         return CUDA_ERROR_INVALID_VALUE;
     return CUDA_SUCCESS;
@@ -207,6 +199,7 @@ CUresult wc_cu_stream_copy_attributes(CUstream to_handle, CUstream from_handle)
     CU_STREAM(to, to_handle);
     CU_STREAM(from, from_handle);
     to->priority = from->priority;
-    *hints_of(to) = *hints_of(from);
+    for (CUstreamAttrID i = 0; i <= CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY; i++)
+        *hint_of(to, i) = *hint_of(from, i);
     return CUDA_SUCCESS;
 }
