@@ -47,3 +47,18 @@ target_link_options(wc_libcudart PRIVATE
 set_target_properties(wc_libcudart PROPERTIES OUTPUT_NAME warpc-cudart LINK_DEPENDS ${exports}
                       LIBRARY_OUTPUT_DIRECTORY ${WARPC_PRIVATE_DIR}/cuda/lib64
                       BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../../..;$ORIGIN")
+
+# The driver API for programs that are built from source: libcuda's code, on the program's device.
+if(TARGET wc_libcuda)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/common/exports.map)
+    set(toolkit ${WARPC_PRIVATE_DIR}/cuda/lib64)
+    add_library(wc_linked_libcuda SHARED linked/linked.c $<TARGET_OBJECTS:wc_libcuda>)
+    target_link_libraries(wc_linked_libcuda PRIVATE warpc_library wc_bundle wc_bindings_cuda)
+    target_link_options(wc_linked_libcuda PRIVATE
+        LINKER:--version-script=${exports},--no-undefined,-z,nodelete,-Bsymbolic-functions)
+    set_target_properties(wc_linked_libcuda PROPERTIES OUTPUT_NAME warpc-cuda
+                          LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${toolkit}
+                          BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../../..;$ORIGIN")
+    # Where CMake and Makefiles look for the driver.
+    file(CONFIGURE OUTPUT ${toolkit}/libcuda.so CONTENT "INPUT(libwarpc-cuda.so)\n")
+endif()

@@ -8,7 +8,7 @@
 /* The name of a library after -l, or of its file. */
 #define LIBRARY(names) "^(:?lib)?(" names ")(_static)?(\\.(a|so[.0-9]*))?$"
 
-#define VENDOR_RUNTIME LIBRARY("cudart|cudadevrt|culibos|cuda|amdhip64")
+#define VENDOR_RUNTIME LIBRARY("cudart|cudadevrt|culibos|cuda|nvToolsExt|amdhip64|roctx64")
 
 /* These work on the vendor's runtime, whose memory and streams are not warpc's. */
 #define VENDOR_LIBRARY                                                                            \

@@ -10,6 +10,8 @@
 #define WC_CUDA_ROOT "lib/warpc/cuda"
 #define WC_CUDA_LIBRARIES WC_CUDA_ROOT "/lib64"
 #define WC_CUDA_RUNTIME WC_CUDA_LIBRARIES "/libwarpc-cudart.so"
+/* Is missing if warpc was built without NVIDIA's header. */
+#define WC_CUDA_DRIVER WC_CUDA_LIBRARIES "/libwarpc-cuda.so"
 
 /* Whether it is a line of nvcc's or hipcc's, or has a source in their languages. */
 bool wc_uses_cuda(const wc_cc_line *line);

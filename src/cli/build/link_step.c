@@ -23,8 +23,11 @@ static void add_cuda_runtime(GPtrArray *command)
 {
     g_autofree char *runtime = wc_installed_path(WC_CUDA_RUNTIME);
     g_autofree char *folder = wc_installed_path(WC_CUDA_LIBRARIES);
-    wc_command_add(command, "-Wl,--push-state,--as-needed,-Bdynamic", runtime, "-Wl,--pop-state",
-                   "-Xlinker", "-rpath", "-Xlinker", folder, NULL);
+    g_autofree char *driver = wc_installed_path(WC_CUDA_DRIVER);
+    wc_command_add(command, "-Wl,--push-state,--as-needed,-Bdynamic", runtime, NULL);
+    if (g_file_test(driver, G_FILE_TEST_EXISTS))
+        wc_command_add(command, driver, NULL);
+    wc_command_add(command, "-Wl,--pop-state", "-Xlinker", "-rpath", "-Xlinker", folder, NULL);
 }
 
 /* A program depends on the runtime and libm only if it uses them. It finds the runtime where it is

@@ -13,6 +13,8 @@
 
 const unsigned char wc_uuid[16] = {0x77, 0x61, 0x72, 0x70, 0x63, 0x00, 0x40, 0x00, 0x80, [15] = 1};
 
+const char *wc_speaker = "warpc exec";
+
 void wc_say(const char *format, ...)
 {
     char message[4096];
@@ -20,7 +22,7 @@ void wc_say(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "warpc exec: %s\n", message);
+    fprintf(stderr, "%s: %s\n", wc_speaker, message);
 }
 
 void wc_say_unsupported(const char *function, _Atomic bool *has_said)

@@ -37,7 +37,8 @@ struct wc_bus_id {
 bool wc_read_bus_id(const char *text, struct wc_bus_id *id);
 bool wc_is_our_bus_id(const char *text);
 
-/* Prints a line on stderr. */
+/* Prints a line on stderr, after this name. */
+extern const char *wc_speaker;
 void wc_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void wc_say_unsupported(const char *function, _Atomic bool *has_said);
 

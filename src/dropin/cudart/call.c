@@ -123,9 +123,20 @@ int wc_rt_number_of(const struct wc_device *device)
     return number;
 }
 
-static void use_primary_context(void)
+/* As with NVIDIA's, that is the driver API's current context, or else the primary one becomes it.
+ */
+static void use_current_context(void)
 {
-    wc_rt_context = wc_primary_context();
+    struct wc_list *stack = &wc_caller.contexts;
+    struct wc_api_context *primary = wc_primary_context();
+    if (!stack->count)
+        wc_list_add(stack, primary->object.handle);
+    void *current = stack->items[stack->count - 1];
+    wc_rt_context =
+        current == primary->object.handle ? primary : wc_object_find(current, WC_KIND_context);
+    if (!wc_rt_context || wc_rt_context->home != primary->home)
+        wc_rt_context = primary;
+    wc_rt_context->is_held_by_cudart = true;
     if (!wc_rt_context->is_active)
         wc_activate_context(wc_rt_context);
 }
@@ -135,7 +146,7 @@ cudaError_t wc_rt_go_to(int device)
     RT_TRY(wc_rt_check_device(device));
     if (wc_rt_number_of(wc_self.device) != device)
         RT_CALL(warpc_select_device(wc_rt_devices[device]->id));
-    use_primary_context();
+    use_current_context();
     return cudaSuccess;
 }
 
@@ -179,7 +190,7 @@ cudaError_t wc_rt_begin(struct wc_rt_call *call)
     struct wc_context *context;
     if (!wc_enter(&context))
         call->device = wc_self.device = context->device;
-    use_primary_context();
+    use_current_context();
     if (units_lost != wc_units_lost) {
         units_lost = wc_units_lost;
         wc_rt_forget_unloaded_code();

@@ -79,7 +79,7 @@ struct wc_rt_call {
     bool holds_lock;
 };
 
-/* The primary context of the device that the call works on. It is active. */
+/* The context that the call works in. It is active. */
 extern _Thread_local struct wc_api_context *wc_rt_context;
 
 cudaError_t wc_rt_begin(struct wc_rt_call *call);

@@ -24,6 +24,7 @@ cudaError_t cudaSetDevice(int device)
     RT_ENTER_EVEN_AFTER_FAULT;
     RT_TRY(wc_rt_go_to(device));
     this_call.device = wc_self.device;
+    wc_caller.contexts.items[wc_caller.contexts.count - 1] = wc_primary_context()->object.handle;
     return cudaSuccess;
 }
 
@@ -155,8 +156,8 @@ cudaError_t cudaDeviceReset(void)
     RT_ENTER_EVEN_AFTER_FAULT;
     if (!wc_rt_fault)
         wc_rt_result(wc_drain());
-    wc_deactivate_context(wc_rt_context);
-    wc_rt_context->flags = 0;
+    wc_deactivate_context(wc_primary_context());
+    wc_primary_context()->flags = 0;
     if (wc_rt_fault)
         return cudaSuccess;
     RT_TRY(wc_rt_reset_code());

@@ -124,7 +124,8 @@ struct wc_work_home {
 struct wc_api_context {
     struct wc_object object;
     struct wc_work_home *home;
-    bool is_active; /* only the primary one outlives this */
+    bool is_active;         /* only the primary one outlives this */
+    bool is_held_by_cudart; /* so the driver API's last release leaves it active */
     unsigned long long id;
     unsigned flags, attachments, cache_config;
     size_t limits[8];
@@ -166,6 +167,8 @@ void wc_follow_unknown_work(void);
 void *wc_adopt(void *handle, unsigned kind);
 /* The same, for a handle that the caller vouches for. */
 void *wc_borrow(struct wc_api_context *owner, void *handle, unsigned kind);
+/* For such a handle that its owner is about to destroy. Takes the lock. */
+void wc_forget_borrowed(void *handle);
 /* The object of a stream or an event that <warpc.h> was given, which is made if there is none. */
 warpc_status wc_find_shared(void *handle, unsigned kind, void *object);
 

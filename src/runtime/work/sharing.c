@@ -37,6 +37,14 @@ void *wc_borrow(struct wc_api_context *owner, void *handle, unsigned kind)
     return NULL;
 }
 
+void wc_forget_borrowed(void *handle)
+{
+    wc_lock_objects();
+    wc_object_destroy(wc_object_find(handle, WC_KIND_stream));
+    wc_object_destroy(wc_object_find(handle, WC_KIND_event));
+    wc_unlock_objects();
+}
+
 static warpc_status query(void *handle, unsigned kind)
 {
     struct wc_context *context;

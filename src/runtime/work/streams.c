@@ -104,8 +104,22 @@ warpc_status wc_stream_create(struct wc_api_context *context, struct wc_api_stre
     return WARPC_SUCCESS;
 }
 
+static bool legacy_is_vendors;
+
+void wc_use_vendors_legacy_stream(void)
+{
+    legacy_is_vendors = true;
+    WC_EACH_ITEM(struct wc_api_context, context, wc_api_contexts) {
+        /* The old one stays, as another thread may be waiting for it. */
+        if (context->legacy_stream)
+            context->legacy_stream->queue = NULL;
+    }
+}
+
 warpc_status wc_legacy_stream(struct wc_api_context *context, struct wc_api_stream **stream)
 {
+    if (!context->legacy_stream && legacy_is_vendors)
+        context->legacy_stream = wc_stream_new(context, NULL);
     if (!context->legacy_stream)
         WC_TRY(wc_stream_create(context, &context->legacy_stream));
     *stream = context->legacy_stream;

@@ -39,6 +39,9 @@ warpc_status wc_stream_destroy(struct wc_api_stream *stream);
 /* These two make the stream on first use. */
 warpc_status wc_legacy_stream(struct wc_api_context *context, struct wc_api_stream **stream);
 warpc_status wc_threads_stream(struct wc_api_context *context, struct wc_api_stream **stream);
+/* From now on each legacy stream is the back end's default one. That orders it with the streams
+ * that the program makes through the vendor's driver, but with the non-blocking ones here too. */
+void wc_use_vendors_legacy_stream(void);
 /* For a thread that ends. */
 void wc_destroy_threads_streams(unsigned long long thread);
 warpc_status wc_event_create(struct wc_api_context *context, struct wc_api_event **event);

@@ -88,9 +88,13 @@
 #define WARPC_ENUMERATOR_(name, value, rest) name = value,
 enum cudaDeviceAttr { WARPC_CUDA_ATTRIBUTES_(WARPC_ENUMERATOR_) };
 
-typedef struct CUuuid_st {
+#ifndef CU_UUID_HAS_BEEN_DEFINED
+#define CU_UUID_HAS_BEEN_DEFINED
+struct CUuuid_st {
     char bytes[16];
-} cudaUUID_t;
+};
+#endif
+typedef struct CUuuid_st cudaUUID_t;
 
 /* HIP's properties start with the same members. Those that CUDA 13 removed are still here. */
 /* clang-format off */

@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 
 const warpc_device *wc_exec_device;
+const struct wc_linked_driver *wc_linked;
+_Atomic bool wc_forwards;
 CUresult wc_fault;
 _Atomic bool wc_has_had_context;
 
@@ -75,6 +77,8 @@ CUresult wc_cu_driver_init(unsigned flags)
     static bool has_tried;
     CU_REQUIRE(flags == 0);
     CU_REQUIRE_ELSE(!wc_api_is_inherited, CUDA_ERROR_NOT_INITIALIZED);
+    if (wc_linked)
+        return wc_caller.is_in_callback ? CUDA_ERROR_NOT_PERMITTED : wc_linked->start();
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     bool is_hidden = visible && (!*visible || *visible == '-');
     CU_REQUIRE_ELSE(!wc_caller.is_in_callback, CUDA_ERROR_NOT_PERMITTED);

@@ -27,6 +27,25 @@
 /* NULL until cuInit() has succeeded. */
 extern const warpc_device *wc_exec_device;
 
+/* What the library does differently when a program was linked with it. See dropin/linked. */
+struct wc_linked_driver {
+    /* Chooses the device. A call of cudart does that too, so cuInit() is then not needed. */
+    CUresult (*start)(void);
+    /* The function of NVIDIA's driver that is to serve a call, if that is the device's; else NULL.
+     */
+    void *(*vendors_function)(const char *name);
+    /* Each makes an argument of that function one that NVIDIA's driver knows. */
+    CUresult (*pass_stream)(const char *name, void *argument);
+    CUresult (*pass_event)(const char *name, void *argument);
+    CUresult (*pass_config)(const char *name, void *argument);
+    CUresult (*pass_other_handle)(const char *name, void *argument);
+};
+
+/* NULL under `warpc exec`. */
+extern const struct wc_linked_driver *wc_linked;
+/* NVIDIA's driver serves the calls that need the device. */
+extern _Atomic bool wc_forwards;
+
 /* On success the lock is held, and wc_end_call() must follow. */
 CUresult wc_begin_call(bool is_per_thread_variant, struct wc_visit *visit);
 void wc_end_call(const struct wc_visit *visit);

@@ -24,10 +24,58 @@ static CUresult begin(const struct binding *binding, const char *name, _Atomic b
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 
+static bool is_forwarded(const struct binding *binding)
+{
+    if (wc_linked && binding->needs_init && !wc_exec_device && wc_api_device)
+        wc_linked->start();
+    return binding->needs_init && wc_forwards;
+}
+
+static CUresult pass_as_it_is(const char *name, void *argument)
+{
+    (void)name, (void)argument;
+    return CUDA_SUCCESS;
+}
+
+/* clang-format off */
+#define PASS(argument)                                      \
+    CU_TRY(_Generic(argument,                               \
+        CUstream: wc_linked->pass_stream,                   \
+        CUevent: wc_linked->pass_event,                     \
+        const CUlaunchConfig *: wc_linked->pass_config,     \
+        CUgraph: wc_linked->pass_other_handle,              \
+        CUgraphNode: wc_linked->pass_other_handle,          \
+        CUgraphExec: wc_linked->pass_other_handle,          \
+        CUmemoryPool: wc_linked->pass_other_handle,         \
+        default: pass_as_it_is)(__func__, (void *)&(argument)));
+/* clang-format on */
+/* No function has a handle after its twelfth parameter. */
+#define PASS_1(argument, ...) PASS(argument)
+#define PASS_2(argument, ...) PASS(argument) __VA_OPT__(PASS_1(__VA_ARGS__))
+#define PASS_3(argument, ...) PASS(argument) __VA_OPT__(PASS_2(__VA_ARGS__))
+#define PASS_4(argument, ...) PASS(argument) __VA_OPT__(PASS_3(__VA_ARGS__))
+#define PASS_5(argument, ...) PASS(argument) __VA_OPT__(PASS_4(__VA_ARGS__))
+#define PASS_6(argument, ...) PASS(argument) __VA_OPT__(PASS_5(__VA_ARGS__))
+#define PASS_7(argument, ...) PASS(argument) __VA_OPT__(PASS_6(__VA_ARGS__))
+#define PASS_8(argument, ...) PASS(argument) __VA_OPT__(PASS_7(__VA_ARGS__))
+#define PASS_9(argument, ...) PASS(argument) __VA_OPT__(PASS_8(__VA_ARGS__))
+#define PASS_10(argument, ...) PASS(argument) __VA_OPT__(PASS_9(__VA_ARGS__))
+#define PASS_11(argument, ...) PASS(argument) __VA_OPT__(PASS_10(__VA_ARGS__))
+#define PASS_12(argument, ...) PASS(argument) __VA_OPT__(PASS_11(__VA_ARGS__))
+#define PASS_ALL(...) __VA_OPT__(PASS_12(__VA_ARGS__))
+
 #define CUDA_DEF_FUNCTION(type, name, parameters, arguments)                             \
     type(name) parameters                                                                \
     {                                                                                    \
         static _Atomic bool has_said;                                                    \
+        if (is_forwarded(&binding_of_##name)) {                                          \
+            static __typeof__(name) *_Atomic vendors;                                    \
+            if (!vendors)                                                                \
+                vendors = (__typeof__(name) *)wc_linked->vendors_function(#name);        \
+            CU_REQUIRE_ELSE(vendors, CUDA_ERROR_NOT_SUPPORTED);                          \
+            PASS_ALL arguments;                                                          \
+            return vendors arguments;                                                    \
+        }                                                                                \
         struct wc_visit visit;                                                           \
         CU_TRY(begin(&binding_of_##name, #name, &has_said, &visit));                     \
         type returned = ((__typeof__(name) *)binding_of_##name.implementation)arguments; \

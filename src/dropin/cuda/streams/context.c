@@ -70,7 +70,7 @@ CUresult wc_cu_device_primary_ctx_release_v2(CUdevice device)
         wc_wait_for_device();
     /* Another thread may have retained or released it during the wait. */
     primary_references -= primary_references > 0;
-    if (primary_references == 0) {
+    if (primary_references == 0 && !wc_primary_context()->is_held_by_cudart) {
         wc_deactivate_context(wc_primary_context());
         wc_wait_for_device();
     }

@@ -1,0 +1,2 @@
+/* The place of this header before CUDA 10. */
+#include "nvtx3/nvToolsExt.h"
