@@ -35,7 +35,7 @@ set(target_flags --target=${WARPC_HOST}-linux-gnu)
 device_library(language common/kernel_api.c common/libc.c)
 device_library(nvidia nvidia/operations.c nvidia/printf.c)
 device_library(nvidia-80 nvidia/sm_80.c)
-device_library(cpu cpu/operations.c cpu/sweep.c)
+device_library(cpu cpu/operations.c cpu/parting.c cpu/sweep.c)
 # PTX code may read any bytes as any type.
 list(APPEND target_flags -fno-strict-aliasing)
 device_library(ptx ptx/barriers.c ptx/conversions.c ptx/floats.c ptx/integers.c ptx/memory.c

@@ -5,6 +5,8 @@
 
 #include "abi/cpu.h"
 
+#include <stdbool.h>
+
 enum wc_region_parameter {
     WC_REGION_BLOCK,
     WC_REGION_X, /* the ids of the first lane's thread; the others follow it along x */
@@ -34,14 +36,26 @@ enum { WC_BARRIER_MASK = 0x7fff };
 #define WC_REGION_RETREATS UINT64_MAX
 
 enum wc_sweep_flag {
-    WC_SWEEP_STARTS = 1 << 0,     /* the kernel's first region */
-    WC_SWEEP_CONTINUES = 1 << 1,  /* it may stop at a barrier */
-    WC_SWEEP_BY_COLUMNS = 1 << 2, /* y changes fastest, as suits work on a tile */
-    WC_SWEEP_LINEAR = 1 << 3,     /* the block counts as one row, and x is the place in it */
-    WC_SWEEP_ALL_LIVE = 1 << 4,   /* all threads meet the same barriers, so they need no masks */
+    WC_SWEEP_STARTS = 1 << 0,      /* the kernel's first region */
+    WC_SWEEP_CONTINUES = 1 << 1,   /* it may stop at a barrier */
+    WC_SWEEP_BY_COLUMNS = 1 << 2,  /* y changes fastest, as suits work on a tile */
+    WC_SWEEP_LINEAR = 1 << 3,      /* the block counts as one row, and x is the place in it */
+    WC_SWEEP_ALL_LIVE = 1 << 4,    /* all threads meet the same barriers, so they need no masks */
+    WC_SWEEP_MAY_PART = 1 << 5,    /* each thread notes its barrier, so they may wait at several */
+    WC_SWEEP_WHOLE_WARPS = 1 << 6, /* but a warp's lanes may not */
 };
+
+/* What a sweep returns if its threads have parted. */
+enum { WC_BARRIERS_DIFFER = WC_BARRIER_MASK };
 
 /* The state of a kernel with barriers starts with a mask of live lanes for each group. */
 enum { WC_LIVE_MASK_BYTES = 1024 * sizeof(uint32_t) };
+
+/* For parting.c. Only the first member needs a value, false, when a block starts. */
+struct wc_parting {
+    bool is_parted;
+    _Alignas(uint32_t) uint8_t waiting[WC_LIVE_MASK_BYTES]; /* for their turn to leave a barrier */
+    uint8_t arrived[WC_LIVE_MASK_BYTES];                    /* at the next */
+};
 
 #endif

@@ -162,9 +162,11 @@ INLINE uint32_t sweep(const struct wc_cpu_block *block, const void *in, void *ou
             at = (struct position){.z = at.z + 1};
     } while (at.z < depth);
 
-    if (keeps_masks(&s) && s.stops >> 32 & s.stops >> 48)
+    if (!keeps_masks(&s) || !(s.stops >> 32 & s.stops >> 48))
+        return s.stops >> 32 & WC_BARRIER_MASK;
+    if (!(flags & WC_SWEEP_MAY_PART))
         block->services->fail(NULL, "the block's threads wait at different barriers");
-    return s.stops >> 32 & WC_BARRIER_MASK;
+    return WC_BARRIERS_DIFFER;
 }
 
 /* Prepares a call of the reference tier's code. */

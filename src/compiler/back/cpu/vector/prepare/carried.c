@@ -175,6 +175,9 @@ void wc_plan_storage(struct wc_splitter *s)
     find_live_values(s, across_block->flow);
     s->kernel->is_all_live = threads_all_live(s);
     bool keep_together = threads_keep_together(s, across_block);
+    s->kernel->may_part = !keep_together && s->barriers->len > 2;
+    if (s->kernel->may_part)
+        s->kernel->awaited_offset = wc_reserve_state(s->kernel, sizeof(uint32_t), sizeof(uint32_t));
     WC_EACH_ITEM(struct wc_carried *, carried, s->all_carried) {
         LLVMTypeRef type = LLVMTypeOf(carried->value);
         struct wc_shape shape = wc_shape_of(across_lanes, carried->value);

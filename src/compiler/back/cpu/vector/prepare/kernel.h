@@ -9,17 +9,19 @@
 #define WC_COMBINE "instcombine<no-verify-fixpoint>"
 
 /* Each is a member below, and the metadata "warpc.NAME". */
-#define WC_KERNEL_FACTS(X)                                                \
-    X(bool, uses_warps)      /* so each call must run one whole warp */   \
-    X(bool, is_flat)         /* it asks for no id but x */                \
-    X(bool, is_linear)       /* see WC_SWEEP_LINEAR */                    \
-    X(bool, is_mergeable)    /* see WC_CPU_MERGEABLE */                   \
-    X(bool, is_all_live)     /* see WC_SWEEP_ALL_LIVE */                  \
-    X(bool, has_narrow_rows) /* its blocks are probably 8 threads wide */ \
-    X(unsigned, group_lanes)                                              \
-    X(uint64_t, thread_bytes) /* of state for each thread */              \
-    X(unsigned, state_alignment)                                          \
-    X(uint64_t, shared_state_bytes) /* see WC_REGION_SHARED_IN */         \
+#define WC_KERNEL_FACTS(X)                                                   \
+    X(bool, uses_warps)         /* so each call must run one whole warp */   \
+    X(bool, is_flat)            /* it asks for no id but x */                \
+    X(bool, is_linear)          /* see WC_SWEEP_LINEAR */                    \
+    X(bool, is_mergeable)       /* see WC_CPU_MERGEABLE */                   \
+    X(bool, is_all_live)        /* see WC_SWEEP_ALL_LIVE */                  \
+    X(bool, has_narrow_rows)    /* its blocks are probably 8 threads wide */ \
+    X(bool, may_part)           /* see WC_SWEEP_MAY_PART */                  \
+    X(uint64_t, awaited_offset) /* of that note in the state */              \
+    X(unsigned, group_lanes)                                                 \
+    X(uint64_t, thread_bytes) /* of state for each thread */                 \
+    X(unsigned, state_alignment)                                             \
+    X(uint64_t, shared_state_bytes) /* see WC_REGION_SHARED_IN */            \
     X(unsigned, region_count)
 
 struct wc_vector_kernel {

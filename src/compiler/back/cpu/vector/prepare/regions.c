@@ -104,7 +104,13 @@ static void build_stop(struct region *r, const struct wc_barrier *barrier)
         value = LLVMBuildZExtOrBitCast(r->builder, value, wc_stored_type(type), "");
         g_ptr_array_add(r->saves, wc_build_store(r->builder, value, address, 1));
     }
-    LLVMBuildRet(r->builder, wc_int(32, barrier->number));
+    const struct wc_vector_kernel *kernel = r->splitter->kernel;
+    LLVMValueRef number = wc_int(32, barrier->number);
+    if (kernel->may_part)
+        wc_build_store(r->builder, number,
+                       wc_build_state_address(r->builder, kernel->awaited_offset, sizeof(uint32_t)),
+                       1);
+    LLVMBuildRet(r->builder, number);
 }
 
 static LLVMBasicBlockRef copy_of_block(struct region *r, LLVMBasicBlockRef block)

@@ -117,16 +117,22 @@ static LLVMValueRef add_rest(const struct versions *v)
     return rest;
 }
 
+static unsigned kernel_flags(const struct wc_vector_kernel *kernel)
+{
+    return (is_tiled(kernel) ? WC_SWEEP_BY_COLUMNS : 0) |
+           (kernel->is_all_live ? WC_SWEEP_ALL_LIVE : 0) |
+           (kernel->is_linear ? WC_SWEEP_LINEAR : 0) | (kernel->may_part ? WC_SWEEP_MAY_PART : 0) |
+           (kernel->uses_warps ? WC_SWEEP_WHOLE_WARPS : 0);
+}
+
 /* A function (block, in, out) that runs the region for the whole block, and returns the next. */
 static LLVMValueRef add_sweep(const struct wc_vector_kernel *kernel, unsigned index)
 {
     LLVMValueRef region = wc_region_of(kernel, index);
     wc_rename(region, "%s.%u", kernel->kernel->name, index);
     struct versions v = widen_region(kernel, region);
-    unsigned flags =
-        (index ? 0 : WC_SWEEP_STARTS) | (may_stop_at_barrier(region) ? WC_SWEEP_CONTINUES : 0) |
-        (is_tiled(kernel) ? WC_SWEEP_BY_COLUMNS : 0) |
-        (kernel->is_all_live ? WC_SWEEP_ALL_LIVE : 0) | (kernel->is_linear ? WC_SWEEP_LINEAR : 0);
+    unsigned flags = (index ? 0 : WC_SWEEP_STARTS) |
+                     (may_stop_at_barrier(region) ? WC_SWEEP_CONTINUES : 0) | kernel_flags(kernel);
 
     LLVMTypeRef pointer = wc_pointer_type();
     LLVMValueRef sweep = LLVMAddFunction(
@@ -164,6 +170,8 @@ static LLVMValueRef add_block_function(const struct wc_vector_kernel *kernel)
     LLVMValueRef block = LLVMGetParam(function, 0), sides[2];
     for (size_t i = 0; i < 2; i++)
         sides[i] = wc_build_alloca(builder, wc_bytes_type(kernel->shared_state_bytes), 8);
+    LLVMValueRef parting = wc_build_alloca(builder, wc_bytes_type(sizeof(struct wc_parting)), 8);
+    LLVMBuildStore(builder, wc_int(8, false), parting);
     LLVMValueRef first =
         wc_build_call(builder, add_sweep(kernel, 0), WC_VALUES(block, sides[1], sides[0]));
     LLVMBuildBr(builder, loop);
@@ -175,7 +183,14 @@ static LLVMValueRef add_block_function(const struct wc_vector_kernel *kernel)
     wc_add_incoming(next, first, entry);
     wc_add_incoming(in, sides[0], entry);
     wc_add_incoming(out, sides[1], entry);
-    LLVMValueRef dispatch = LLVMBuildSwitch(builder, next, end, kernel->region_count);
+    LLVMValueRef chosen = next;
+    if (kernel->may_part)
+        chosen = wc_build_named_call(
+            builder, "warpc.cpu.next.region", wc_int_type(32),
+            WC_VALUES(block, parting, next, wc_int(64, kernel->awaited_offset),
+                      wc_int(32, kernel->group_lanes), wc_int(64, slot_bytes(kernel)),
+                      wc_int(32, kernel_flags(kernel))));
+    LLVMValueRef dispatch = LLVMBuildSwitch(builder, chosen, end, kernel->region_count);
     for (unsigned index = 1; index < kernel->region_count; index++) {
         LLVMBasicBlockRef step = wc_add_block(function, "");
         LLVMAddCase(dispatch, wc_int(32, index), step);
