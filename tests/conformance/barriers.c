@@ -63,6 +63,79 @@ EXPECTED(in_a_loop_that_shared_memory_ends)
     return token_ahead(at, at.block + 2);
 }
 
+ON_DEVICE(after_a_float_atomic_that_starts_a_loop)
+{
+    WARPC_SHARED float sums[2];
+    if (at.thread == 0)
+        sums[0] = sums[1] = 0;
+    warpc_barrier();
+    float *own = &sums[at.thread / 8 % 2];
+    unsigned seen = 0;
+#pragma nounroll
+    for (unsigned trip = 0; trip < at.block + 2; trip++) {
+        warpc_atomic_add(own, 1.0F);
+        warpc_barrier();
+        seen += (unsigned)(sums[0] + sums[1]);
+        warpc_barrier();
+    }
+    return seen;
+}
+EXPECTED(after_a_float_atomic_that_starts_a_loop)
+{
+    return at.threads * (at.block + 2) * (at.block + 3) / 2;
+}
+
+static uint32_t wander(uint32_t value, unsigned rounds)
+{
+#pragma nounroll
+    for (unsigned round = 0; round < rounds; round++) {
+        int fuel = (int)(value % 16);
+        if (value & 32)
+            goto second;
+    first:
+        value = value * 3 + 29 + round;
+        if (--fuel < 0)
+            continue;
+    second:
+        value ^= value >> 7;
+        if (--fuel >= 0 && value & 4)
+            goto first;
+    }
+    return value;
+}
+
+ON_DEVICE(a_counter_around_a_loop_with_two_entries)
+{
+    return wander(token(at.block, at.thread), at.block + 2);
+}
+EXPECTED(a_counter_around_a_loop_with_two_entries)
+{
+    return wander(token(at.block, at.thread), at.block + 2);
+}
+
+/* Unrolling makes a copy of the barrier for each trip. */
+ON_DEVICE(lanes_arrive_on_different_trips)
+{
+    WARPC_SHARED unsigned arrived;
+    if (at.thread == 0)
+        arrived = 0;
+    warpc_barrier();
+    unsigned seen = 0;
+    for (unsigned trip = 0; trip < 3; trip++) {
+        seen = seen * 3 + 1;
+        if (trip == at.thread % 3) {
+            warpc_atomic_add(&arrived, 1);
+            warpc_barrier();
+            seen += arrived;
+        }
+    }
+    return seen;
+}
+EXPECTED(lanes_arrive_on_different_trips)
+{
+    return 13 + at.threads * (unsigned[]){9, 3, 1}[at.thread % 3];
+}
+
 /* An optimiser that threads the first test into the second would make two barriers of one. */
 ON_DEVICE(between_two_tests_of_one_condition)
 {

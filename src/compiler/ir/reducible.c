@@ -1,5 +1,5 @@
-/* In: any function. Out: one in which each loop has a single entry, as the CPU's vectoriser and
- * AMD's code generator need. A function that is so already is left exactly as it is. */
+/* In: any function. Out: one in which each loop has a single entry, as the CPU's vectoriser, AMD's
+ * code generator and ptxas need. A function that is so already is left exactly as it is. */
 #include "compiler/ir/flow.h"
 #include "compiler/ir/module.h"
 

@@ -23,7 +23,8 @@ unsigned laneid(void) NVVM("read.ptx.sreg.laneid");
 unsigned total_smem_size(void) NVVM("read.ptx.sreg.total_smem_size");
 unsigned dynamic_smem_size(void) NVVM("read.ptx.sreg.dynamic_smem_size");
 uint64_t globaltimer(void) NVVM("read.ptx.sreg.globaltimer");
-void bar_sync(unsigned barrier) NVVM("barrier.cta.sync.aligned.all");
+/* Not the aligned form, since a warp's lanes may arrive on different trips of a loop. */
+void barrier_sync(unsigned barrier) NVVM("barrier.cta.sync.all");
 void bar_warp_sync(uint32_t members) NVVM("bar.warp.sync");
 void membar_cta(void) NVVM("membar.cta");
 void membar_gl(void) NVVM("membar.gl");
@@ -72,7 +73,7 @@ INLINE unsigned wc_warp_size(void)
 }
 INLINE void wc_barrier(void)
 {
-    bar_sync(0);
+    barrier_sync(0);
 }
 INLINE void wc_warp_barrier(void)
 {

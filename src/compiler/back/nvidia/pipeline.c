@@ -1,6 +1,7 @@
 /* In: checked device IR. Out: the optimised IR that LLVM makes PTX of. */
 #include "compiler/back/nvidia/nvidia.h"
 #include "compiler/ir/assembly.h"
+#include "compiler/ir/flow.h"
 #include "compiler/ir/module.h"
 #include "compiler/passes/passes.h"
 #include "support/cuda_toolkit.h"
@@ -197,7 +198,9 @@ static const struct wc_pass passes[] = {
                    "always-inline,function(infer-address-spaces,adce),globaldce"),
     /* Assembly hides an access, so it waits until each has its final width and space. */
     WC_PASS(wc_nvidia_lower_streaming),
-    /* The code generator's bugs (docs/llvm.md). No optimiser may follow. */
+    /* The bugs of ptxas and of the code generator (docs/llvm.md). No optimiser may follow. */
+    WC_PASS(wc_make_reducible),
+    WC_PASS(wc_nvidia_separate_atomic_loops),
     WC_PASS(wc_keep_index_wraps),
     WC_PASS(wc_keep_zero_signs),
     WC_PASS(keep_shifts_to_sign),
