@@ -15,6 +15,7 @@ from .kernels import BENCH, Kernel, as_opencl, cuda_unit, native_unit, warpc_uni
 from .tools import Word, make, progress, run, write
 
 HARNESS = BENCH / "harness"
+CUDART = "lib/warpc/cuda/lib64/libwarpc-cudart.so"
 CC = ["cc", "-O3", "-fopenmp", "-fno-math-errno", "-D_GNU_SOURCE", "-Wall", f"-I{HARNESS}"]
 # The harness finds functions by name. Plain C's results are computed with OpenMP.
 LINK = ["cc", "-rdynamic", "-fopenmp"]
@@ -49,7 +50,7 @@ def _link(context: Context, name: str, kernels: Sequence[Kernel], *inputs: Word)
 
 
 def copy_runtime(context: Context) -> None:
-    """Puts libwarpc.so in the suite's folder, so that the folder can move to another machine."""
+    """Puts the runtime in the suite's folder, so that the folder can move to another machine."""
     libraries = list((context.warpc.parent.parent / "lib").glob("libwarpc.so*"))
     if not libraries:
         raise Failed(f"no libwarpc.so goes with {context.warpc}; run ./dev build")
@@ -68,6 +69,22 @@ def build_warpc(context: Context, name: str, *flags: str) -> None:
             run(context.warpc, "cc", "-O2", *flags, f"-I{HARNESS}", "-c", source, "-o", output)
             objects.append(output)
     runtime = [f"-L{context.directory}", "-lwarpc", "-Wl,-rpath,$ORIGIN/.."]
+    _link(context, name, context.kernels, *objects, *runtime)
+
+
+def build_warpc_cuda(context: Context, name: str, *flags: str) -> None:
+    """The source that build_cuda() gives nvcc, by warpc-nvcc."""
+    folder = _begin(context, name)
+    copy_runtime(context)
+    shutil.copy(context.warpc.parent.parent / CUDART, context.directory)
+    sources = [write(folder / f"{k.name}.cu", cuda_unit(k)) for k in context.kernels]
+    objects = []
+    for source in [*sources, HARNESS / "cuda_runner.cu"]:
+        output = folder / f"{source.stem}.o"
+        with context.report.attempt(f"Compiling {source.stem} for {name}"):
+            run(context.warpc, "nvcc", "-O3", *flags, f"-I{HARNESS}", "-c", source, "-o", output)
+            objects.append(output)
+    runtime = [f"-L{context.directory}", "-lwarpc-cudart", "-lwarpc", "-Wl,-rpath,$ORIGIN/.."]
     _link(context, name, context.kernels, *objects, *runtime)
 
 

@@ -77,6 +77,8 @@ SM_90 = "`warpc cc -O2 -c --targets=sm_90`"
 DEFAULT = "`warpc cc -O2 -c`"
 TENFOLD = "`warpc cc -O2 -c`, ten times the kernels"
 PACK = "`warpc pack`, four GPUs"
+CUDA_SM_90 = "`warpc-nvcc -O3 -c --targets=sm_90`"
+CUDA_WITH_CPU = "`warpc-nvcc -O3 -c -arch=sm_90`, which adds the CPU"
 NVCC_SM_90 = "`nvcc -O3 -c -arch=sm_90`"
 NVCC_DEFAULT = "`nvcc -O3 -c`"
 FATBIN = "`nvcc -O3 -fatbin`, four GPUs"
@@ -84,12 +86,14 @@ FATBIN_PARALLEL = "`nvcc -O3 -fatbin --threads 0`, four GPUs"
 
 
 def _commands(context: Context) -> dict[str, Callable[[], Outcome]]:
-    source = context.directory / "kernels.c"
+    source, cuda = context.directory / "kernels.c", context.directory / "kernels.cu"
     ours = {
         SM_90: partial(_warpc, context, "cc", "-O2", "-c", "--targets=sm_90", source),
         DEFAULT: partial(_warpc, context, "cc", "-O2", "-c", source),
         TENFOLD: partial(_warpc, context, "cc", "-O2", "-c", context.directory / "kernels10.c"),
         PACK: partial(_warpc, context, "pack", source, "-f", "-O2", "-t", ",".join(PACK_TARGETS)),
+        CUDA_SM_90: partial(_warpc, context, "nvcc", "-O3", "-c", "--targets=sm_90", cuda),
+        CUDA_WITH_CPU: partial(_warpc, context, "nvcc", "-O3", "-c", "-arch=sm_90", cuda),
     }
     gpus = [f"-gencode=arch={t.replace('sm', 'compute')},code={t}" for t in PACK_TARGETS]
     theirs = {
@@ -113,6 +117,7 @@ def measure(context: Context) -> None:
     report.table(["Command", "Seconds", "Peak memory, MiB"], rows)
     for label, values, ours, theirs, limit in (
         ("Compile time for sm_90 over nvcc's", seconds, SM_90, NVCC_SM_90, 0.5),
+        ("The same from CUDA source", seconds, CUDA_SM_90, NVCC_SM_90, 1.0),
         ("Compile time for the default targets over nvcc's", seconds, DEFAULT, NVCC_DEFAULT, 1.0),
         ("Growth of compile time with ten times the kernels", seconds, TENFOLD, DEFAULT, 12),
         ("Growth of memory with ten times the kernels", memory, TENFOLD, DEFAULT, 12),

@@ -12,6 +12,8 @@ from ..tools import run, write
 
 # The builds of warpc, by folder and column.
 WARPC_FLAGS = {"warpc": [], "libclc": ["--no-libdevice"], "portable": ["--math=portable"]}
+# warpc-nvcc's build of the source that nvcc gets.
+CUDA = "cuda"
 # Few enough that the driver's queue never fills, which would time the GPU instead of the call.
 QUEUED_LAUNCHES = 200
 
@@ -24,7 +26,9 @@ def _emit_ptx(context: Context, name: str, flags: list[str]) -> None:
     for kernel in context.kernels:
         ptx = context.directory / name / f"{kernel.name}.ptx"
         ptx.unlink(missing_ok=True)
-        run(context.warpc, "cc", "-O2", *flags, "--emit=ptx", kernel.path, "-o", ptx)
+        source = ptx.with_suffix(".cu") if name == CUDA else kernel.path
+        headers = f"-I{programs.HARNESS}"
+        run(context.warpc, "cc", "-O2", *flags, headers, "--emit=ptx", source, "-o", ptx)
 
 
 def _resources(context: Context, name: str, kernel: str, arch: str) -> str:
@@ -50,8 +54,9 @@ def build(context: Context) -> None:
             if name == "nvcc":
                 programs.build_cuda(context, name, arch)
             else:
-                flags = [f"--targets={arch}", *WARPC_FLAGS[name]]
-                programs.build_warpc(context, name, *flags)
+                flags = [f"--targets={arch}", *WARPC_FLAGS.get(name, [])]
+                builder = programs.build_warpc_cuda if name == CUDA else programs.build_warpc
+                builder(context, name, *flags)
                 _emit_ptx(context, name, flags)
     baseline.build(context, f"--targets={arch}")
 
@@ -68,7 +73,7 @@ def _report_kernels(context: Context, results: dict[str, Times]) -> None:
     def over_nvcc(name: str) -> dict[str, float | None]:
         return {k: quotient(times.get(name), times.get("nvcc")) for k, times in results.items()}
 
-    ours, libclc = over_nvcc("warpc"), over_nvcc("libclc")
+    ours, cuda, libclc = over_nvcc("warpc"), over_nvcc(CUDA), over_nvcc("libclc")
     portable = {k: quotient(t.get("portable"), t.get("warpc")) for k, t in results.items()}
     rows = [
         [
@@ -76,16 +81,19 @@ def _report_kernels(context: Context, results: dict[str, Times]) -> None:
             figure(times.get("warpc"), 1e3),
             figure(times.get("nvcc"), 1e3),
             ratio(ours[kernel]),
+            ratio(cuda[kernel]),
             ratio(libclc[kernel]),
             ratio(portable[kernel]),
         ]
         for kernel, times in results.items()
     ]
-    header = ["Kernel", "warpc, ms", "nvcc, ms", "Over nvcc", "With `--no-libdevice`"]
-    context.report.table([*header, "`--math=portable` over the default"], rows)
+    header = ["Kernel", "warpc, ms", "nvcc, ms", "Over nvcc", "From CUDA source"]
+    header += ["With `--no-libdevice`", "`--math=portable` over the default"]
+    context.report.table(header, rows)
     for held_out, measure in (False, "GPU time over nvcc's"), (True, "The same, held out"):
         names = {kernel.name for kernel in context.kernels if kernel.held_out == held_out}
         context.report.mean_at_most(measure, {k: ours[k] for k in ours if k in names}, 1.00, 1.15)
+    context.report.mean_at_most("GPU time of warpc-nvcc's build over nvcc's", cuda, 1.00, 1.15)
     context.report.mean_at_most("GPU time with `--math=portable` over the default", portable, 1.5)
 
 
@@ -98,11 +106,15 @@ def _measure_launches(context: Context, team: Team) -> None:
     rows = []
     for label, sample in ("Launch", queueing), ("Launch and wait", round_trip):
         times = team.measure(sample)
-        ours, theirs = times.get("warpc"), times.get("nvcc")
-        rows.append([label, figure(ours, 1e6), figure(theirs, 1e6), ratio(quotient(ours, theirs))])
-        if sample is queueing:
-            context.report.at_most("Cost of a launch over `<<<>>>`'s", quotient(ours, theirs), 1.00)
-    context.report.table(["Empty kernel", "warpc, µs", "`<<<>>>`, µs", "Ratio"], rows)
+        row = [label, figure(times.get("nvcc"), 1e6)]
+        for name, launch in ("warpc", "`warpc_launch`"), (CUDA, "warpc's `<<<>>>`"):
+            over = quotient(times.get(name), times.get("nvcc"))
+            row += [figure(times.get(name), 1e6), ratio(over)]
+            if sample is queueing:
+                context.report.at_most(f"Cost of {launch} over cudart's `<<<>>>`", over, 1.00)
+        rows.append(row)
+    columns = ["cudart, µs", "`warpc_launch`, µs", "Ratio", "warpc's `<<<>>>`, µs", "Ratio"]
+    context.report.table(["Empty kernel", *columns], rows)
 
 
 def measure(context: Context) -> None:
@@ -127,10 +139,10 @@ def measure(context: Context) -> None:
 
 SUITE = Suite(
     "gpu",
-    "kernels and launches against nvcc (peers: nvcc, libclc, portable)",
+    "kernels and launches against nvcc (peers: nvcc, cuda, libclc, portable)",
     build,
     measure,
     rounds=9,
-    peers=("nvcc", "libclc", "portable"),
+    peers=("nvcc", CUDA, "libclc", "portable"),
     portable=True,
 )
