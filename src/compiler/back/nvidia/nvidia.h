@@ -23,6 +23,7 @@ void wc_nvidia_lower_atomics(LLVMModuleRef module);
 void wc_nvidia_guard_private_atomics(LLVMModuleRef module);
 void wc_nvidia_separate_atomic_loops(LLVMValueRef function);
 void wc_nvidia_lower_streaming(LLVMModuleRef module);
+void wc_nvidia_lower_saturation(LLVMModuleRef module);
 void wc_nvidia_break_cycles(LLVMModuleRef module);
 
 /* Edits of the PTX. The first completes wc_nvidia_break_cycles(). */

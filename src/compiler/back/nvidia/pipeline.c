@@ -198,6 +198,7 @@ static const struct wc_pass passes[] = {
                    "always-inline,function(infer-address-spaces,adce),globaldce"),
     /* Assembly hides an access, so it waits until each has its final width and space. */
     WC_PASS(wc_nvidia_lower_streaming),
+    WC_PASS(wc_nvidia_lower_saturation),
     /* The bugs of ptxas and of the code generator (docs/llvm.md). No optimiser may follow. */
     WC_PASS(wc_make_reducible),
     WC_PASS(wc_nvidia_separate_atomic_loops),

@@ -80,6 +80,7 @@ wc_status wc_parse_cuda(const struct wc_options *options, const char *path, wc_s
         wc_target_machine(WC_HOST_TRIPLE, "", "", LLVMCodeGenLevelNone);
     wc_set_target(module, host);
     wc_drop_module_flag(module, "nvvm-reflect-ftz");
+    wc_wrap_narrow_casts(module);
     WC_TRY(wc_lower_inline_ptx(source));
     struct wc_meaning meaning = options->meaning;
     meaning.lanes = CUDA_LANES;

@@ -83,6 +83,33 @@ static LLVMValueRef widen_intrinsic(const struct wc_widener *w, LLVMValueRef cal
     return wc_build_intrinsic(w->builder, name, types, type_count, arguments, count);
 }
 
+/* LLVM would convert one lane at a time. */
+static LLVMValueRef widen_saturation(const struct wc_widener *w, LLVMValueRef call, bool is_signed)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef x = operand(w, call, 0);
+    if (wc_size_bytes(wc_builder_module(builder), wc_element_type(LLVMTypeOf(x))) < sizeof(float))
+        x = LLVMBuildFPExt(builder, x, wc_wide_type(w, LLVMFloatTypeInContext(wc_context())), "");
+    LLVMTypeRef real = wc_element_type(LLVMTypeOf(x)), type = wc_wide_type(w, LLVMTypeOf(call));
+    const unsigned bits = wc_int_bits(LLVMTypeOf(call));
+    const uint64_t most = G_MAXUINT64 >> (64 - bits) >> is_signed;
+    /* Powers of two, so they are exact in any type. */
+    const double above = (double)(UINT64_C(1) << (bits - 1)) * (is_signed ? 1 : 2);
+    LLVMValueRef high = wc_build_splat(builder, LLVMConstReal(real, above), w->lanes);
+    LLVMValueRef low =
+        wc_build_splat(builder, LLVMConstReal(real, is_signed ? -above : 0), w->lanes);
+
+    LLVMValueRef raised =
+        LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOGT, x, low, ""), x, low, "");
+    LLVMValueRef result =
+        LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, raised, type, "");
+    if (is_signed)
+        result = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealORD, x, x, ""), result,
+                                 LLVMConstNull(type), "");
+    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOGE, x, high, ""),
+                           wc_build_splat(builder, wc_int(bits, most), w->lanes), result, "");
+}
+
 static LLVMValueRef widen_call(const struct wc_widener *w, LLVMValueRef call)
 {
     const char *name = wc_callee_name(call);
@@ -95,6 +122,10 @@ static LLVMValueRef widen_call(const struct wc_widener *w, LLVMValueRef call)
         return wc_build_named_call(w->builder, wide_name, wc_wide_type(w, LLVMTypeOf(call)),
                                    WC_VALUES(operand(w, call, 0)));
     }
+    const bool is_signed = wc_calls_intrinsic(call, "llvm.fptosi.sat");
+    if ((is_signed || wc_calls_intrinsic(call, "llvm.fptoui.sat")) &&
+        wc_int_bits(LLVMTypeOf(call)) <= 64)
+        return widen_saturation(w, call, is_signed);
     for (size_t i = 0; i < G_N_ELEMENTS(intrinsics); i++)
         if (wc_calls_intrinsic(call, intrinsics[i].name))
             return widen_intrinsic(w, call, intrinsics[i].name, intrinsics[i].overloads);
