@@ -29,7 +29,7 @@ configure_file(warpc.pc.in ${WARPC_LIB_DIR}/pkgconfig/warpc.pc @ONLY)
 
 install(TARGETS warpc-cli warpc_library RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(FILES ${WARPC_BIN_DIR}/warpc-cc ${WARPC_BIN_DIR}/warpc-nvcc ${WARPC_BIN_DIR}/warpc-hipcc
-        DESTINATION bin)
+        ${WARPC_BIN_DIR}/warpc-ptxas DESTINATION bin)
 install(DIRECTORY ${WARPC_PRIVATE_DIR} ${WARPC_LIB_DIR}/cmake ${WARPC_LIB_DIR}/pkgconfig
         DESTINATION lib USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)

@@ -27,6 +27,7 @@ add_executable(warpc-cli
     commands/nvcc.c
     commands/pack.c
     commands/ptx.c
+    commands/ptxas.c
     commands/retarget.c
     commands/run.c
     commands/trace.c
@@ -68,7 +69,7 @@ add_dependencies(warpc-cli wc_link_mark wc_watcher)
 
 # For build systems that want the compiler in one word.
 file(MAKE_DIRECTORY ${WARPC_BIN_DIR})
-foreach(command cc nvcc hipcc)
+foreach(command cc nvcc hipcc ptxas)
     file(CREATE_LINK warpc ${WARPC_BIN_DIR}/warpc-${command} SYMBOLIC)
 endforeach()
 

@@ -16,8 +16,9 @@ struct translation {
     GPtrArray *words; /* for `warpc cc` */
     GPtrArray *chips;
     const char *language, *output_folder;
+    const char *ptx_suffix; /* of the output, if that is PTX */
     bool has_fast_math, has_precise_division, has_line_info, has_kernel_debug, is_relocatable;
-    bool may_fuse, wants_ptx;
+    bool may_fuse;
 };
 
 /* `result` is the last column of the flag's row. `value` is NULL if it takes none. */
@@ -154,10 +155,16 @@ static wc_status compile_apart(struct translation *to, const struct flag_use *fl
     return set_relocatable(to, flag);
 }
 
-static wc_status make_ptx(struct translation *to, G_GNUC_UNUSED const struct flag_use *flag)
+static wc_status make_ptx(struct translation *to, const struct flag_use *flag)
 {
-    to->wants_ptx = true;
+    to->ptx_suffix = flag->result;
     return WC_OK;
+}
+
+/* A driver loads PTX wherever it loads a cubin or a fatbin, and warpc's loads nothing else. */
+static wc_status make_module(struct translation *to, const struct flag_use *flag)
+{
+    return make_ptx(to, flag) || add_step(to, &(struct flag_use){flag->name, NULL, WC_NVCC_MODULE});
 }
 
 static wc_status debug_kernels(struct translation *to, G_GNUC_UNUSED const struct flag_use *flag)
@@ -301,13 +308,13 @@ static const struct nvcc_flag {
     {"--link", "-link", NONE, ignore, NULL, false},
     {"--shared", "-shared", NONE, rename_flag, "-shared", false},
     {"--relocatable-link", "-r", NONE, rename_flag, "-r", false},
-    {"--ptx", "-ptx", NONE, make_ptx, NULL, false},
+    {"--ptx", "-ptx", NONE, make_ptx, ".ptx", false},
     {"--preprocess", "-E", NONE, rename_flag, "-E", false},
     {"--output-file", "-o", ONE, rename_flag, "-o", true},
     {"--output-directory", "-odir", ONE, set_output_folder, NULL, false},
     {"--x", "-x", ONE, set_language, NULL, true},
-    {"--cubin", "-cubin", NONE, refuse, NO_MACHINE_CODE, false},
-    {"--fatbin", "-fatbin", NONE, refuse, NO_MACHINE_CODE, false},
+    {"--cubin", "-cubin", NONE, make_module, ".cubin", false},
+    {"--fatbin", "-fatbin", NONE, make_module, ".fatbin", false},
     {"--ltoir", "-ltoir", NONE, refuse, NO_MACHINE_CODE, false},
     {"--optix-ir", "-optix-ir", NONE, refuse, NO_MACHINE_CODE, false},
     {"--genco", NULL, NONE, refuse, NO_MACHINE_CODE, false},
@@ -523,7 +530,7 @@ static wc_status add_defaults(const struct translation *from)
     if (from->has_fast_math && from->may_fuse && !from->has_precise_division)
         wc_command_add(words, "--math=fast", NULL);
     g_autofree char *chips = g_strjoinv(",", (char **)from->chips->pdata);
-    const char *fallback = is_nvcc || from->wants_ptx ? "sm_" WC_OLDEST_NVIDIA_CHIP : "native";
+    const char *fallback = is_nvcc || from->ptx_suffix ? "sm_" WC_OLDEST_NVIDIA_CHIP : "native";
     g_ptr_array_add(words, g_strconcat("--targets=cpu,", *chips ? chips : fallback, NULL));
     return wc_cc_line_add(from->line, (char **)words->pdata);
 }
@@ -539,7 +546,7 @@ static wc_status add_last_words(const struct translation *from)
         wc_command_add(words, "-Xclang", "-ffp-contract=off", NULL);
     if (from->is_relocatable)
         wc_command_add(words, "--relocatable", NULL);
-    if (from->wants_ptx)
+    if (from->ptx_suffix)
         wc_command_add(words, "--emit=ptx", NULL);
     /* Makefiles define these for HIP's headers. Programs would take them to promise 64 lanes. */
     wc_command_add(words, "-U__HIP_PLATFORM_AMD__", "-U__HIP_PLATFORM_HCC__", NULL);
@@ -569,14 +576,15 @@ static wc_status name_output(const struct translation *from)
     wc_cc_line *line = from->line;
     const bool is_object = wc_cc_line_has(line, "-c") && !wc_cc_line_last(line, WC_ROLE_NO_OBJECT);
     const struct wc_argument *source = wc_cc_line_last(line, WC_ROLE_SOURCE);
-    if (!source || wc_cc_line_has(line, "-o") || !(from->wants_ptx || from->output_folder))
+    if (!source || wc_cc_line_has(line, "-o") || !(from->ptx_suffix || from->output_folder))
         return WC_OK;
     if (wc_cc_line_count(line, WC_ROLE_SOURCE) > 1)
-        return wc_fail("%s takes one source at a time", from->wants_ptx ? "-ptx" : "-odir");
+        return wc_fail("%s takes one source at a time", from->ptx_suffix ? "-ptx" : "-odir");
     g_autofree char *source_name = g_path_get_basename(source->word);
-    g_autofree char *name = wc_replace_suffix(source_name, from->wants_ptx ? ".ptx" : ".o");
+    g_autofree char *name =
+        wc_replace_suffix(source_name, from->ptx_suffix ? from->ptx_suffix : ".o");
     g_autofree char *path = g_build_filename(from->output_folder ? from->output_folder : "",
-                                             from->wants_ptx || is_object ? name : "a.out", NULL);
+                                             from->ptx_suffix || is_object ? name : "a.out", NULL);
     if (wc_cc_line_has(line, "-M") || wc_cc_line_has(line, "-MM")) {
         g_autofree char *target = g_build_filename(from->output_folder, name, NULL);
         return wc_cc_line_has(line, "-MT") ? WC_OK

@@ -7,6 +7,7 @@
 /* The flags that `warpc cc` has no word for stay on the line with WC_ROLE_STEP, under these names.
  */
 #define WC_NVCC_ARCHIVE "--lib"
+#define WC_NVCC_MODULE "-cubin"
 #define WC_NVCC_DEVICE_LINK "--device-link"
 #define WC_NVCC_RUN "--run"
 #define WC_NVCC_RUN_ARGUMENT "--run-args" /* once for each */
@@ -17,6 +18,7 @@
 /* The release of CUDA whose interface warpc's headers have. */
 #define WC_CUDA_MAJOR "12"
 #define WC_CUDA_MINOR "8"
+#define WC_CUDA_RELEASE WC_CUDA_MAJOR "." WC_CUDA_MINOR
 
 /* Fills an empty line, whose dialect is set, from `words` and the flags in the environment. */
 wc_status wc_read_nvcc_line(wc_cc_line *line, char *const *words);

@@ -30,6 +30,7 @@
     X(exec, "[--on cpu|amd] [--check] -- COMMAND [ARGUMENTS]",                                    \
       "Run a program for CUDA's driver API without an NVIDIA GPU")                                \
     X(ptx, "FILE.ptx -o OUT.hipfb", "Compile PTX into a fat binary for the CPU or AMD") \
+    X(ptxas, "[PTXAS_FLAGS] FILE.ptx -o OUT", "Pass PTX on to 'warpc exec', in place of ptxas")   \
     /* The list ends here. */
 /* clang-format on */
 

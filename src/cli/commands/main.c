@@ -77,7 +77,7 @@ static int dispatch(int argc, char **argv)
 {
     /* For build systems that want the compiler in one word. */
     const char *name = program_invocation_short_name;
-    if (wc_matches("^(warpc-cc|(warpc-)?(nv|hip)cc)$", name))
+    if (wc_matches("^(warpc-(cc|ptxas)|(warpc-)?(nv|hip)cc)$", name))
         return run_command(strchr(name, '-') ? strchr(name, '-') + 1 : name, argc, argv);
     if (argc < 2) {
         print_commands(stderr);

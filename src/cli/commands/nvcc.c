@@ -12,8 +12,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define CUDA_RELEASE WC_CUDA_MAJOR "." WC_CUDA_MINOR
-
 static void print_help(const wc_cc_line *line)
 {
     wc_print_usage();
@@ -35,7 +33,7 @@ static void print_version(const wc_cc_line *line)
            is_nvcc ? "NVIDIA" : "AMD");
     /* Build systems know the compilers by these words. */
     puts(is_nvcc ? "nvcc: NVIDIA (R) Cuda compiler driver\n"
-                   "Cuda compilation tools, release " CUDA_RELEASE ", V" CUDA_RELEASE ".0"
+                   "Cuda compilation tools, release " WC_CUDA_RELEASE ", V" WC_CUDA_RELEASE ".0"
                  : "HIP version: 6.0.0");
 }
 
@@ -85,6 +83,16 @@ static wc_status run_program(const wc_cc_line *line)
     return wc_exec(command);
 }
 
+/* A program gives the driver a cubin's bytes and no size, so PTX in its place must end itself. */
+static wc_status end_with_nul(const char *path)
+{
+    g_autoptr(GBytes) text = NULL;
+    if (!path || wc_is_pipe(path))
+        return WC_OK;
+    return wc_read_file(path, &text) ||
+           wc_write_file(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text) + 1);
+}
+
 static wc_status build(wc_cc_line *line)
 {
     const bool archives = wc_cc_line_has(line, WC_NVCC_ARCHIVE);
@@ -101,6 +109,8 @@ static wc_status build(wc_cc_line *line)
     if (links_device)
         return wc_build_line(line, wc_link_device_code_alone);
     WC_TRY(wc_build_line(line, wc_link));
+    if (wc_cc_line_has(line, WC_NVCC_MODULE))
+        return end_with_nul(wc_cc_line_value(line, "-o"));
     return runs ? run_program(line) : WC_OK;
 }
 
