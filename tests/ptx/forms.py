@@ -16,8 +16,8 @@ RESULT_BYTES = TESTS_A_KERNEL * RESULTS * THREADS * 8  # 16 bytes for each threa
 HEADER = ".version 8.5\n.target sm_90\n.address_size 64\n"
 FORMATS = {"f16": (5, 10), "bf16": (8, 7), "tf32": (8, 23), "f32": (8, 23), "f64": (11, 52)}
 TYPE = re.compile(r"pred|(?:[bus]|b?f|tf|e\dm)\d+(?:x2)?")
-# Inputs/programs.ptx has these, and the rest of the groups Memory and Control.
-BY_HAND = re.compile(r"bar|activemask|membar|fence|(ld|st)matrix")
+# Inputs/programs.ptx and legacy.ptx have these, and the rest of the groups Memory and Control.
+BY_HAND = re.compile(r"bar|activemask|membar|fence|(ld|st)matrix|(shfl|vote)\.(?!sync)")
 
 
 @dataclasses.dataclass
@@ -54,8 +54,10 @@ def read_forms(coverage):
 def bits_of(kind):
     if kind == "pred":
         return 1
+    if kind.startswith("small:e"):
+        return 32
     if kind.startswith("e"):
-        return 16
+        return 16 if kind.endswith("x2") else 8
     return int(re.search(r"\d+", kind)[0]) * (2 if kind.endswith("x2") else 1)
 
 
@@ -105,6 +107,11 @@ def small_float(kind, value):
 
 def table(kind, place):
     """Places 0 and 1 together have every pair of edges. Sums of a small:KIND are exact."""
+    if kind.startswith("small:e"):
+        # The codes of 0, 1, 2 and 3, four to a word and with either sign.
+        sizes = (0, 0x38, 0x40, 0x44) if "e4m3" in kind else (0, 0x3C, 0x40, 0x42)
+        codes = (sizes[x % 4] | x & 0x80 for x in numbers(place + 1))
+        return [int.from_bytes(bytes(itertools.islice(codes, 4)), "little") for _ in range(THREADS)]
     if kind.startswith("e"):
         return [i * 0x2F01 + (i >> 8) & 0xFFFF for i in range(THREADS)]
     if kind.endswith("x2"):

@@ -190,19 +190,11 @@ PTX_INSTRUCTION(to_fp8)
     out[0] = nearest_fp8(how, to_float(type, high)) << 8 | nearest_fp8(how, to_float(type, low));
 }
 
-PTX_INLINE uint64_t fp8_to_half(struct ptx_modifiers how, uint8_t code)
-{
-    uint64_t size = code & 0x7f, half = (uint64_t)code << 8;
-    if (SECOND_TYPE == PTX_E4M3X2)
-        half = size == 0x7f ? canonical_nan(PTX_F16)
-                            : (half & sign_bit(PTX_F16)) |
-                                  from_float(how, PTX_F16, to_float(PTX_F16, size << 7) * 256);
-    return limit(how, PTX_F16, half);
-}
-
 PTX_INSTRUCTION(from_fp8)
 {
-    out[0] = fp8_to_half(how, in[0] >> 8) << 16 | fp8_to_half(how, in[0]);
+    enum ptx_type type = SECOND_TYPE == PTX_E4M3X2 ? PTX_E4M3 : PTX_E5M2;
+    out[0] = limit(how, PTX_F16, fp8_to_half(how, type, in[0] >> 8)) << 16 |
+             limit(how, PTX_F16, fp8_to_half(how, type, in[0]));
 }
 
 PTX_INSTRUCTION(cvt_pack)

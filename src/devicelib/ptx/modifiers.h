@@ -17,7 +17,8 @@
     X(F16, "f16", 16)  X(BF16, "bf16", 16)  X(TF32, "tf32", 32)  X(F32, "f32", 32)      \
     X(F64, "f64", 64)  X(F16X2, "f16x2", 32)  X(BF16X2, "bf16x2", 32)                   \
     X(U16X2, "u16x2", 32)  X(S16X2, "s16x2", 32)                                        \
-    X(E4M3X2, "e4m3x2", 16)  X(E5M2X2, "e5m2x2", 16)
+    X(E4M3X2, "e4m3x2", 16)  X(E5M2X2, "e5m2x2", 16)                                    \
+    X(E4M3, "e4m3", 8)  X(E5M2, "e5m2", 8)
 
 /* An opcode has any number of these. */
 #define PTX_FLAGS(X)                                                                    \

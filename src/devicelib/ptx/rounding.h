@@ -147,6 +147,17 @@ PTX_INLINE uint64_t from_float(struct ptx_modifiers how, enum ptx_type type, flo
     return __builtin_isnan(x) ? canonical_nan(type) : nearest;
 }
 
+/* Exact. An e5m2 is the upper byte of an f16. */
+PTX_INLINE uint64_t fp8_to_half(struct ptx_modifiers how, enum ptx_type type, uint8_t code)
+{
+    uint64_t size = code & 0x7f, half = (uint64_t)code << 8;
+    if (type == PTX_E5M2)
+        return half;
+    return size == 0x7f ? canonical_nan(PTX_F16)
+                        : (half & sign_bit(PTX_F16)) |
+                              from_float(how, PTX_F16, to_float(PTX_F16, size << 7) * 256);
+}
+
 /* What .sat, .relu and .satfinite do to a result. */
 PTX_INLINE uint64_t limit(struct ptx_modifiers how, enum ptx_type type, uint64_t bits)
 {

@@ -47,6 +47,17 @@ PTX_INSTRUCTION(vote)
     out[0] = IS(ALL) ? !no : IS(ANY) ? yes != 0 : IS(UNI) ? !yes || !no : yes;
 }
 
+/* The forms from before sm_70 have no mask, and act among the lanes that are there. */
+PTX_INSTRUCTION(shfl_active)
+{
+    run_shfl(how, (uint64_t[]){in[0], in[1], in[2], wc_active_lanes()}, out);
+}
+
+PTX_INSTRUCTION(vote_active)
+{
+    run_vote(how, (uint64_t[]){in[0], wc_active_lanes()}, out);
+}
+
 /* One ballot for each bit narrows down the lanes that agree. */
 PTX_INSTRUCTION(match)
 {
@@ -135,6 +146,10 @@ PTX_INLINE uint32_t add_products(struct ptx_modifiers how, uint32_t sum, uint32_
     float total = to_float(PTX_F32, sum);
     if (SECOND_TYPE == PTX_TF32) {
         total += to_float(PTX_F32, a & TF32_BITS) * to_float(PTX_F32, b & TF32_BITS);
+    } else if (ptx_bits(SECOND_TYPE) == 8) {
+        UNROLLED for (unsigned shift = 0; shift < 32; shift += 8) total +=
+            to_float(PTX_F16, fp8_to_half(how, SECOND_TYPE, a >> shift)) *
+            to_float(PTX_F16, fp8_to_half(how, how.types[2], b >> shift));
     } else {
         total += to_float(SECOND_TYPE, a) * to_float(SECOND_TYPE, b);
         total += to_float(SECOND_TYPE, a >> 16) * to_float(SECOND_TYPE, b >> 16);
@@ -165,6 +180,9 @@ PTX_INSTRUCTION(mma)
     }
     UNROLLED for (unsigned i = 0; i < 4; i++) out[i] =
         TYPE == PTX_F16 ? from_float(how, PTX_F16, to_float(PTX_F32, sums[i])) : sums[i];
+    /* The products alone cannot overflow, so the difference is their sum. */
+    UNROLLED for (unsigned i = 0; i < 4 && HAS(SATFINITE); i++) out[i] =
+        __builtin_elementwise_add_sat((int32_t)c[i], (int32_t)(sums[i] - c[i]));
     if (TYPE == PTX_F16) {
         out[0] |= out[1] << 16;
         out[1] = out[2] | out[3] << 16;
