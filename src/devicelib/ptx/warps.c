@@ -166,17 +166,21 @@ PTX_INSTRUCTION(mma)
     uint32_t sums[4];
     UNROLLED for (unsigned i = 0; i < 4; i++) sums[i] =
         TYPE == PTX_F16 ? BIT_CAST(uint32_t, to_float(PTX_F16, c[i / 2] >> i % 2 * 16)) : c[i];
-    UNROLLED for (unsigned step = 0; step < 4 * b_words; step++)
+    /* A kernel has dozens of these in a row. Unrolled, they are one block that takes minutes to
+     * compile. */
+    _Pragma("nounroll") for (unsigned step = 0; step < 4; step++)
     {
-        unsigned word = step / 4, in_row = (lane & ~3U) + (step % 4);
-        unsigned in_column = (lane % 4 * 8) + (step % 4);
-        uint32_t upper = from_lane(a[2 * word], in_row),
-                 lower = from_lane(a[(2 * word) + 1], in_row);
-        uint32_t left = from_lane(b[word], in_column), right = from_lane(b[word], in_column + 4);
-        sums[0] = add_products(how, sums[0], upper, left);
-        sums[1] = add_products(how, sums[1], upper, right);
-        sums[2] = add_products(how, sums[2], lower, left);
-        sums[3] = add_products(how, sums[3], lower, right);
+        unsigned in_row = (lane & ~3U) + step, in_column = (lane % 4 * 8) + step;
+        UNROLLED for (unsigned word = 0; word < b_words; word++)
+        {
+            uint32_t upper = from_lane(a[2 * word], in_row),
+                     lower = from_lane(a[(2 * word) + 1], in_row);
+            uint32_t left = from_lane(b[word], in_column), right = from_lane(b[word], in_column + 4);
+            sums[0] = add_products(how, sums[0], upper, left);
+            sums[1] = add_products(how, sums[1], upper, right);
+            sums[2] = add_products(how, sums[2], lower, left);
+            sums[3] = add_products(how, sums[3], lower, right);
+        }
     }
     UNROLLED for (unsigned i = 0; i < 4; i++) out[i] =
         TYPE == PTX_F16 ? from_float(how, PTX_F16, to_float(PTX_F32, sums[i])) : sums[i];
