@@ -175,7 +175,8 @@ PTX_INSTRUCTION(mma)
         {
             uint32_t upper = from_lane(a[2 * word], in_row),
                      lower = from_lane(a[(2 * word) + 1], in_row);
-            uint32_t left = from_lane(b[word], in_column), right = from_lane(b[word], in_column + 4);
+            uint32_t left = from_lane(b[word], in_column),
+                     right = from_lane(b[word], in_column + 4);
             sums[0] = add_products(how, sums[0], upper, left);
             sums[1] = add_products(how, sums[1], upper, right);
             sums[2] = add_products(how, sums[2], lower, left);
