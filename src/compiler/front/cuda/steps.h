@@ -15,7 +15,7 @@ wc_status wc_read_cuda_marks(wc_source *source);
 wc_status wc_lower_inline_ptx(const wc_source *source);
 /* suspect_64_lanes.c: warns, and leaves the module as it is. */
 void wc_suspect_64_lanes(LLVMModuleRef module);
-/* narrow_casts.c: on the same. */
+/* narrow_casts.c: on the device IR. */
 void wc_wrap_narrow_casts(LLVMModuleRef module);
 /* front_end.c: gives a function that is only declared a body that stops the program. */
 void wc_define_as_trap(LLVMModuleRef module, const char *name);
