@@ -62,6 +62,8 @@ struct wc_cpu_thread {
 enum wc_cpu_kernel_flag {
     /* May call a service that switches fibers. Without it threads can run one after another. */
     WC_CPU_COOPERATES = 1 << 0,
+    /* Reads memory as a block does that waits for another. */
+    WC_CPU_WATCHES = 1 << 1,
 };
 
 /* The reference tier: runs one thread. */

@@ -222,10 +222,20 @@ warpc_status wc_cpu_prepare_launch(const struct wc_launch *launch, unsigned thre
     return WARPC_SUCCESS;
 }
 
+/* A kernel that watches memory has one range. */
+static uint64_t count_unclaimed_blocks(const struct wc_cpu_command *command)
+{
+    const struct wc_cpu_range *range = ((const struct wc_cpu_launch *)command)->ranges;
+    const uint64_t next = range->next;
+    return next < range->end ? range->end - next : 0;
+}
+
 warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *launch)
 {
     (void)context;
     struct wc_cpu_launch *queued;
     WC_TRY(wc_cpu_prepare_launch(launch, wc_cpu_queue_threads(), &queued));
+    if (queued->kernel->flags & WC_CPU_WATCHES)
+        queued->command.count_unclaimed = count_unclaimed_blocks;
     return wc_cpu_submit(&queued->command, (uintptr_t)launch->stream, NULL);
 }

@@ -3,7 +3,8 @@
  * A thread that waits runs the work that it waits for, so a launch and its wait need no system
  * call and no core idles. That leaves room for N - 1 workers, which spin briefly and then sleep.
  * The Nth is the reserve: it looks in every millisecond while the queue is in use, and takes the
- * last core if no waiting thread has. Only a command that needs all its seats gets more threads. */
+ * last core if no waiting thread has. Only a command that needs all its seats, or has stalled, gets
+ * more threads. */
 #include "runtime/cpu/queue.h"
 
 #include "runtime/core/thread.h"
@@ -24,6 +25,8 @@
 enum {
     SPIN_NS = 200 * 1000,
     NAP_NS = 1000 * 1000,
+    STALL_NS = 100 * 1000 * 1000,
+    MAX_STALLED_THREADS = 1024,
     SPINS_A_YIELD = 64,
     MAX_STREAM_DEPTH = 4096, /* a launch beyond it waits, so that a queue cannot eat all memory */
     /* A graph's launch never stops for room, as the stream may be waiting for its caller. So its
@@ -46,8 +49,8 @@ static struct {
     uint64_t tickets;
     unsigned running, waiting;      /* threads in a command, and in wc_cpu_wait() */
     unsigned workers, busy_workers; /* without the reserve */
-    bool has_reserve, reserve_is_parked, lost_work;
-    struct bell work, progress, reserve;
+    bool has_reserve, reserve_is_parked, has_watcher, lost_work;
+    struct bell work, progress, reserve, watcher;
 } queue;
 
 /* The child has no workers, and commands that had begun cannot be finished. */
@@ -220,7 +223,7 @@ static struct wc_cpu_command *work_for_waiter(struct wc_cpu_mark mark)
 
 static void *run_worker(void *is_reserve);
 
-static bool start_worker(bool is_reserve)
+static bool start_thread(void *(*run)(void *), void *argument)
 {
     /* The program's signals are for the program's threads, but for those that a worker causes. */
     pthread_attr_t attributes;
@@ -232,9 +235,14 @@ static bool start_worker(bool is_reserve)
     pthread_attr_setsigmask_np(&attributes, &blocked);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_t thread;
-    int error = pthread_create(&thread, &attributes, run_worker, is_reserve ? &queue : NULL);
+    int error = pthread_create(&thread, &attributes, run, argument);
     pthread_attr_destroy(&attributes);
     return error == 0;
+}
+
+static bool start_worker(bool is_reserve)
+{
+    return start_thread(run_worker, is_reserve ? &queue : NULL);
 }
 
 static bool keep_idle_workers(uint64_t count)
@@ -334,6 +342,33 @@ static void *run_worker(void *is_reserve)
     return NULL;
 }
 
+static void add_seats_if_stalled(struct wc_cpu_command *command)
+{
+    const uint64_t unclaimed = command->count_unclaimed(command);
+    if (unclaimed && unclaimed == command->last_unclaimed && command->threads &&
+        command->threads < MAX_STALLED_THREADS) {
+        command->seats = unclaimed < command->threads ? (unsigned)unclaimed : command->threads;
+        command->needs_all_seats = true;
+    }
+    command->last_unclaimed = unclaimed;
+}
+
+/* A GPU holds many blocks at once, and programs count on that. This thread ends with the work. */
+static void *watch_for_stalls(void *unused)
+{
+    WC_HOLD(&queue_lock);
+    do {
+        sleep_on(&queue.watcher, &(struct timespec){.tv_nsec = STALL_NS});
+        for (struct wc_cpu_command *command = next_ready(NULL); command;
+             command = next_ready(command))
+            if (command->count_unclaimed)
+                add_seats_if_stalled(command);
+        advance(false);
+    } while (queue.streams);
+    queue.has_watcher = false;
+    return unused;
+}
+
 /* For a thread that will not do the work itself. */
 static void call_reserve(void)
 {
@@ -389,6 +424,8 @@ warpc_status wc_cpu_submit(struct wc_cpu_command *command, uintptr_t stream,
         first = first_of(stream);
     }
 
+    if (command->count_unclaimed && !queue.has_watcher)
+        queue.has_watcher = start_thread(watch_for_stalls, NULL);
     command->mark = (struct wc_cpu_mark){stream, ++queue.tickets};
     if (mark)
         *mark = command->mark;

@@ -18,9 +18,12 @@ struct wc_cpu_mark {
 struct wc_cpu_command {
     /* Returns when no work is left to claim. Several threads may be in it at once. */
     void (*run)(struct wc_cpu_command *command);
-    unsigned seats;           /* for more threads to join; 0 from the start only marks a place */
-    bool needs_worker;        /* it runs the user's host code, which no waiting thread should */
-    bool needs_all_seats;     /* its threads wait for one another, so it gets them all at once */
+    unsigned seats;       /* for more threads to join; 0 from the start only marks a place */
+    bool needs_worker;    /* it runs the user's host code, which no waiting thread should */
+    bool needs_all_seats; /* its threads wait for one another, so it gets them all at once */
+    /* Set if its work may wait for work that nobody has claimed. While that count stays the same,
+     * the command gets more and more threads. */
+    uint64_t (*count_unclaimed)(const struct wc_cpu_command *command);
     struct wc_cpu_mark after; /* of another stream, to wait for */
     /* If set, gets the time when the command ends. The queue releases its reference. */
     struct wc_cpu_stamp *stamp;
@@ -28,6 +31,7 @@ struct wc_cpu_command {
     /* The queue's own. The first command of each stream stands for the stream. */
     struct wc_cpu_mark mark;
     unsigned threads, weight;
+    uint64_t last_unclaimed;
     size_t depth; /* the sum of the stream's weights */
     struct wc_cpu_command *next, *last, *next_stream;
 };

@@ -32,6 +32,14 @@ static void yield_in_spins(LLVMModuleRef module)
             }
 }
 
+/* An atomic operation that changes the value, other than to take a lock, is no way to wait. */
+static bool watches_memory(LLVMValueRef instruction)
+{
+    return wc_may_poll(instruction) &&
+           (!LLVMIsAAtomicRMWInst(instruction) || LLVMIsNull(LLVMGetOperand(instruction, 1)) ||
+            LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
+}
+
 static uint64_t private_bytes(const wc_reach *reach)
 {
     uint64_t total = 0;
@@ -70,16 +78,19 @@ static LLVMValueRef add_kernel_table(const struct wc_compilation *compilation)
     LLVMValueRef yield = LLVMGetNamedFunction(module, YIELD);
     LLVMValueRef converge = LLVMGetNamedFunction(module, WC_CPU_CONVERGE);
     g_autoptr(wc_graph) graph = wc_graph_new(module);
+    g_autoptr(GHashTable) watching = wc_find_callers(module, watches_memory);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     WC_EACH_ITEM(struct wc_kernel *, kernel, compilation->program->kernels) {
         LLVMValueRef entry = LLVMGetNamedFunction(module, kernel->symbol);
         g_autoptr(wc_reach) reach = wc_reach_from(graph, &entry, 1);
         bool cooperates = wc_reached_traits(reach) & WC_COOPERATES || wc_reaches(reach, yield) ||
                           wc_reaches(reach, converge);
-        g_ptr_array_add(rows, wc_struct(WC_VALUES(add_thread_function(entry, kernel),
-                                                  wc_int(64, wc_number_of(entry, WC_SHARED_BYTES)),
-                                                  wc_int(64, private_bytes(reach)),
-                                                  wc_int(64, cooperates ? WC_CPU_COOPERATES : 0))));
+        unsigned flags = (cooperates ? WC_CPU_COOPERATES : 0) |
+                         (g_hash_table_contains(watching, entry) ? WC_CPU_WATCHES : 0);
+        g_ptr_array_add(rows,
+                        wc_struct(WC_VALUES(add_thread_function(entry, kernel),
+                                            wc_int(64, wc_number_of(entry, WC_SHARED_BYTES)),
+                                            wc_int(64, private_bytes(reach)), wc_int(64, flags))));
     }
     return wc_add_array(module, "warpc.kernels", rows->len ? LLVMTypeOf(rows->pdata[0]) : NULL,
                         rows);
