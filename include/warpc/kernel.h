@@ -72,6 +72,8 @@ void *warpc_dynamic_shared(void);
 
 void warpc_barrier(void);
 void warpc_warp_barrier(void);
+/* Waits for all blocks, which must fit on the device at once: see warpc_resident_blocks(). */
+void warpc_grid_barrier(void);
 void warpc_fence_block(void);
 void warpc_fence(void);
 void warpc_fence_system(void);
@@ -114,6 +116,19 @@ float warpc_fast_tanhf(float x);
 #define warpc_scan_max(...) WARPC_COMBINE_(WARPC_SCAN_, WARPC_MAX_, __VA_ARGS__, 0, 0)
 #define warpc_scan_exclusive_add(...) \
     WARPC_COMBINE_(WARPC_SCAN_EXCLUSIVE_, WARPC_ADD_, __VA_ARGS__, 0, 0)
+
+/* The same among any lanes of a warp, which `lanes` names with a bit each. Device code that uses
+ * one of these has warps of 32 on every device. */
+
+/* The lanes that have come to this call together. */
+uint32_t warpc_active_lanes(void);
+void warpc_barrier_among(uint32_t lanes);
+#define warpc_shuffle_among(lanes, v, lane)                                                      \
+    (*(WARPC_VALUE_TYPE_(v) *)warpc_shuffle_among_(WARPC_COPY_(v), sizeof(WARPC_VALUE_TYPE_(v)), \
+                                                   (unsigned)(lane), lanes))
+#define warpc_ballot_among(lanes, ...) warpc_ballot_among_(!!(__VA_ARGS__), lanes)
+#define warpc_any_among(lanes, ...) (warpc_ballot_among(lanes, __VA_ARGS__) != 0)
+#define warpc_all_among(lanes, ...) (warpc_ballot_among(lanes, !(__VA_ARGS__)) == 0)
 
 /* Atomics: relaxed, among the threads of one device. Each returns the old value. */
 
@@ -190,6 +205,9 @@ void *warpc_shuffle_(void *value, size_t bytes, int from, unsigned source, unsig
 uint64_t warpc_ballot_(int predicate, unsigned width);
 #define WARPC_BALLOT_(p, width, ...) warpc_ballot_(!!(p), WARPC_WIDTH_(width))
 #define WARPC_ALL_(p, width, ...) (warpc_ballot_(!(p), WARPC_WIDTH_(width)) == 0)
+
+void *warpc_shuffle_among_(void *value, size_t bytes, unsigned lane, uint32_t lanes);
+uint32_t warpc_ballot_among_(int predicate, uint32_t lanes);
 
 int warpc_combine_int_(int v, int how, int operation, unsigned width);
 unsigned warpc_combine_uint_(unsigned v, int how, int operation, unsigned width);

@@ -178,7 +178,21 @@ typedef struct warpc_config {
 #define warpc_cover(n) WARPC_CONFIG(.threads = {(size_t)(n)})
 
 /* warpc_status warpc_launch(kernel, config, arguments...) */
-#define warpc_launch(kernel, ...) WARPC_LAUNCHER_(__VA_ARGS__, WARPC_COMMA_, 0)(kernel, __VA_ARGS__)
+#define warpc_launch(kernel, ...) \
+    WARPC_LAUNCHER_(__VA_ARGS__, WARPC_COMMA_, 0)(warpc_launch_begin_, kernel, __VA_ARGS__)
+
+/* The same, but all blocks run at once, so they may wait for each other. A kernel that has a
+ * warpc_grid_barrier() is always launched in this way. */
+#define warpc_launch_cooperative(kernel, ...)                                              \
+    WARPC_LAUNCHER_(__VA_ARGS__, WARPC_COMMA_, 0)(warpc_launch_begin_cooperative_, kernel, \
+                                                  __VA_ARGS__)
+
+/* warpc_status warpc_resident_blocks(kernel, config, size_t *blocks)
+ * The most blocks that a cooperative launch with the config's .block and .shared may have. */
+#define warpc_resident_blocks(kernel, ...) \
+    warpc_resident_blocks_((void (*)(void))(kernel), __VA_ARGS__)
+warpc_status warpc_resident_blocks_(void (*stub)(void), warpc_config config,
+                                    size_t *blocks) WARPC_MUST_USE_;
 
 /* Modules: the bundles that `warpc pack` writes. One module serves every device. */
 
@@ -205,6 +219,8 @@ warpc_status warpc_module_launch(warpc_module *loaded, const char *kernel, warpc
 warpc_status warpc_module_launch_packed(warpc_module *loaded, const char *kernel,
                                         warpc_config config, const void *arguments,
                                         size_t bytes) WARPC_MUST_USE_;
+warpc_status warpc_module_resident_blocks(warpc_module *loaded, const char *kernel,
+                                          warpc_config config, size_t *blocks) WARPC_MUST_USE_;
 /* A variable's address on the current device, and its size. Either output may be NULL. */
 warpc_status warpc_module_variable(warpc_module *loaded, const char *name, void **address,
                                    size_t *bytes) WARPC_MUST_USE_;
@@ -233,10 +249,12 @@ struct warpc_launch_frame_ {
     struct warpc_launch_frame_ *outer_; /* an argument may itself launch */
     void (*stub_)(void);
     warpc_status status_;
+    int is_cooperative_; /* the runtime's own, in what is padding to earlier releases */
 };
 
 /* Returns 0 if the stub must not be called. warpc_launch_end_() follows either way. */
 int warpc_launch_begin_(struct warpc_launch_frame_ *frame, void (*stub)(void));
+int warpc_launch_begin_cooperative_(struct warpc_launch_frame_ *frame, void (*stub)(void));
 warpc_status warpc_launch_end_(struct warpc_launch_frame_ *frame);
 
 static __inline__ WARPC_MUST_USE_ warpc_status warpc_launch_status_(warpc_status status)
@@ -250,14 +268,14 @@ static __inline__ WARPC_MUST_USE_ warpc_status warpc_launch_status_(warpc_status
 #define WARPC_AUTO_ __auto_type
 #endif
 
-#define WARPC_LAUNCH_(kernel, config, ...)                                   \
-    warpc_launch_status_(__extension__({                                     \
-        WARPC_AUTO_ warpc_stub_ = (kernel);                                  \
-        struct warpc_launch_frame_ warpc_frame_;                             \
-        warpc_frame_.config_ = (config);                                     \
-        if (warpc_launch_begin_(&warpc_frame_, (void (*)(void))warpc_stub_)) \
-            warpc_stub_(__VA_ARGS__);                                        \
-        warpc_launch_end_(&warpc_frame_);                                    \
+#define WARPC_LAUNCH_(begin, kernel, config, ...)              \
+    warpc_launch_status_(__extension__({                       \
+        WARPC_AUTO_ warpc_stub_ = (kernel);                    \
+        struct warpc_launch_frame_ warpc_frame_;               \
+        warpc_frame_.config_ = (config);                       \
+        if (begin(&warpc_frame_, (void (*)(void))warpc_stub_)) \
+            warpc_stub_(__VA_ARGS__);                          \
+        warpc_launch_end_(&warpc_frame_);                      \
     }))
 
 /* Before C23 a macro's `...` may not be left out, so a kernel without parameters needs a macro of
@@ -265,7 +283,7 @@ static __inline__ WARPC_MUST_USE_ warpc_status warpc_launch_status_(warpc_status
 #define WARPC_COMMA_ ,
 #define WARPC_LAUNCHER_(config, first, ...) WARPC_THIRD_(first, WARPC_LAUNCH_0_, WARPC_LAUNCH_, 0)
 #define WARPC_THIRD_(a, b, c, ...) c
-#define WARPC_LAUNCH_0_(kernel, config) WARPC_LAUNCH_(kernel, config, )
+#define WARPC_LAUNCH_0_(begin, kernel, config) WARPC_LAUNCH_(begin, kernel, config, )
 
 /* Lets the runtime run this program's atexit() handlers before a GPU's driver shuts down. */
 #ifdef __PIE__

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-/* Version 1 lacks `converge` and `position`, which come last. */
+/* Version 1 lacks `converge`, `grid_wait`, `is_cooperative` and `position`, which come last. */
 enum { WC_CPU_VERSION = 2, WC_CPU_WARP_LANES = 32 };
 
 /* Exported by the shared library that is a bundle's host entry. */
@@ -33,6 +33,8 @@ struct wc_cpu_services {
      * lanes that go on together. `ends_trip` is for a loop that may be waiting: lanes that end
      * many such trips in a row let the others by. */
     uint32_t (*converge)(struct wc_cpu_thread *self, uint64_t position, uint32_t ends_trip);
+    /* For one thread of each block, on either tier. Other blocks run until all have called it. */
+    void (*grid_wait)(struct wc_cpu_thread *self);
 };
 
 /* The block that a worker is running. */
@@ -48,6 +50,7 @@ struct wc_cpu_block {
     uint32_t width; /* threads to run along x: size[0], or a multiple if blocks are merged */
     void *state;    /* see wc_cpu_state_bytes(); aligned like `shared`, contents arbitrary */
     uint32_t dynamic_shared_bytes; /* for either tier */
+    uint32_t is_cooperative;       /* likewise */
 };
 
 enum { WC_CPU_SHARED_ALIGNMENT = 4096 };

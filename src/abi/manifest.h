@@ -52,6 +52,8 @@ struct wc_manifest_unit {
 enum wc_kernel_flag {
     /* Recursion or an indirect call is left in its GPU code, so no tool knows its stack's size. */
     WC_KERNEL_UNBOUNDED_STACK = 1 << 0,
+    /* It has a grid barrier, or asks whether it may have one. */
+    WC_KERNEL_GRID_BARRIER = 1 << 1,
     /* It may have all of the device's shared memory without asking, as on AMD's platform. */
     WC_KERNEL_FROM_HIP = 1 << 3,
 };

@@ -11,15 +11,15 @@ function(device_library name)
     foreach(source ${ARGN})
         cmake_path(GET source PARENT_PATH folder)
         file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
-        add_custom_command(OUTPUT ${source}.bc
+        add_custom_command(OUTPUT ${source}.${name}.bc
             COMMAND ${llvm}/clang ${target_flags} -std=gnu17 -O2 -Xclang
                     -disable-llvm-passes -ffreestanding -fPIC -Xclang -fconvergent-functions
                     -Xclang -disable-lifetime-markers
                     -Wall -Wextra $<$<BOOL:${WARPC_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR}/src
                     -I${PROJECT_SOURCE_DIR}/include -emit-llvm
-                    -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc
+                    -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.${name}.bc
             DEPENDS ${source} ${headers} COMMAND_EXPAND_LISTS VERBATIM)
-        list(APPEND parts ${source}.bc)
+        list(APPEND parts ${source}.${name}.bc)
     endforeach()
     set(output ${WARPC_PRIVATE_DIR}/${name}.bc)
     add_custom_command(OUTPUT ${output}
@@ -33,7 +33,7 @@ endfunction()
 set(libraries)
 set(target_flags --target=${WARPC_HOST}-linux-gnu)
 device_library(language common/kernel_api.c common/libc.c)
-device_library(nvidia nvidia/operations.c nvidia/printf.c)
+device_library(nvidia common/gpu_grid.c nvidia/operations.c nvidia/printf.c)
 device_library(nvidia-80 nvidia/sm_80.c)
 device_library(cpu cpu/operations.c cpu/parting.c cpu/sweep.c)
 # PTX code may read any bytes as any type.
@@ -43,7 +43,7 @@ device_library(ptx ptx/barriers.c ptx/conversions.c ptx/floats.c ptx/integers.c 
 # AMD's needs that target's builtins and memory scopes. It holds nothing of one processor.
 set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
                  -fvisibility=default)
-device_library(amd amd/operations.c amd/log.c amd/attendance.c)
+device_library(amd common/gpu_grid.c amd/operations.c amd/log.c amd/attendance.c)
 list(APPEND target_flags -mcpu=gfx906)
 device_library(amd-dot amd/dot.c)
 add_custom_target(warpc_devicelib ALL DEPENDS ${libraries})

@@ -216,6 +216,24 @@ wc_gpu_result cuFuncSetAttribute(void *function, int attribute, int value)
     return 0;
 }
 
+wc_gpu_result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *function, int threads,
+                                                          size_t shared_bytes)
+{
+    IN_SOUND_CONTEXT;
+    const struct module *module = function;
+    *blocks = shared_bytes > module->max_dynamic_shared_bytes ? 0 : 2048 / threads;
+    return 0;
+}
+
+wc_gpu_result cuLaunchCooperativeKernel(void *function, unsigned grid_x, unsigned grid_y,
+                                        unsigned grid_z, unsigned block_x, unsigned block_y,
+                                        unsigned block_z, unsigned shared_bytes, void *stream,
+                                        void **parameters)
+{
+    return cuLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes,
+                          stream, parameters, NULL);
+}
+
 wc_gpu_result cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                              unsigned block_x, unsigned block_y, unsigned block_z,
                              unsigned shared_bytes, void *stream, void **parameters, void **extra)

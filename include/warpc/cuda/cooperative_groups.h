@@ -7,8 +7,6 @@
 #ifdef __CUDA__
 
 #define WARPC_METHOD_ __device__ WARPC_INLINE_
-#define WARPC_NO_GRID_BARRIER_ \
-    __attribute__((unavailable("warpc does not support barriers across a grid yet")))
 
 namespace cooperative_groups
 {
@@ -50,12 +48,27 @@ class thread_group
     }
 };
 
+/* A barrier in two steps. Waiting for all threads to wait is more than the second one promises. */
+#define WARPC_SPLIT_BARRIER_                             \
+    struct arrival_token {                               \
+    };                                                   \
+    WARPC_ON_DEVICE_ arrival_token barrier_arrive()      \
+    {                                                    \
+        return arrival_token();                          \
+    }                                                    \
+    WARPC_ON_DEVICE_ void barrier_wait(arrival_token &&) \
+    {                                                    \
+        sync();                                          \
+    }
+
 class thread_block : public thread_group
 {
   public:
     WARPC_METHOD_ thread_block() : thread_group(0, size(), thread_rank())
     {
     }
+
+    WARPC_SPLIT_BARRIER_
 
     WARPC_ON_DEVICE_ void sync()
     {
@@ -80,9 +93,21 @@ class thread_block : public thread_group
 class grid_group
 {
   public:
-    WARPC_NO_GRID_BARRIER_ __device__ void sync() const;
+    WARPC_SPLIT_BARRIER_
 
-    WARPC_QUERY_(bool, is_valid, false) /* says whether sync() may be called */
+    WARPC_ON_DEVICE_ void sync()
+    {
+        __syncthreads();
+        if (!(threadIdx.x | threadIdx.y | threadIdx.z))
+            __warpc_grid_wait();
+        __syncthreads();
+    }
+
+    /* Otherwise every kernel that passes a group in that way would seem to have a grid barrier. */
+    __attribute__((unavailable("warpc cannot pass a grid_group as a thread_group"))) __device__
+    operator thread_group() const;
+
+    WARPC_QUERY_(bool, is_valid, __warpc_is_cooperative())
     WARPC_QUERY_(unsigned long long, num_blocks, 1ULL * gridDim.x * gridDim.y * gridDim.z)
     WARPC_QUERY_(unsigned long long, block_rank,
                  blockIdx.x + (gridDim.x * (blockIdx.y + (1ULL * gridDim.y * blockIdx.z))))
@@ -283,8 +308,6 @@ template <class Group> WARPC_ON_DEVICE_ void sync(const Group &group)
     group.sync();
 }
 
-WARPC_NO_GRID_BARRIER_ __device__ void sync(const grid_group &grid);
-
 template <class Group>
 WARPC_ON_DEVICE_ auto thread_rank(const Group &group) -> decltype(group.thread_rank())
 {
@@ -357,7 +380,7 @@ WARPC_ON_DEVICE_ void invoke_one(const Group &group, Function &&function, Argume
 
 } // namespace cooperative_groups
 
-#undef WARPC_NO_GRID_BARRIER_
+#undef WARPC_SPLIT_BARRIER_
 #undef WARPC_METHOD_
 
 #endif

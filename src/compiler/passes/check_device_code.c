@@ -61,7 +61,7 @@ static wc_status check_host_use(const wc_reach *reach, LLVMValueRef user, LLVMVa
                   "WARPC_CONSTANT, or make it const",
             name);
     if (g_str_has_prefix(name, "warpc_launch_"))
-        return strcmp(name, "warpc_launch_begin_")
+        return !g_str_has_prefix(name, "warpc_launch_begin_")
                    ? WC_FAILED
                    : wc_error_reached(reach, user, "device code cannot use 'warpc_launch'");
     for (size_t i = 0; i < G_N_ELEMENTS(disguised); i++)

@@ -1,5 +1,6 @@
-/* Completes each kernel's description with the shared memory and the kind of stack that it needs,
- * and refuses a program that exceeds the limits on shared or constant memory. */
+/* Completes each kernel's description with the shared memory, the kind of stack and the kind of
+ * launch that it needs, and refuses a program that exceeds the limits on shared or constant memory.
+ */
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
@@ -20,6 +21,8 @@ static wc_status measure_kernel(wc_graph *graph, LLVMValueRef entry, struct wc_k
     bool is_unbounded = reach->calls_indirectly;
     WC_EACH_ITEM(LLVMValueRef, global, reach->globals) {
         is_unbounded |= LLVMIsAFunction(global) && wc_closes_cycle(graph, global);
+        if (wc_op_of(global) == WC_OP_GRID_WAIT || wc_op_of(global) == WC_OP_IS_COOPERATIVE)
+            kernel->flags |= WC_KERNEL_GRID_BARRIER;
         if (!wc_is_shared(global))
             continue;
         if (shared_bytes <= WC_MAX_STATIC_SHARED_BYTES)

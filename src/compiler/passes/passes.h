@@ -77,6 +77,9 @@ wc_status wc_keep_line_tables(struct wc_compilation *compilation);
 enum { WC_GLOBAL_SPACE = 1, WC_SHARED_SPACE = 3, WC_CONSTANT_SPACE = 4 };
 void wc_place_variables(LLVMModuleRef module);
 
+/* For GPUs, once their library is linked: defines where blocks meet at a grid barrier. */
+void wc_define_grid_state(LLVMModuleRef module);
+
 /* For GPUs: puts a kernel's pointers in the global space, and its `byval` parameters in this one.
  */
 void wc_make_parameters_global(LLVMModuleRef module, unsigned aggregate_space);

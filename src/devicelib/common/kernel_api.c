@@ -47,6 +47,13 @@ WC_DEFINE(void, warpc_warp_barrier, void)
 {
     wc_warp_barrier();
 }
+WC_DEFINE(void, warpc_grid_barrier, void)
+{
+    wc_barrier();
+    if (!(wc_thread_id(0) | wc_thread_id(1) | wc_thread_id(2)))
+        wc_grid_wait();
+    wc_barrier();
+}
 WC_DEFINE(void, warpc_fence_block, void)
 {
     wc_fence(WC_SCOPE_BLOCK);
@@ -111,6 +118,35 @@ WC_DEFINE(void *, warpc_shuffle_, void *value, size_t bytes, int from, unsigned 
 WC_DEFINE(uint64_t, warpc_ballot_, int predicate, unsigned width)
 {
     return wc_ballot(predicate, group_width(width));
+}
+
+WC_DEFINE(uint32_t, warpc_active_lanes, void)
+{
+    return wc_active_lanes();
+}
+
+WC_DEFINE(void, warpc_barrier_among, uint32_t lanes)
+{
+    wc_fence(WC_SCOPE_BLOCK);
+    wc_ballot_among(true, lanes);
+    wc_fence(WC_SCOPE_BLOCK);
+}
+
+WC_DEFINE(void *, warpc_shuffle_among_, void *value, size_t bytes, unsigned lane, uint32_t lanes)
+{
+    for (size_t done = 0; done < bytes; done += sizeof(uint32_t)) {
+        size_t count = bytes - done < sizeof(uint32_t) ? bytes - done : sizeof(uint32_t);
+        uint32_t word = 0;
+        __builtin_memcpy(&word, (char *)value + done, count);
+        word = wc_shuffle_among(word, lane < wc_warp_size() ? lane : wc_lane_id(), lanes);
+        __builtin_memcpy((char *)value + done, &word, count);
+    }
+    return value;
+}
+
+WC_DEFINE(uint32_t, warpc_ballot_among_, int predicate, uint32_t lanes)
+{
+    return wc_ballot_among(predicate, lanes);
 }
 
 #define SHUFFLED(v, from, source, width)                  \

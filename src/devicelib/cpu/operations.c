@@ -1,5 +1,6 @@
 /* The vocabulary on the CPU's reference tier, through the runtime's services. */
 #include "abi/cpu.h"
+#include "abi/grid.h"
 #include "devicelib/common/vocabulary.h"
 
 #include <warpc/kernel.h>
@@ -100,6 +101,16 @@ void wc_barrier(void)
 void wc_warp_barrier(void)
 {
     wait_in(self->block->services->warp_barrier);
+}
+void wc_grid_wait(void)
+{
+    if (!wc_is_cooperative())
+        wc_assert_fail(WC_GRID_NOT_COOPERATIVE, "warpc", 0, "a grid barrier");
+    wait_in(self->block->services->grid_wait);
+}
+bool wc_is_cooperative(void)
+{
+    return self->block->is_cooperative;
 }
 void yield(void)
 {

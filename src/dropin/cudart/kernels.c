@@ -1,7 +1,7 @@
 /* What kernels say of themselves, their settings, and their occupancy. */
-#include "dropin/cudart/kernels.h"
-
+#include "dropin/cudart/code.h"
 #include "dropin/cudart/nvidia.h"
+#include "runtime/core/launch.h"
 
 enum { NOMINAL_REGISTERS = 32 };
 /* The driver's numbers for a function's attributes. */
@@ -106,23 +106,6 @@ cudaError_t cudaFuncSetSharedMemConfig(const void *stub, enum cudaSharedMemConfi
     return cudaSuccess;
 }
 
-/* Unless NVIDIA's driver says more, a multiprocessor holds one block, so that a grid that is sized
- * by the answer runs all at once. */
-cudaError_t wc_rt_occupancy(const struct wc_rt_kernel *kernel, int threads, size_t shared_bytes,
-                            int *blocks)
-{
-    *blocks = (unsigned)threads <= kernel->function->max_threads &&
-              shared_bytes <= kernel->max_dynamic_shared_bytes;
-    if (*blocks && kernel->function->kernel.flags & WC_KERNEL_FROM_HIP)
-        RT_NVIDIA(cuFuncSetAttribute(
-            kernel->function->handle, cudaFuncAttributeMaxDynamicSharedMemorySize,
-            (int)(wc_api_device->info.max_shared_bytes - kernel->function->static_shared_bytes)));
-    if (*blocks)
-        RT_NVIDIA(cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel->function->handle,
-                                                              threads, shared_bytes));
-    return cudaSuccess;
-}
-
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *stub,
                                                                    int threads, size_t shared_bytes,
                                                                    unsigned flags)
@@ -130,7 +113,14 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
     RT_ENTER;
     RT_KERNEL(kernel, stub);
     RT_REQUIRE(blocks && threads > 0 && flags <= cudaOccupancyDisableCachingOverride);
-    return wc_rt_occupancy(kernel, threads, shared_bytes, blocks);
+    const struct wc_launch launch = {kernel->function, .block = {(uint32_t)threads, 1, 1},
+                                     .shared_bytes = (uint32_t)shared_bytes};
+    unsigned count = 0;
+    if ((unsigned)threads <= kernel->function->max_threads &&
+        shared_bytes <= kernel->max_dynamic_shared_bytes)
+        RT_CALL(wc_occupancy(&launch, &count));
+    *blocks = (int)count;
+    return cudaSuccess;
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,

@@ -2,7 +2,6 @@
  * nothing. */
 #include "runtime/core/launch.h"
 #include "dropin/cudart/code.h"
-#include "dropin/cudart/kernels.h"
 
 /* <<<>>>. The arguments are evaluated between the push and the pop, so they may launch too, or
  * throw and leave an entry behind. The stack is therefore a ring, which forgets its oldest. */
@@ -70,14 +69,7 @@ static cudaError_t check_shape(const struct wc_launch *launch, const struct wc_r
                   function->name, shared_bytes, kernel->max_dynamic_shared_bytes);
         return wc_rt_fail(cudaErrorInvalidValue);
     }
-    if (!launch->is_cooperative)
-        return cudaSuccess;
-    int blocks;
-    RT_TRY(wc_rt_occupancy(kernel, (int)threads, shared_bytes, &blocks));
-    RT_REQUIRE_ELSE((uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2] <=
-                        (uint64_t)blocks * device->multiprocessors,
-                    cudaErrorCooperativeLaunchTooLarge);
-    return cudaSuccess;
+    return launch->is_cooperative ? wc_rt_result(wc_check_cooperation(launch)) : cudaSuccess;
 }
 
 static cudaError_t pack(const struct wc_function *function, void **values, char *arguments)

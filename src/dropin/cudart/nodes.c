@@ -1,6 +1,7 @@
 /* What nodes do. Each type has a function that makes work of its description, and from that come
  * the calls that add such a node, change it, and change its copy in an executable graph. */
 #include "dropin/cudart/code.h"
+#include "runtime/core/launch.h"
 
 /* Work */
 

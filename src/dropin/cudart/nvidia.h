@@ -14,7 +14,6 @@
     X(cuFuncGetAttribute, (int *, int, void *))                                  \
     X(cuFuncSetAttribute, (void *, int, int))                                    \
     X(cuFuncSetCacheConfig, (void *, int))                                       \
-    X(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *, void *, int, size_t)) \
     X(cuMemAdvise, (const void *, size_t, int, int))                             \
     X(cuMemPrefetchAsync, (const void *, size_t, int, void *))                   \
     X(cuDeviceCanAccessPeer, (int *, int, int))                                  \

@@ -1,5 +1,5 @@
 /* Runs launches and transfers under the checker: from the CPU's queue as usual, but one at a time.
- * A launch's blocks run in order, on one thread. */
+ * A launch's blocks run in order, on one thread, and again so after each grid barrier. */
 #include "runtime/check/state.h"
 #include "runtime/core/thread.h"
 
@@ -42,7 +42,7 @@ static void enter_thread(uint32_t index)
 
 static const struct wc_cpu_kernel *running_kernel;
 
-static void begin_block(void)
+void wc_begin_block(void)
 {
     struct wc_checked_command *command = wc_checker.command;
     wc_confirm_unwritten(true);
@@ -63,7 +63,7 @@ static void run_thread(struct wc_cpu_thread *self)
     const uint32_t *size = self->block->size, *id = self->id;
     const uint32_t index = id[0] + (size[0] * (id[1] + (size[1] * id[2])));
     if (index == 0)
-        begin_block();
+        wc_begin_block();
     enter_thread(index);
     running_kernel->run_thread(self);
 }
@@ -125,6 +125,7 @@ warpc_status wc_check_launch(const struct wc_launch *launch)
     memcpy(command->block, launch->block, sizeof command->block);
     wc_order_command(command, launch->stream);
     queued->wrapper = command;
+    queued->keeps_order = true;
     queued->services = &wc_checked_waits;
     queued->command.run = run_launch;
     warpc_status status = wc_cpu_submit(&queued->command, (uintptr_t)launch->stream, NULL);

@@ -69,7 +69,8 @@ static void print_actor(uint64_t time, uint32_t thread)
     while (command->block_times[block] > time)
         block--;
     fprintf(stderr, "kernel '%s'", command->function->name);
-    print_id("block", block, command->grid);
+    print_id("block", block % ((size_t)command->grid[0] * command->grid[1] * command->grid[2]),
+             command->grid);
     print_id("thread", thread, command->block);
 }
 

@@ -159,7 +159,7 @@ struct wc_checked_command {
     struct wc_checked_module *module; /* NULL for a transfer */
     const struct wc_function *function;
     uint32_t grid[3], block[3];
-    uint64_t *block_times; /* when each started */
+    uint64_t *block_times; /* when each started, and again for each grid barrier */
     size_t block_count, block_capacity;
 };
 
@@ -200,6 +200,11 @@ extern const struct wc_check_services wc_check_services;
 /* commands.c */
 warpc_status wc_check_launch(const struct wc_launch *launch);
 warpc_status wc_check_transfer(struct wc_transfer transfer);
+/* When a block starts, or goes on beyond a grid barrier. */
+void wc_begin_block(void);
+
+/* grids.c */
+void wc_check_grid_wait(struct wc_cpu_thread *self);
 
 /* host_faults.c. Each returns only if the address is none of the checker's. */
 /* For a pointer that starts no live allocation. */

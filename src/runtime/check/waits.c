@@ -237,4 +237,5 @@ const struct wc_cpu_services wc_checked_waits = {.barrier = barrier,
                                                  .ballot = ballot,
                                                  .yield = yield,
                                                  .converge = converge,
+                                                 .grid_wait = wc_check_grid_wait,
                                                  .fail = wc_cpu_fail_in_kernel};

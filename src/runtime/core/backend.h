@@ -60,7 +60,7 @@ struct wc_launch {
     uint32_t grid[3], block[3], shared_bytes;
     warpc_stream stream;
     void *arguments; /* borrowed */
-    /* All of its blocks run at once. They are no more than the device's multiprocessors. */
+    /* All of its blocks run at once. wc_check_cooperation() has passed it. */
     bool is_cooperative;
 };
 
@@ -102,6 +102,8 @@ struct wc_backend {
     warpc_status (*find_function)(struct wc_function *function);
     warpc_status (*find_variable)(struct wc_image *image, uint32_t index, void **address);
     warpc_status (*launch)(struct wc_context *context, const struct wc_launch *launch);
+    /* As wc_occupancy(). May be NULL, for one block. */
+    warpc_status (*occupancy)(const struct wc_launch *launch, unsigned *blocks);
 
     warpc_status (*alloc)(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,
                           void **pointer);

@@ -50,12 +50,18 @@
     X(void *,             warpc_dynamic_shared,  (void),                __func__)             \
     X(void,               warpc_barrier,         (void),                __func__)             \
     X(void,               warpc_warp_barrier,    (void),                __func__)             \
+    X(void,               warpc_grid_barrier,    (void),                __func__)             \
     X(void,               warpc_fence_block,     (void),                __func__)             \
     X(void,               warpc_fence,           (void),                __func__)             \
     X(void,               warpc_fence_system,    (void),                __func__)             \
     X(void *,             warpc_shuffle_,                                                     \
       (void *value, size_t bytes, int from, unsigned source, unsigned width), shuffles[from]) \
     X(uint64_t,           warpc_ballot_,         (int predicate, unsigned width), "warpc_ballot") \
+    X(uint32_t,           warpc_active_lanes,    (void),                __func__)             \
+    X(void,               warpc_barrier_among,   (uint32_t lanes),      __func__)             \
+    X(void *,             warpc_shuffle_among_,                                               \
+      (void *value, size_t bytes, unsigned lane, uint32_t lanes),       "warpc_shuffle_among") \
+    X(uint32_t,           warpc_ballot_among_,   (int predicate, uint32_t lanes), "warpc_ballot_among") \
     X(int,                warpc_combine_int_,    COMBINE(int),                combines[how])  \
     X(unsigned,           warpc_combine_uint_,   COMBINE(unsigned),           combines[how])  \
     X(long,               warpc_combine_long_,   COMBINE(long),               combines[how])  \

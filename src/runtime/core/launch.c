@@ -70,20 +70,68 @@ static warpc_status translate_arguments(const struct wc_function *function, char
     return WARPC_SUCCESS;
 }
 
-static warpc_status submit(struct wc_loaded_program *program, uint32_t kernel_index,
-                           const warpc_config *config, void *arguments)
+warpc_status wc_occupancy(const struct wc_launch *launch, unsigned *blocks)
+{
+    const struct wc_backend *backend = launch->function->context->backend;
+    *blocks = 1;
+    return backend->occupancy ? backend->occupancy(launch, blocks) : WARPC_SUCCESS;
+}
+
+static warpc_status count_resident(const struct wc_launch *launch, size_t *blocks)
+{
+    unsigned each;
+    WC_TRY(wc_occupancy(launch, &each));
+    *blocks = (size_t)each * launch->function->context->device->info.multiprocessors;
+    return WARPC_SUCCESS;
+}
+
+warpc_status wc_check_cooperation(const struct wc_launch *launch)
+{
+    if (!launch->is_cooperative)
+        return WARPC_SUCCESS;
+    const size_t blocks = (size_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    size_t most;
+    WC_TRY(count_resident(launch, &most));
+    if (blocks > most)
+        return wc_error_because(WARPC_ERROR_LIMIT, WC_CAUSE_GRID_TOO_LARGE,
+                                "its %zu blocks must all run at once, and the device holds %zu",
+                                blocks, most);
+    return WARPC_SUCCESS;
+}
+
+static inline warpc_status begin_launch(struct wc_loaded_program *program, uint32_t kernel_index,
+                                        const warpc_config *config, struct wc_launch *launch)
 {
     struct wc_context *context;
     WC_TRY(wc_enter(&context));
-    struct wc_launch launch = {
-        .function = wc_program_loaded_function(program, kernel_index, context),
-        .arguments = arguments,
-    };
-    if (!launch.function)
-        WC_TRY(wc_program_load_function(program, kernel_index, context, &launch.function));
-    WC_TRY(wc_shape_launch(config, &launch));
+    launch->function = wc_program_loaded_function(program, kernel_index, context);
+    if (!launch->function)
+        WC_TRY(wc_program_load_function(program, kernel_index, context, &launch->function));
+    return wc_shape_launch(config, launch);
+}
+
+warpc_status wc_count_resident(struct wc_loaded_program *program, uint32_t kernel_index,
+                               const warpc_config *config, size_t *blocks)
+{
+    WC_REQUIRE(blocks);
+    warpc_config one_block = {.grid = {1}, .shared = config->shared};
+    memcpy(one_block.block, config->block, sizeof one_block.block);
+    struct wc_launch launch = {0};
+    WC_TRY(begin_launch(program, kernel_index, &one_block, &launch));
+    return count_resident(&launch, blocks);
+}
+
+static warpc_status submit(struct wc_loaded_program *program, uint32_t kernel_index,
+                           const warpc_config *config, void *arguments, bool is_cooperative)
+{
+    struct wc_launch launch = {.arguments = arguments};
+    WC_TRY(begin_launch(program, kernel_index, config, &launch));
+    struct wc_context *context = launch.function->context;
     if (launch.grid[0] == 0)
         return WARPC_SUCCESS;
+    launch.is_cooperative =
+        is_cooperative || (launch.function->kernel.flags & WC_KERNEL_GRID_BARRIER);
+    WC_TRY(wc_check_cooperation(&launch));
     WC_TRY(translate_arguments(launch.function, arguments));
     WC_RETURN_IF_CAPTURED(context, WC_REQUEST_LAUNCH, launch.stream, .launch = &launch);
     WC_TRY(wc_share(context, &launch.stream, WC_USE_TO_QUEUE));
@@ -93,9 +141,9 @@ static warpc_status submit(struct wc_loaded_program *program, uint32_t kernel_in
 }
 
 warpc_status wc_launch(struct wc_loaded_program *program, uint32_t kernel_index,
-                       const warpc_config *config, void *arguments)
+                       const warpc_config *config, void *arguments, bool is_cooperative)
 {
-    warpc_status status = submit(program, kernel_index, config, arguments);
+    warpc_status status = submit(program, kernel_index, config, arguments, is_cooperative);
     if (!status)
         return WARPC_SUCCESS;
     const struct wc_manifest *manifest = &program->manifest;
@@ -134,7 +182,41 @@ int warpc_launch_begin_(struct warpc_launch_frame_ *frame, void (*stub)(void))
     if (!frame->status_ && !wc_units_have_kernel(stub))
         frame->status_ = refuse_function(stub);
     frame->stub_ = stub;
+    frame->is_cooperative_ = false;
     return !frame->status_;
+}
+
+int warpc_launch_begin_cooperative_(struct warpc_launch_frame_ *frame, void (*stub)(void))
+{
+    const int is_kernel = warpc_launch_begin_(frame, stub);
+    frame->is_cooperative_ = true;
+    return is_kernel;
+}
+
+struct stub_search {
+    void (*stub)(void);
+    uint32_t index;
+};
+
+static bool has_stub(const struct wc_unit *unit, void *data)
+{
+    struct stub_search *search = data;
+    for (search->index = 0; search->index < unit->kernel_count; search->index++)
+        if (unit->stubs[search->index] == search->stub)
+            return true;
+    return false;
+}
+
+warpc_status warpc_resident_blocks_(void (*stub)(void), warpc_config config, size_t *blocks)
+{
+    struct stub_search search = {stub, 0};
+    struct wc_unit *unit = wc_units_find(has_stub, &search);
+    if (!unit)
+        return refuse_function(stub);
+    const struct wc_binding *binding;
+    WC_TRY(wc_unit_binding(unit, &binding));
+    return wc_count_resident(binding->program, binding->first_kernel + search.index, &config,
+                             blocks);
 }
 
 warpc_status warpc_launch_end_(struct warpc_launch_frame_ *frame)
@@ -165,5 +247,5 @@ void warpc_launch_submit_(struct wc_unit *unit, uint32_t kernel_index, void *arg
     frame->status_ = wc_unit_binding(unit, &binding);
     if (!frame->status_)
         frame->status_ = wc_launch(binding->program, binding->first_kernel + kernel_index,
-                                   &frame->config_, arguments);
+                                   &frame->config_, arguments, frame->is_cooperative_);
 }

@@ -166,7 +166,7 @@ warpc_status warpc_module_launch(warpc_module *loaded, const char *kernel, warpc
     char packed[listed.argument_bytes + 1];
     memset(packed, 0, sizeof packed);
     WC_TRY(pack(&loaded->program->manifest, &listed, arguments, packed));
-    return wc_launch(loaded->program, index, &config, packed);
+    return wc_launch(loaded->program, index, &config, packed, false);
 }
 
 warpc_status warpc_module_launch_packed(warpc_module *loaded, const char *kernel,
@@ -189,7 +189,7 @@ warpc_status warpc_module_launch_packed(warpc_module *loaded, const char *kernel
         WC_REQUIRE(arguments);
         memcpy(packed, arguments, listed.argument_bytes);
     }
-    return wc_launch(loaded->program, index, &config, packed);
+    return wc_launch(loaded->program, index, &config, packed, false);
 }
 
 warpc_status wc_module_kernel(warpc_module *loaded, const char *name, struct wc_function **function)
@@ -201,6 +201,16 @@ warpc_status wc_module_kernel(warpc_module *loaded, const char *name, struct wc_
     *function = wc_program_loaded_function(loaded->program, index, context);
     return *function ? WARPC_SUCCESS
                      : wc_program_load_function(loaded->program, index, context, function);
+}
+
+warpc_status warpc_module_resident_blocks(warpc_module *loaded, const char *kernel,
+                                          warpc_config config, size_t *blocks)
+{
+    uint32_t index;
+    WC_REQUIRE(loaded);
+    WC_REQUIRE(kernel);
+    WC_TRY(find_name(&loaded->kernels, "kernel", kernel, &index));
+    return wc_count_resident(loaded->program, index, &config, blocks);
 }
 
 warpc_status warpc_module_variable(warpc_module *loaded, const char *name, void **address,

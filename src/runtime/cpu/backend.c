@@ -105,6 +105,7 @@ const struct wc_backend wc_cpu_backend = {
     .find_function = wc_cpu_find_function,
     .find_variable = wc_cpu_find_variable,
     .launch = wc_cpu_launch,
+    .occupancy = wc_cpu_occupancy,
     .alloc = wc_cpu_alloc,
     .free = wc_cpu_free,
     .pin = wc_cpu_pin,

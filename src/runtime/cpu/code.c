@@ -191,7 +191,7 @@ warpc_status wc_cpu_prepare_launch(const struct wc_launch *launch, unsigned thre
     const bool cooperates = kernel->flags & WC_CPU_COOPERATES;
     const unsigned seats = count_seats(launch, cooperates && !vector, blocks, threads);
     /* One range starts blocks in order, which those that wait for earlier ones need. */
-    const unsigned range_count = cooperates ? 1 : seats;
+    const unsigned range_count = cooperates && !launch->is_cooperative ? 1 : seats;
 
     const size_t argument_bytes = function->kernel.argument_bytes;
     const size_t alignment = argument_bytes ? function->kernel.argument_alignment : 1;
@@ -211,6 +211,7 @@ warpc_status wc_cpu_prepare_launch(const struct wc_launch *launch, unsigned thre
         .grid = {grid[0], grid[1], grid[2]},
         .block = {block[0], block[1], block[2]},
         .dynamic_shared_bytes = launch->shared_bytes,
+        .is_cooperative = launch->is_cooperative,
         .arguments = arguments,
         .range_count = range_count,
     };

@@ -284,6 +284,7 @@ static void yield(struct wc_cpu_thread *self)
     /* The awaited block may have failed, or its thread may need this core. */
     if (++fiber->all->yields % YIELDS_A_SYSTEM_CALL == 0) {
         wc_cpu_leave_if_failed();
+        wc_cpu_let_blocks_run();
         sched_yield();
     }
     if (fiber->all->first_ready) {
@@ -309,6 +310,7 @@ const struct wc_cpu_services wc_cpu_services = {.barrier = barrier,
                                                 .ballot = ballot,
                                                 .yield = yield,
                                                 .converge = converge,
+                                                .grid_wait = wc_cpu_wait_for_grid,
                                                 .fail = wc_cpu_fail_in_kernel};
 
 /* Scheduling */

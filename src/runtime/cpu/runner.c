@@ -21,7 +21,9 @@ enum {
     SHARED_MARGIN_BYTES = WC_CPU_SHARED_ALIGNMENT,
 };
 
+/* A thread has one, and a further one for each more block that it holds in a cooperative launch. */
 struct wc_cpu_runner {
+    struct wc_cpu_runner *next;
     struct wc_guarded_region stack_and_state, signal_stack, shared;
     size_t stack_bytes, state_bytes;
     struct wc_cpu_fibers *fibers; /* borrowed for one launch */
@@ -32,6 +34,11 @@ struct wc_cpu_runner {
     struct wc_cpu_thread thread;
     unsigned usual_range;
     uint32_t max_merged; /* blocks a call */
+
+    /* In a cooperative launch. */
+    uint64_t block_number;
+    wc_cpu_suspended paused; /* NULL before the block starts, and once it has ended */
+    bool waits_for_grid;
 
     /* Why the launch was left. */
     siginfo_t signal;
@@ -253,21 +260,29 @@ static void release_runner(void)
         current.ss_sp == runner->signal_stack.start)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     wc_region_release(&runner->signal_stack);
-    wc_region_release(&runner->stack_and_state);
-    wc_region_release(&runner->shared);
-    free(runner);
+    for (struct wc_cpu_runner *next; runner; runner = next) {
+        next = runner->next;
+        wc_region_release(&runner->stack_and_state);
+        wc_region_release(&runner->shared);
+        free(runner);
+    }
+}
+
+static struct wc_cpu_runner *new_runner(void)
+{
+    /* Whole cache lines, as each block writes to it. */
+    size_t size_bytes = wc_round_up(sizeof *wc_self.runner, 2UL * WC_CACHE_LINE_BYTES);
+    struct wc_cpu_runner *runner = aligned_alloc(2UL * WC_CACHE_LINE_BYTES, size_bytes);
+    return runner ? memset(runner, 0, size_bytes) : NULL;
 }
 
 static struct wc_cpu_runner *this_runner(void)
 {
     if (wc_self.runner)
         return wc_self.runner;
-    /* Whole cache lines, as each block writes to it. */
-    size_t size_bytes = wc_round_up(sizeof *wc_self.runner, 2UL * WC_CACHE_LINE_BYTES);
-    struct wc_cpu_runner *runner = aligned_alloc(2UL * WC_CACHE_LINE_BYTES, size_bytes);
+    struct wc_cpu_runner *runner = wc_self.runner = new_runner();
     if (!runner)
         return NULL;
-    wc_self.runner = memset(runner, 0, size_bytes);
     wc_self.release_runner = release_runner;
     wc_thread_release_at_exit();
     wc_cpu_unblock_faults();
@@ -344,7 +359,8 @@ static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
                                           .shared = shared,
                                           .dynamic_shared = shared + static_bytes,
                                           .state = state,
-                                          .dynamic_shared_bytes = launch->dynamic_shared_bytes};
+                                          .dynamic_shared_bytes = launch->dynamic_shared_bytes,
+                                          .is_cooperative = launch->is_cooperative};
     memcpy(runner->block.size, launch->block, sizeof launch->block);
     memcpy(runner->block.grid_size, launch->grid, sizeof launch->grid);
     return true;
@@ -359,23 +375,143 @@ static void fail_to_start(struct wc_cpu_launch *launch)
         wc_cpu_record_failure(WC_CAUSE_KERNEL_FAILED, sentence);
 }
 
+static void *stack_top(const struct wc_cpu_runner *runner)
+{
+    return runner->stack_and_state.start + runner->stack_bytes;
+}
+
+/* For when the runner's stack has been left. */
+static void come_home(struct wc_cpu_runner *runner)
+{
+    runner->home = NULL;
+    if (runner->signal.si_signo || runner->message[0] || runner->knows_thread)
+        end_launch(runner);
+}
+
+static void return_fibers(struct wc_cpu_runner *runner)
+{
+    wc_cpu_fibers_return(runner->fibers);
+    runner->fibers = NULL;
+}
+
+/* Cooperative launches. Each thread holds one range of blocks, and runs them in turns. */
+
+void wc_cpu_wait_for_grid(struct wc_cpu_thread *self)
+{
+    (void)self;
+    struct wc_cpu_runner *runner = wc_self.runner;
+    runner->waits_for_grid = true;
+    wc_cpu_switch(&runner->paused, runner->home);
+}
+
+void wc_cpu_let_blocks_run(void)
+{
+    struct wc_cpu_runner *runner = wc_self.runner;
+    if (runner->launch->is_cooperative && !runner->launch->keeps_order)
+        wc_cpu_switch(&runner->paused, runner->home);
+}
+
+static wc_cpu_suspended run_own_block(void *data)
+{
+    struct wc_cpu_runner *runner = data;
+    run_chunk(runner, runner->block_number, 1);
+    runner->launch->meeting.has_lost_block = true;
+    return runner->home;
+}
+
+static void take_turn(struct wc_cpu_runner *runner)
+{
+    const wc_cpu_suspended paused = runner->paused;
+    runner->paused = NULL;
+    wc_self.runner = runner;
+    if (paused)
+        wc_cpu_switch(&runner->home, paused);
+    else
+        wc_cpu_start(&runner->home, stack_top(runner), run_own_block, runner);
+    come_home(runner);
+}
+
+/* Gives a turn to each block that has not ended and does not wait, until none is left. */
+static void run_to_barrier(struct wc_cpu_runner *first, const struct wc_cpu_runner *end)
+{
+    const struct wc_cpu_launch *launch = first->launch;
+    for (bool has_more = true; has_more && !launch->failed && !wc_cpu_queue_is_halted();) {
+        has_more = false;
+        for (struct wc_cpu_runner *r = first; r != end && !launch->failed; r = r->next) {
+            if (r->paused && !r->waits_for_grid)
+                take_turn(r);
+            has_more |= r->paused && !r->waits_for_grid;
+        }
+    }
+}
+
+/* Returns whether the blocks go on beyond a barrier. */
+static bool pass_barrier(struct wc_cpu_runner *first, const struct wc_cpu_runner *end)
+{
+    struct wc_cpu_launch *launch = first->launch;
+    struct wc_cpu_runner *waiter = NULL;
+    bool are_all_waiting = true;
+    for (struct wc_cpu_runner *r = first; r != end; r = r->next) {
+        waiter = r->waits_for_grid && !waiter ? r : waiter;
+        are_all_waiting &= r->waits_for_grid;
+        r->waits_for_grid = false;
+    }
+    if (!waiter || launch->failed || wc_cpu_queue_is_halted())
+        return false;
+    const enum wc_cpu_grid_outcome outcome =
+        are_all_waiting ? wc_cpu_meet(&launch->meeting, launch->range_count, &launch->failed)
+                        : WC_GRID_LOST_BLOCK;
+    if (outcome == WC_GRID_LOST_BLOCK) {
+        strcpy(waiter->message, "it waits at a grid barrier for a block that has returned");
+        end_launch(waiter);
+    }
+    return outcome == WC_GRID_MET;
+}
+
+static void run_range(struct wc_cpu_runner *first, struct wc_cpu_launch *launch,
+                      const struct wc_cpu_range *range)
+{
+    struct wc_cpu_runner **end = &first;
+    for (uint64_t number = range->next; number < range->end && !launch->failed; number++) {
+        struct wc_cpu_runner *runner = *end = *end ? *end : new_runner();
+        if (!runner || !prepare(runner, launch)) {
+            fail_to_start(launch);
+            break;
+        }
+        runner->block_number = number;
+        runner->paused = NULL;
+        runner->waits_for_grid = false;
+        take_turn(runner);
+        end = &runner->next;
+    }
+    if (end == &first)
+        return;
+    do
+        run_to_barrier(first, *end);
+    while (pass_barrier(first, *end));
+    for (struct wc_cpu_runner *runner = first; runner != *end; runner = runner->next)
+        return_fibers(runner);
+    wc_self.runner = first;
+}
+
 void wc_cpu_run_launch(struct wc_cpu_command *command)
 {
     struct wc_cpu_launch *launch = (struct wc_cpu_launch *)command;
     struct wc_cpu_runner *runner = this_runner();
-    if (!runner || !prepare(runner, launch)) {
+    if (!runner || (!launch->is_cooperative && !prepare(runner, launch))) {
         fail_to_start(launch);
         return;
     }
 
     uint64_t float_modes = wc_cpu_reset_float_modes();
-    wc_cpu_start(&runner->home, runner->stack_and_state.start + runner->stack_bytes, run_chunks,
-                 runner);
-    runner->home = NULL;
+    if (launch->is_cooperative) {
+        /* Once a thread is done, no other may join. */
+        for (unsigned i; (i = launch->meeting.claimed_ranges++) < launch->range_count;)
+            run_range(runner, launch, &launch->ranges[i]);
+    } else {
+        wc_cpu_start(&runner->home, stack_top(runner), run_chunks, runner);
+        come_home(runner);
+        return_fibers(runner);
+    }
     wc_cpu_restore_float_modes(float_modes);
-
-    if (runner->signal.si_signo || runner->message[0] || runner->knows_thread)
-        end_launch(runner);
-    wc_cpu_fibers_return(runner->fibers);
-    runner->fibers = NULL;
 }

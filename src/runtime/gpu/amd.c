@@ -213,7 +213,7 @@ static warpc_status launch(struct wc_context *context, const struct wc_launch *s
         memcpy(arguments, shape->arguments, bytes);
     struct wc_launch padded = *shape;
     padded.arguments = arguments;
-    return wc_gpu_launch(context, &padded);
+    return wc_gpu_launch_in_turn(context, &padded, wc_gpu_launch);
 }
 
 /* Memory */

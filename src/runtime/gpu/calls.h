@@ -74,6 +74,10 @@
     X(cuDevicePrimaryCtxGetState, (int, unsigned *, int *))                                        \
     X(cuDevicePrimaryCtxRetain,   (wc_gpu_context *, int))                                         \
     X(cuFuncSetAttribute,         (wc_gpu_function, wc_gpu_function_attribute, int))               \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *, wc_gpu_function, int, size_t))          \
+    X(cuLaunchCooperativeKernel,                                                                   \
+      (wc_gpu_function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,      \
+       wc_gpu_stream, void **))                                                                    \
     X(cuPointerGetAttributes,     (unsigned, wc_gpu_pointer_attribute *, void **, wc_gpu_address)) \
     X(cuMemcpy,                   (wc_gpu_address, wc_gpu_address, size_t))                        \
     X(cuMemcpyAsync,              (wc_gpu_address, wc_gpu_address, size_t, wc_gpu_stream))         \
@@ -122,6 +126,7 @@
     X(WC_GPU_REGISTER_MAPPED,     2, CU_MEMHOSTREGISTER_DEVICEMAP, hipHostRegisterMapped)          \
     X(WC_GPU_MANAGED_GLOBAL,      1, CU_MEM_ATTACH_GLOBAL, hipMemAttachGlobal)                     \
     X(WC_GPU_STREAM_NON_BLOCKING, 1, CU_STREAM_NON_BLOCKING, hipStreamNonBlocking)                 \
+    X(WC_GPU_EVENT_NO_TIMING,     2, CU_EVENT_DISABLE_TIMING, hipEventDisableTiming)               \
     X(WC_GPU_CAPTURE_RELAXED,     2, CU_STREAM_CAPTURE_MODE_RELAXED, hipStreamCaptureModeRelaxed)  \
     X(WC_GPU_MEMORY_HOST,         1, CU_MEMORYTYPE_HOST, hipMemoryTypeHost)                        \
     X(WC_GPU_MEMORY_DEVICE,       2, CU_MEMORYTYPE_DEVICE, hipMemoryTypeDevice)

@@ -40,6 +40,7 @@ enum wc_gpu_memory { WC_GPU_ORDINARY, WC_GPU_DEVICE, WC_GPU_PINNED, WC_GPU_MANAG
 struct wc_gpu_context {
     struct wc_context base;
     struct wc_gpu *gpu;
+    wc_gpu_event last_grid; /* see grids.c */
 };
 
 /* The handle of a loaded image. */
@@ -115,6 +116,11 @@ void wc_gpu_unload(struct wc_image *image, bool is_current);
 warpc_status wc_gpu_find_function(struct wc_function *function);
 warpc_status wc_gpu_find_variable(struct wc_image *image, uint32_t index, void **address);
 warpc_status wc_gpu_launch(struct wc_context *context, const struct wc_launch *launch);
+
+/* grids.c. Calls `submit`, after any other launch whose blocks wait for each other. */
+typedef warpc_status wc_gpu_submitter(struct wc_context *context, const struct wc_launch *launch);
+warpc_status wc_gpu_launch_in_turn(struct wc_context *context, const struct wc_launch *launch,
+                                   wc_gpu_submitter *submit);
 
 /* memory.c */
 warpc_status wc_gpu_alloc(struct wc_context *context, enum wc_memory_kind kind, size_t bytes,

@@ -229,19 +229,60 @@ static wc_gpu_result reserve_stack(size_t bytes)
     return present_bytes < bytes ? cuda.cuCtxSetLimit(WC_GPU_LIMIT_STACK, bytes) : 0;
 }
 
-static warpc_status launch(struct wc_context *context, const struct wc_launch *shape)
+static warpc_status allow_shared(const struct wc_launch *shape)
 {
     struct wc_function *function = shape->function;
     if (function->static_shared_bytes + shape->shared_bytes > SHARED_BYTES_WITHOUT_OPT_IN &&
         !function->allows_large_shared) {
-        size_t most = context->device->info.max_shared_bytes - function->static_shared_bytes;
+        size_t most =
+            function->context->device->info.max_shared_bytes - function->static_shared_bytes;
         WC_TRY(wc_gpu_check(
             &nvidia, cuda.cuFuncSetAttribute(function->handle,
                                              WC_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                              (int)most)));
         function->allows_large_shared = true;
     }
-    return wc_gpu_launch(context, shape);
+    return WARPC_SUCCESS;
+}
+
+static warpc_status occupancy(const struct wc_launch *shape, unsigned *blocks)
+{
+    struct wc_context *context = shape->function->context;
+    const uint32_t *block = shape->block;
+    int count;
+    WC_TRY(wc_enter(&context));
+    WC_TRY(allow_shared(shape));
+    WC_TRY(wc_gpu_check(&nvidia, cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                                     &count, shape->function->handle,
+                                     (int)(block[0] * block[1] * block[2]), shape->shared_bytes)));
+    *blocks = (unsigned)count;
+    return WARPC_SUCCESS;
+}
+
+/* This call takes only a pointer to each argument, and the code has no parameter of no bytes. */
+static warpc_status launch_cooperative(struct wc_context *context, const struct wc_launch *shape)
+{
+    (void)context;
+    const struct wc_function *function = shape->function;
+    const uint32_t *grid = shape->grid, *block = shape->block;
+    void *values[function->kernel.parameter_count + 1], **next = values;
+    for (uint32_t i = 0; i < function->kernel.parameter_count; i++) {
+        const struct wc_manifest_parameter parameter = wc_manifest_parameter_at(
+            &function->image->program->manifest, function->kernel.first_parameter + i);
+        if (parameter.size_bytes)
+            *next++ = (char *)shape->arguments + parameter.offset_bytes;
+    }
+    return wc_gpu_check(&nvidia,
+                        cuda.cuLaunchCooperativeKernel(function->handle, grid[0], grid[1], grid[2],
+                                                       block[0], block[1], block[2],
+                                                       shape->shared_bytes, shape->stream, values));
+}
+
+static warpc_status launch(struct wc_context *context, const struct wc_launch *shape)
+{
+    WC_TRY(allow_shared(shape));
+    return wc_gpu_launch_in_turn(context, shape,
+                                 shape->is_cooperative ? launch_cooperative : wc_gpu_launch);
 }
 
 /* The driver prints for kernels, and returns their faults from the wait itself. */
@@ -346,6 +387,7 @@ const struct wc_backend wc_nvidia_backend = {
     .load = wc_gpu_load,
     .unload = unload,
     .launch = launch,
+    .occupancy = occupancy,
     .free = free_memory,
     .report = report,
     .graph_calls = wc_nvidia_graph_calls,

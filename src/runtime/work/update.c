@@ -2,6 +2,8 @@
  * there is what NVIDIA's driver allows, so that a program which runs here runs on a GPU too. */
 #include "runtime/work/graph.h"
 
+#include "runtime/core/launch.h"
+
 static bool is_one_row(const struct wc_copy_work *copy)
 {
     return copy->rows == 1 && copy->slices == 1;

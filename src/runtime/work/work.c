@@ -19,15 +19,6 @@ warpc_status wc_freeing_work(uintptr_t start, struct wc_work *work)
     return WARPC_SUCCESS;
 }
 
-warpc_status wc_check_cooperation(const struct wc_launch *launch)
-{
-    const uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
-    WC_DEMAND(!launch->is_cooperative || blocks <= wc_self.device->info.multiprocessors,
-              GRID_TOO_LARGE,
-              "a cooperative grid has more blocks than the device has multiprocessors");
-    return WARPC_SUCCESS;
-}
-
 struct wc_work wc_work_clone(const struct wc_work *work)
 {
     if (wc_names_memory(work))

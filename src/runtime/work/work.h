@@ -78,9 +78,6 @@ struct wc_work {
 warpc_status wc_allocation_work(size_t size_bytes, void *start, struct wc_work *work);
 warpc_status wc_freeing_work(uintptr_t start, struct wc_work *work);
 
-/* Refuses a cooperative grid whose blocks cannot all run at once. */
-warpc_status wc_check_cooperation(const struct wc_launch *launch);
-
 struct wc_work wc_work_clone(const struct wc_work *work);
 void wc_work_clear(struct wc_work *work);
 /* Refuses work whose code or memory has gone. Leaves children to the caller. */

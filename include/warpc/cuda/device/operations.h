@@ -18,6 +18,8 @@ __device__ char *__warpc_shared_start() noexcept __asm__("warpc.shared.start");
 
 __device__ void __warpc_barrier() noexcept __asm__("warpc.barrier");
 __device__ void __warpc_warp_barrier() noexcept __asm__("warpc.warp.barrier");
+__device__ void __warpc_grid_wait() noexcept __asm__("warpc.grid.wait");
+__device__ bool __warpc_is_cooperative() noexcept __asm__("warpc.is.cooperative");
 enum { __warpc_block_scope, __warpc_device_scope, __warpc_system_scope };
 __device__ void __warpc_fence(int scope) noexcept __asm__("warpc.fence");
 

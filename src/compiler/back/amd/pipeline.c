@@ -127,6 +127,7 @@ static const struct wc_pass passes[] = {
     WC_PASS(translate_scopes),
     WC_PASS(amd_choose_machine),
     WC_PASS(amd_link_libraries),
+    WC_PASS(wc_define_grid_state),
     WC_PASS(wc_reset_attributes),
     WC_PASS(wc_amd_adapt_entries),
     WC_PASS(amd_describe_to_llvm),

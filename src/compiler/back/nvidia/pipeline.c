@@ -170,6 +170,7 @@ static const struct wc_pass passes[] = {
     WC_PASS(wc_nvidia_lower_printf),
     WC_PASS(wc_route_maths),
     WC_PASS(nvidia_link_libraries),
+    WC_PASS(wc_define_grid_state),
     WC_PASS(wc_keep_line_tables),
     /* The libraries were compiled for the host's triple. */
     WC_PASS(wc_reset_attributes),

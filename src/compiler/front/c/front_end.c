@@ -1,6 +1,7 @@
 /* Runs the front end's steps on a file. */
 #include "compiler/front/c/steps.h"
 #include "compiler/ir/module.h"
+#include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
 #include "compiler/recorded_options.h"
 
@@ -39,6 +40,17 @@ wc_source *wc_source_new(const struct wc_options *options, const char *path)
     return source;
 }
 
+enum { LANES_IN_MASK = 32 };
+
+static bool has_lane_masks(LLVMModuleRef module)
+{
+    static const enum wc_op users[] = {WC_OP_SHUFFLE_AMONG, WC_OP_BALLOT_AMONG, WC_OP_ACTIVE_LANES};
+    for (size_t i = 0; i < G_N_ELEMENTS(users); i++)
+        if (LLVMGetNamedFunction(module, wc_op_name(users[i])))
+            return true;
+    return false;
+}
+
 wc_status wc_parse_source(const struct wc_options *options, const char *path, wc_source **result)
 {
     wc_source *source = *result = wc_source_new(options, path);
@@ -57,7 +69,10 @@ wc_status wc_parse_source(const struct wc_options *options, const char *path, wc
     WC_TRY(status || wc_extract_device_code(source));
     wc_unwrap_accesses(source->host);
     WC_TRY(wc_check_host_uses(source));
-    wc_record_meaning(source->program->module, options->meaning);
+    struct wc_meaning meaning = options->meaning;
+    if (has_lane_masks(source->program->module))
+        meaning.lanes = LANES_IN_MASK;
+    wc_record_meaning(source->program->module, meaning);
     wc_add_unit(source);
     return WC_OK;
 }

@@ -3,6 +3,7 @@
 #include "dropin/cuda/memory/memory.h"
 #include "dropin/cuda/modules/launch.h"
 #include "dropin/cuda/streams/stream.h"
+#include "runtime/core/launch.h"
 
 static CUresult kernel_work(const CUDA_KERNEL_NODE_PARAMS *launch, struct wc_work *work)
 {
