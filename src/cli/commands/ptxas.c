@@ -17,13 +17,13 @@
     "^--?(arch|gpu-name|O|opt-level|Ofc|Ofast-compile|maxrregcount|regAllocOptLevel|" \
     "register-usage-level|allow-expensive-optimizations|split-compile)$"
 
-struct assembly {
+struct ptxas_line {
     const char *input, *output;
     bool may_fuse;
 };
 
 /* Reads a flag whose value follows '=' or is the next word. */
-static wc_status read_setting(char ***word, struct assembly *assembly)
+static wc_status read_setting(char ***word, struct ptxas_line *line)
 {
     const char *equals = strchr(**word, '=');
     g_autofree char *name = g_strndup(**word, strcspn(**word, "="));
@@ -35,11 +35,11 @@ static wc_status read_setting(char ***word, struct assembly *assembly)
     if (!value)
         return wc_fail("'%s' needs a value", name);
     if (is_output)
-        assembly->output = value;
+        line->output = value;
     if (is_fusing && !wc_matches("^(true|false)$", value))
         return wc_fail("%s takes true or false, not '%s'", name, value);
     if (is_fusing)
-        assembly->may_fuse = g_str_equal(value, "true");
+        line->may_fuse = g_str_equal(value, "true");
     return WC_OK;
 }
 
@@ -52,20 +52,19 @@ static char *forbid_fusing(const char *ptx)
     return g_regex_replace(unrounded, ptx, -1, 0, "\\1.rn", 0, NULL);
 }
 
-static wc_status assemble(const struct assembly *assembly)
+static wc_status assemble(const struct ptxas_line *line)
 {
     g_autoptr(GBytes) file = NULL;
-    WC_TRY(wc_protect_input(assembly->input, assembly->output) ||
-           wc_read_file(assembly->input, &file));
+    WC_TRY(wc_protect_input(line->input, line->output) || wc_read_file(line->input, &file));
     const char *text = g_bytes_get_data(file, NULL);
-    g_autofree char *ptx = assembly->may_fuse ? g_strdup(text) : forbid_fusing(text);
+    g_autofree char *ptx = line->may_fuse ? g_strdup(text) : forbid_fusing(text);
     /* With its NUL, since a program gives the driver a cubin's bytes and no size. */
-    return wc_write_file(assembly->output, ptx, strlen(ptx) + 1);
+    return wc_write_file(line->output, ptx, strlen(ptx) + 1);
 }
 
 int wc_ptxas_main(G_GNUC_UNUSED int argc, char **argv)
 {
-    struct assembly assembly = {.may_fuse = true};
+    struct ptxas_line line = {.may_fuse = true};
     for (char **word = argv + 1; *word; word++) {
         if (wc_matches("^(-h|--help)$", *word)) {
             wc_print_usage();
@@ -81,14 +80,14 @@ int wc_ptxas_main(G_GNUC_UNUSED int argc, char **argv)
         }
         if (wc_matches("^-.", *word)) {
             if (!wc_matches(IGNORED_SWITCHES, *word))
-                WC_TRY(read_setting(&word, &assembly));
-        } else if (assembly.input) {
-            return wc_fail_usage("name one file of PTX, not %s and %s", assembly.input, *word);
+                WC_TRY(read_setting(&word, &line));
+        } else if (line.input) {
+            return wc_fail_usage("name one file of PTX, not %s and %s", line.input, *word);
         } else {
-            assembly.input = *word;
+            line.input = *word;
         }
     }
-    if (!assembly.input || !assembly.output)
+    if (!line.input || !line.output)
         return wc_fail_usage("name one file of PTX and the output");
-    return assemble(&assembly);
+    return assemble(&line);
 }
