@@ -67,3 +67,16 @@ foreach(sanitizer address thread)
         ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${WARPC_BIN_DIR}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+
+# With a runtime of its own inside, libcuda is as separate from a program as NVIDIA's is. So it lets
+# tests run what warpc does only on that driver: see tests/cuda/on_a_driver.test.
+set(exports ${PROJECT_SOURCE_DIR}/src/dropin/common/exports.map)
+add_library(separate_libcuda SHARED $<TARGET_OBJECTS:wc_libcuda>
+            $<FILTER:$<TARGET_OBJECTS:wc_runtime>,EXCLUDE,work/objects>
+            ${PROJECT_SOURCE_DIR}/src/runtime/work/objects.c)
+target_compile_definitions(separate_libcuda PRIVATE FIRST_HANDLE=0x4d0000000000UL)
+target_link_libraries(separate_libcuda PRIVATE wc_bundle m)
+target_link_options(separate_libcuda PRIVATE LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic)
+set_target_properties(separate_libcuda PROPERTIES
+                      EXPORT_COMPILE_COMMANDS OFF
+                      OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY separate)

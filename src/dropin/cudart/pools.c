@@ -120,9 +120,8 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t handle, enum cudaMemPoolAttr a
 
 static cudaError_t check_place(const struct cudaMemLocation *location)
 {
-    RT_REQUIRE(location && location->type == cudaMemLocationTypeDevice && location->id >= 0 &&
-               location->id < wc_rt_device_count);
-    return cudaSuccess;
+    RT_REQUIRE(location && location->type == cudaMemLocationTypeDevice);
+    return wc_rt_check_device(location->id);
 }
 
 cudaError_t wc_rt_check_accesses(const struct cudaMemAccessDesc *accesses, size_t count, int owner)

@@ -5,7 +5,9 @@
 #include <utlist.h>
 
 /* Handles look like pointers, for programs that check their alignment or keep them in 48 bits. */
+#ifndef FIRST_HANDLE /* a test has two runtimes in one process */
 #define FIRST_HANDLE ((uintptr_t)0x4c00 << 32)
+#endif
 enum { HANDLE_STEP = 16 };
 
 struct wc_device *wc_api_device;

@@ -79,7 +79,7 @@ int main()
     MUST(cuCtxCreate(&own, NULL, 0, device) || cuStreamCreate(&stream, CU_STREAM_DEFAULT));
     take_turns(stream);
     ASK(cudaStreamDestroy(stream));
-    TELL(cuCtxDestroy(own));
+    TELL(cuCtxPopCurrent(&current));
     take_turns(CU_STREAM_PER_THREAD);
 
     CUresult (*count_devices)(int *) = NULL;

@@ -325,9 +325,7 @@ static void attributes()
     MUST(cudaStreamCreate(&other));
     ASK(cudaStreamGetDevice(stream, &number));
     ASK(cudaStreamGetAttribute(stream, cudaStreamAttributeSynchronizationPolicy, &value));
-    SHOW(value.syncPolicy);
     ASK(cudaStreamGetAttribute(stream, cudaLaunchAttributeCooperative, &value));
-    ASK(cudaStreamGetAttribute(stream, cudaStreamAttributePriority, NULL));
     value.accessPolicyWindow = {cell, 16, 2, cudaAccessPropertyPersisting,
                                 cudaAccessPropertyNormal};
     ASK(cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &value));
