@@ -1,6 +1,7 @@
 /* Turns a graph into a driver's own, with the same edges. Each node's work is queued as usual, on a
  * stream that the driver captures and that is first told which of its nodes to follow. */
 #include "runtime/core/profile.h"
+#include "runtime/core/program.h"
 #include "runtime/work/graph.h"
 
 struct native_recorder {
@@ -9,13 +10,20 @@ struct native_recorder {
     warpc_stream stream;
 };
 
-/* The back end waits for a transfer of ordinary memory, and an event needs its record kept here. */
+static bool takes_turns(const struct wc_launch *launch)
+{
+    return launch->is_cooperative || (launch->function->kernel.flags & WC_KERNEL_GRID_BARRIER);
+}
+
+/* The back end waits for a transfer of ordinary memory, and orders the launches that have a grid's
+ * barrier among all streams. An event needs its record kept here. */
 static bool can_be_native(const struct wc_work_graph *graph, struct wc_context *context)
 {
     bool (*is_ordinary)(struct wc_context *, const void *) = context->backend->is_ordinary;
     WC_EACH_ITEM(struct wc_work_node, node, graph->nodes) {
         const struct wc_work *work = &node->work;
-        if (work->kind == WC_WORK_RECORD || work->kind == WC_WORK_WAIT ||
+        if (wc_check_work(work) || work->kind == WC_WORK_RECORD || work->kind == WC_WORK_WAIT ||
+            (work->kind == WC_WORK_KERNEL && takes_turns(&work->kernel.launch)) ||
             (work->kind == WC_WORK_CHILD && !can_be_native(work->child, context)) ||
             (work->kind == WC_WORK_FILL && is_ordinary(context, (void *)work->fill.to)) ||
             (work->kind == WC_WORK_COPY && (is_ordinary(context, (void *)work->copy.to.base) ||
