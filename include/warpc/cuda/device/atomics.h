@@ -25,16 +25,6 @@ extern "C" __device__ void *warpc_device_scope_(volatile void *address) noexcept
         return expected;                                                                         \
     }
 
-#define WARPC_COUNTER_(name, next, scope)                                                        \
-    WARPC_ON_DEVICE_ unsigned name(unsigned *address, unsigned limit)                            \
-    {                                                                                            \
-        unsigned old = __atomic_load_n(scope(address), __ATOMIC_RELAXED);                        \
-        while (!__atomic_compare_exchange_n(scope(address), &old, next, false, __ATOMIC_RELAXED, \
-                                            __ATOMIC_RELAXED)) {                                 \
-        }                                                                                        \
-        return old;                                                                              \
-    }
-
 #define WARPC_ON_BITS_(suffix, Value, scope)                  \
     WARPC_UPDATE_(atomicMin##suffix, Value, fetch_min, scope) \
     WARPC_UPDATE_(atomicMax##suffix, Value, fetch_max, scope) \
@@ -58,8 +48,8 @@ extern "C" __device__ void *warpc_device_scope_(volatile void *address) noexcept
     WARPC_UPDATE_(atomicSub##suffix, unsigned, fetch_sub, scope)                          \
     WARPC_UPDATE_(atomicAdd##suffix, float, fetch_add, scope)                             \
     WARPC_UPDATE_(atomicAdd##suffix, double, fetch_add, scope)                            \
-    WARPC_COUNTER_(atomicInc##suffix, old >= limit ? 0 : old + 1, scope)                  \
-    WARPC_COUNTER_(atomicDec##suffix, !old || old > limit ? limit : old - 1, scope)       \
+    WARPC_UPDATE_(atomicInc##suffix, unsigned, fetch_uinc, scope)                         \
+    WARPC_UPDATE_(atomicDec##suffix, unsigned, fetch_udec, scope)                         \
     WARPC_ON_DEVICE_ float atomicExch##suffix(float *address, float operand)              \
     {                                                                                     \
         return __builtin_bit_cast(                                                        \
@@ -74,7 +64,6 @@ WARPC_COMPARE_AND_SWAP_(atomicCAS, unsigned short, WARPC_FOR_DEVICE_)
 #undef WARPC_ATOMICS_
 #undef WARPC_ON_INTEGER_
 #undef WARPC_ON_BITS_
-#undef WARPC_COUNTER_
 #undef WARPC_COMPARE_AND_SWAP_
 #undef WARPC_UPDATE_
 #undef WARPC_FOR_SYSTEM_
