@@ -2,6 +2,7 @@
  * its block would wait for ever. A loop can only be waiting if it branches on what it polls. */
 #include "compiler/ir/flow.h"
 #include "compiler/ir/idioms.h"
+#include "compiler/ir/vocabulary.h"
 
 static bool is_inside(const wc_flow *flow, LLVMValueRef value, const struct wc_node *loop)
 {
@@ -63,26 +64,41 @@ static bool steers(const wc_flow *flow, LLVMValueRef value, const struct wc_node
     return false;
 }
 
-/* A loop that ends after a count which nothing in memory changes waits for no one. */
+/* Whether it is a phi of the header to which each trip adds the same, or that sum. */
+static bool is_counter(const wc_flow *flow, LLVMValueRef value, const struct wc_node *loop,
+                       const struct wc_node *latch)
+{
+    LLVMValueRef phi = LLVMIsAPHINode(
+        LLVMGetInstructionOpcode(value) == LLVMAdd ? LLVMGetOperand(value, 0) : value);
+    if (!phi || LLVMGetInstructionParent(phi) != loop->block)
+        return false;
+    LLVMValueRef next = wc_incoming_value(phi, latch->block);
+    return (value == phi || value == next) && LLVMGetInstructionOpcode(next) == LLVMAdd &&
+           LLVMGetOperand(next, 0) == phi && !is_inside(flow, LLVMGetOperand(next, 1), loop);
+}
+
+static bool leaves_by_count(const wc_flow *flow, const struct wc_node *node,
+                            const struct wc_node *loop, const struct wc_node *latch)
+{
+    if (!node->successors[1] ||
+        (wc_in_loop(node->successors[0], loop) && wc_in_loop(node->successors[1], loop)))
+        return false;
+    LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block)));
+    for (int i = 0; test && i < 2; i++)
+        if (is_counter(flow, LLVMGetOperand(test, i), loop, latch) &&
+            !is_inside(flow, LLVMGetOperand(test, !i), loop))
+            return true;
+    return false;
+}
+
+/* A loop that ends after a count which nothing in memory changes waits for no one. Its test is at
+ * the top until the optimiser has rotated it. */
 static bool is_counted(const wc_flow *flow, const struct wc_node *loop)
 {
-    WC_EACH_ITEM(struct wc_node *, latch, loop->predecessors) {
-        if (!wc_in_loop(latch, loop) || !latch->successors[1])
-            continue;
-        LLVMValueRef test =
-            LLVMIsAICmpInst(LLVMGetCondition(LLVMGetBasicBlockTerminator(latch->block)));
-        for (int i = 0; test && i < 2; i++) {
-            LLVMValueRef next = LLVMGetOperand(test, i);
-            LLVMValueRef phi = LLVMGetInstructionOpcode(next) == LLVMAdd
-                                   ? LLVMIsAPHINode(LLVMGetOperand(next, 0))
-                                   : NULL;
-            if (phi && LLVMGetInstructionParent(phi) == loop->block &&
-                wc_incoming_value(phi, latch->block) == next &&
-                !is_inside(flow, LLVMGetOperand(next, 1), loop) &&
-                !is_inside(flow, LLVMGetOperand(test, !i), loop))
-                return true;
-        }
-    }
+    WC_EACH_ITEM(struct wc_node *, latch, loop->predecessors)
+        if (wc_in_loop(latch, loop) &&
+            (leaves_by_count(flow, latch, loop, latch) || leaves_by_count(flow, loop, loop, latch)))
+            return true;
     return false;
 }
 
@@ -102,13 +118,42 @@ static bool has_other_work(const wc_flow *flow, LLVMValueRef access, const struc
     return count > MOST_IDLE_INSTRUCTIONS || is_inside(flow, wc_accessed_pointer(access), loop);
 }
 
+static bool has_barrier(const struct wc_node *node)
+{
+    WC_EACH_IN_BLOCK(instruction, node->block)
+        if (wc_op_of(instruction) == WC_OP_BARRIER)
+            return true;
+    return false;
+}
+
+/* A block's barrier lets all its other threads catch up. */
+static bool meets_on_every_trip(const struct wc_node *loop)
+{
+    g_autoptr(GPtrArray) reached = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(reached, (void *)loop);
+    WC_EACH_ITEM(struct wc_node *, node, reached) {
+        if (has_barrier(node))
+            continue;
+        for (size_t i = 0; i < 2 && node->successors[i]; i++) {
+            struct wc_node *next = node->successors[i];
+            if (next == loop)
+                return false;
+            if (wc_in_loop(next, loop) && g_hash_table_add(seen, next))
+                g_ptr_array_add(reached, next);
+        }
+    }
+    return true;
+}
+
 const struct wc_node *wc_spinning_loop(const wc_flow *flow, LLVMValueRef access)
 {
     const struct wc_node *node = wc_node_of(flow, LLVMGetInstructionParent(access));
     for (const struct wc_node *loop = node->loop; loop; loop = loop->outer) {
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         if (!(is_counted(flow, loop) && has_other_work(flow, access, loop)) &&
-            !makes_progress(flow, access, loop) && steers(flow, access, loop, seen))
+            !makes_progress(flow, access, loop) && steers(flow, access, loop, seen) &&
+            !meets_on_every_trip(loop))
             return loop;
     }
     return NULL;
