@@ -5,6 +5,7 @@
 #include "compiler/front/cuda/steps.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/vocabulary.h"
+#include "compiler/passes/passes.h"
 
 /* What the instruction divides by, for a quotient or a remainder, or else 0. */
 static int64_t divisor_of(LLVMValueRef instruction)
@@ -53,22 +54,41 @@ static bool counts_threads(LLVMValueRef value, unsigned depth)
     return false;
 }
 
-static void inspect(LLVMValueRef kernel)
+/* Its first instruction that divides the thread's index so, or NULL. */
+static LLVMValueRef find_cut(LLVMValueRef kernel, int64_t divisor)
 {
     enum { DEPTH = 4 };
-    LLVMValueRef cut = NULL;
-    bool has_warp_operation = false;
-    WC_EACH_INSTRUCTION(instruction, kernel) {
-        has_warp_operation |= is_warp_operation(instruction);
-        const int64_t divisor = divisor_of(instruction);
-        if (!divisor || !counts_threads(LLVMGetOperand(instruction, 0), DEPTH))
-            continue;
-        if (divisor == 32)
-            return;
-        if (divisor == 64 && !cut)
-            cut = instruction;
+    WC_EACH_INSTRUCTION(instruction, kernel)
+        if (divisor_of(instruction) == divisor &&
+            counts_threads(LLVMGetOperand(instruction, 0), DEPTH))
+            return instruction;
+    return NULL;
+}
+
+/* A template that has both widths comes with host code that chooses. */
+static bool has_twin_for_32(LLVMModuleRef module, struct wc_location place)
+{
+    WC_EACH_FUNCTION(function, module) {
+        LLVMValueRef cut = wc_is_kernel(function) ? find_cut(function, 32) : NULL;
+        if (cut && wc_location_of(cut).file == place.file && wc_location_of(cut).line == place.line)
+            return true;
     }
-    if (cut && has_warp_operation)
+    return false;
+}
+
+static bool has_warp_operation(LLVMValueRef kernel)
+{
+    WC_EACH_INSTRUCTION(instruction, kernel)
+        if (is_warp_operation(instruction))
+            return true;
+    return false;
+}
+
+static void inspect(LLVMValueRef kernel)
+{
+    LLVMValueRef cut = find_cut(kernel, 64);
+    if (cut && !find_cut(kernel, 32) && has_warp_operation(kernel) &&
+        !has_twin_for_32(LLVMGetGlobalParent(kernel), wc_location_of(cut)))
         wc_warning_at(wc_location_of(cut),
                       "the kernel '%s' seems to count on warps of 64 lanes, but warpSize is 32 on "
                       "every device",
@@ -89,6 +109,7 @@ void wc_suspect_64_lanes(LLVMModuleRef module)
     if (!has_any(module, is_warp_operation) || !has_any(module, divides_by_64))
         return;
     LLVMModuleRef flat = LLVMCloneModule(module);
+    wc_inline_cooperation(flat);
     wc_optimise(flat, NULL, "always-inline,cgscc(inline,function(sroa,instsimplify))");
     WC_EACH_FUNCTION(function, flat)
         if (wc_is_kernel(function))
