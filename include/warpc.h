@@ -4,5 +4,6 @@
 
 #include <warpc/kernel.h>
 #include <warpc/runtime.h>
+#include <warpc/textures.h>
 
 #endif

@@ -32,14 +32,17 @@ endfunction()
 
 set(libraries)
 set(target_flags --target=${WARPC_HOST}-linux-gnu)
-device_library(language common/kernel_api.c common/libc.c)
+device_library(language common/kernel_api.c common/libc.c common/textures.c)
 device_library(nvidia common/gpu_grid.c nvidia/operations.c nvidia/printf.c)
 device_library(nvidia-80 nvidia/sm_80.c)
 device_library(cpu cpu/operations.c cpu/parting.c cpu/sweep.c)
 # PTX code may read any bytes as any type.
 list(APPEND target_flags -fno-strict-aliasing)
 device_library(ptx ptx/barriers.c ptx/conversions.c ptx/floats.c ptx/integers.c ptx/memory.c
-               ptx/system.c ptx/warps.c)
+               ptx/system.c ptx/textures.c ptx/warps.c)
+# Its assembly needs that target's constraints.
+set(target_flags --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -Wno-unknown-cuda-version)
+device_library(nvidia-textures nvidia/textures.c)
 # AMD's needs that target's builtins and memory scopes. It holds nothing of one processor.
 set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
                  -fvisibility=default)

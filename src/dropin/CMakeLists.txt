@@ -38,7 +38,7 @@ wc_add_dropin(wc_libnvml nvml nvidia-ml NVML_API_VERSION 13)
 # CUDA's runtime API, which `warpc nvcc` and `warpc hipcc` link. Its headers are warpc's own.
 # Its name differs from NVIDIA's, so that LD_LIBRARY_PATH cannot put theirs in its place.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cudart/exports.map)
-file(GLOB sources CONFIGURE_DEPENDS common/*.c cudart/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS common/*.c cudart/*.c)
 add_library(wc_libcudart SHARED ${sources})
 target_link_libraries(wc_libcudart PRIVATE warpc_library wc_bundle)
 target_compile_options(wc_libcudart PRIVATE -Werror=missing-prototypes -fno-semantic-interposition)

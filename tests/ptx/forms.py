@@ -38,7 +38,7 @@ def read_forms(coverage):
                 part.rstrip("?").split("|") + [""] * part.endswith("?")
                 for part in pattern.split(".")
             ]
-            if group in ("Memory", "Control") or BY_HAND.match(pattern):
+            if group in ("Memory", "Textures and surfaces", "Control") or BY_HAND.match(pattern):
                 continue
             for words in itertools.product(*choices):
                 opcode = ".".join(filter(None, words))

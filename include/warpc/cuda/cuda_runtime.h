@@ -6,6 +6,7 @@
 #include "host_defines.h"
 #include "vector_types.h"
 
+#include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
 #include "library_types.h"
@@ -17,6 +18,10 @@
 
 #ifdef __CUDACC__
 #include "device_functions.h"
+#endif
+
+#ifdef WARPC_TEXTURE_REFERENCES
+#include "cudart/references.h"
 #endif
 
 #endif

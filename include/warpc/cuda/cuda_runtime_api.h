@@ -3,6 +3,7 @@
 #define __CUDA_RUNTIME_API_H__
 
 #include "driver_types.h"
+#include "texture_types.h"
 
 #define CUDART_VERSION 12080
 
@@ -258,6 +259,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes 
     WARPC_STREAMED_(__cudaPushCallConfiguration);
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, void *stream);
 
+#include "cudart/arrays.h"
 #include "cudart/graphs.h"
 
 /* The first call of each feature that is missing, so that the compiler's error names the feature.
@@ -266,11 +268,6 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
 #define WARPC_LACKS_(name, feature)     \
     cudaError_t name(const void *, ...) \
         __attribute__((unavailable("warpc does not support " feature)))
-WARPC_LACKS_(cudaMallocArray, "CUDA arrays");
-WARPC_LACKS_(cudaMalloc3DArray, "CUDA arrays");
-WARPC_LACKS_(cudaCreateTextureObject, "textures");
-WARPC_LACKS_(cudaBindTexture, "textures");
-WARPC_LACKS_(cudaCreateSurfaceObject, "surfaces");
 WARPC_LACKS_(cudaGraphConditionalHandleCreate, "conditional nodes of graphs");
 WARPC_LACKS_(cudaMemRangeGetAttribute, "queries of the advice for managed memory");
 WARPC_LACKS_(cudaMemPoolExportToShareableHandle, "pools that processes share");

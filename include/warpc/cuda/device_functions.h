@@ -34,6 +34,8 @@
 #include "device/memory.h"
 #include "device/min_max.h"
 #include "device/packed_integers.h"
+#include "device/surfaces.h"
+#include "device/textures.h"
 #include "device/warps.h"
 #include "device_launch_parameters.h"
 

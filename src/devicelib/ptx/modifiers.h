@@ -31,7 +31,8 @@
     X(VOLATILE, "volatile") X(RELAXED, "relaxed") X(ACQUIRE, "acquire")                 \
     X(RELEASE, "release") X(ACQ_REL, "acq_rel") X(CTA, "cta") X(SYS, "sys")             \
     X(TO, "to") X(GLOBAL, "global") X(SHARED, "shared") X(LOCAL, "local")               \
-    X(CONST, "const") X(CV, "cv")
+    X(CONST, "const") X(CV, "cv") X(LEVEL, "level") X(GRAD, "grad") X(ZERO, "zero")     \
+    X(GREEN, "g") X(BLUE, "b") X(ALPHA, "a")
 
 /* And at most one of these. */
 #define PTX_VARIANTS(X)                                                                 \
@@ -46,6 +47,8 @@
     X(DEC, "dec") X(EXCH, "exch") X(CAS, "cas") X(POPC, "popc")                         \
     X(UP, "up") X(DOWN, "down") X(BFLY, "bfly") X(IDX, "idx")                           \
     X(ALL, "all") X(ANY, "any") X(UNI, "uni") X(BALLOT, "ballot")                       \
+    X(1D, "1d") X(2D, "2d") X(3D, "3d") X(CUBE, "cube")                                 \
+    X(A1D, "a1d") X(A2D, "a2d") X(ACUBE, "acube")                                       \
     X(K4, "m16n8k4") X(K8, "m16n8k8") X(K16, "m16n8k16") X(K32, "m16n8k32")
 
 /*    id in the library, name in PTX, type */

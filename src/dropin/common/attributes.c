@@ -2,6 +2,7 @@
 #include "dropin/common/identity.h"
 
 #include "abi/manifest.h"
+#include "runtime/core/textures.h"
 #include "runtime/work/streams.h"
 
 #include <limits.h>
@@ -33,6 +34,22 @@ int wc_device_attribute(const warpc_device *device, int attribute)
         [cudaDevAttrPciBusId] = WC_PCI_BUS,
         [cudaDevAttrMaxPitch] = INT_MAX,
 
+        [cudaDevAttrTextureAlignment] = WC_TEXTURE_ALIGNMENT,
+        [cudaDevAttrSurfaceAlignment] = WC_TEXTURE_ALIGNMENT,
+        [cudaDevAttrTexturePitchAlignment] = WC_TEXTURE_PITCH_ALIGNMENT,
+        [cudaDevAttrMaxTexture1DWidth] = WC_MAX_TEXTURE_WIDTH,
+        [cudaDevAttrMaxTexture1DLinearWidth] = WC_MAX_LINEAR_TEXELS,
+        [cudaDevAttrMaxTexture2DWidth] = WC_MAX_TEXTURE_WIDTH,
+        [cudaDevAttrMaxTexture2DHeight] = WC_MAX_TEXTURE_HEIGHT,
+        [cudaDevAttrMaxTexture3DWidth] = WC_MAX_TEXTURE_3D_SIZE,
+        [cudaDevAttrMaxTexture3DHeight] = WC_MAX_TEXTURE_3D_SIZE,
+        [cudaDevAttrMaxTexture3DDepth] = WC_MAX_TEXTURE_3D_SIZE,
+        [cudaDevAttrMaxTexture1DLayeredWidth] = WC_MAX_LAYERED_SIZE,
+        [cudaDevAttrMaxTexture1DLayeredLayers] = WC_MAX_TEXTURE_LAYERS,
+        [cudaDevAttrMaxTexture2DLayeredWidth] = WC_MAX_LAYERED_SIZE,
+        [cudaDevAttrMaxTexture2DLayeredHeight] = WC_MAX_LAYERED_SIZE,
+        [cudaDevAttrMaxTexture2DLayeredLayers] = WC_MAX_TEXTURE_LAYERS,
+
         [cudaDevAttrGpuOverlap] = true,
         [cudaDevAttrAsyncEngineCount] = 1,
         [cudaDevAttrConcurrentKernels] = true,
@@ -57,8 +74,6 @@ int wc_device_attribute(const warpc_device *device, int attribute)
         [cudaDevAttrMemoryClockRate] = 1000 * 1000,
         [cudaDevAttrGlobalMemoryBusWidth] = 128,
         [cudaDevAttrL2CacheSize] = 1 << 20,
-        [cudaDevAttrTextureAlignment] = 256,
-        [cudaDevAttrTexturePitchAlignment] = 32,
         [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2,
     };
     if ((unsigned)attribute >= sizeof values / sizeof *values)

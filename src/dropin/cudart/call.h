@@ -126,6 +126,9 @@ cudaError_t wc_rt_wait_for_default(void);
 cudaError_t wc_rt_copy_work(const struct cudaMemcpy3DParms *copy, struct wc_work *work);
 cudaError_t wc_rt_fill_work(const struct cudaMemsetParams *fill, struct wc_work *work);
 cudaError_t wc_rt_kernel_work(const struct cudaKernelNodeParams *launch, struct wc_work *work);
+/* Within a call, queues a copy whose description counts bytes even in arrays. */
+cudaError_t wc_rt_copy_bytes_with_array(const struct cudaMemcpy3DParms *copy, cudaStream_t stream,
+                                        bool waits);
 struct cudaMemcpy3DParms wc_rt_copy_of_bytes(void *to, const void *from, size_t bytes,
                                              enum cudaMemcpyKind kind);
 

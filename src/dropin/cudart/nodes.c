@@ -2,6 +2,7 @@
  * the calls that add such a node, change it, and change its copy in an executable graph. */
 #include "dropin/cudart/code.h"
 #include "runtime/core/launch.h"
+#include "runtime/work/arrays.h"
 
 /* Work */
 
@@ -212,13 +213,25 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
 static struct cudaMemcpy3DParms describe_copy(const struct wc_copy_work *copy)
 {
     const struct wc_copy_end *from = &copy->from, *to = &copy->to;
-    return (struct cudaMemcpy3DParms){
+    struct cudaMemcpy3DParms described = {
         .srcPos = {from->x_bytes, from->y, from->z},
         .srcPtr = {(void *)from->base, from->pitch_bytes, copy->row_bytes, from->rows},
         .dstPos = {to->x_bytes, to->y, to->z},
         .dstPtr = {(void *)to->base, to->pitch_bytes, copy->row_bytes, to->rows},
         .extent = {copy->row_bytes, copy->rows, copy->slices},
         .kind = (enum cudaMemcpyKind)copy->direction};
+    /* With an array, it counts texels. */
+    const struct wc_api_array *array =
+        wc_object_find(to->array ? to->array : from->array, WC_KIND_array);
+    const size_t unit_bytes = array ? wc_texel_bytes(&array->storage->format) : 1;
+    described.extent.width /= unit_bytes;
+    described.srcPos.x /= unit_bytes;
+    described.dstPos.x /= unit_bytes;
+    if ((described.srcArray = from->array))
+        described.srcPtr = (struct cudaPitchedPtr){0};
+    if ((described.dstArray = to->array))
+        described.dstPtr = (struct cudaPitchedPtr){0};
+    return described;
 }
 
 static struct cudaMemAllocNodeParams describe_allocation(const struct wc_work *work)

@@ -12,9 +12,10 @@ _Thread_local bool wc_rt_is_per_thread;
 #define EACH_6(F, a, ...) F(a, 6), EACH_5(F, __VA_ARGS__)
 #define EACH_7(F, a, ...) F(a, 7), EACH_6(F, __VA_ARGS__)
 #define EACH_8(F, a, ...) F(a, 8), EACH_7(F, __VA_ARGS__)
-#define NINTH(a, b, c, d, e, f, g, h, ninth, ...) ninth
-#define EACH(F, ...)                                                                   \
-    NINTH(__VA_ARGS__, EACH_8, EACH_7, EACH_6, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, \
+#define EACH_9(F, a, ...) F(a, 9), EACH_8(F, __VA_ARGS__)
+#define TENTH(a, b, c, d, e, f, g, h, i, tenth, ...) tenth
+#define EACH(F, ...)                                                                           \
+    TENTH(__VA_ARGS__, EACH_9, EACH_8, EACH_7, EACH_6, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, \
           0)(F, __VA_ARGS__)
 #define PARAMETER(type, number) type p##number
 #define ARGUMENT(type, number) p##number
@@ -51,6 +52,26 @@ VARIANT(cudaMemcpyToSymbolAsync, const void *, const void *, size_t, size_t, enu
 VARIANT(cudaMemcpyFromSymbol, void *, const void *, size_t, size_t, enum cudaMemcpyKind)
 VARIANT(cudaMemcpyFromSymbolAsync, void *, const void *, size_t, size_t, enum cudaMemcpyKind,
         cudaStream_t)
+VARIANT(cudaMemcpy2DToArray, cudaArray_t, size_t, size_t, const void *, size_t, size_t, size_t,
+        enum cudaMemcpyKind)
+VARIANT(cudaMemcpy2DToArrayAsync, cudaArray_t, size_t, size_t, const void *, size_t, size_t, size_t,
+        enum cudaMemcpyKind, cudaStream_t)
+VARIANT(cudaMemcpy2DFromArray, void *, size_t, cudaArray_const_t, size_t, size_t, size_t, size_t,
+        enum cudaMemcpyKind)
+VARIANT(cudaMemcpy2DFromArrayAsync, void *, size_t, cudaArray_const_t, size_t, size_t, size_t, size_t,
+        enum cudaMemcpyKind, cudaStream_t)
+VARIANT(cudaMemcpy2DArrayToArray, cudaArray_t, size_t, size_t, cudaArray_const_t, size_t, size_t, size_t, size_t,
+        enum cudaMemcpyKind)
+VARIANT(cudaMemcpyToArray, cudaArray_t, size_t, size_t, const void *, size_t,
+        enum cudaMemcpyKind)
+VARIANT(cudaMemcpyToArrayAsync, cudaArray_t, size_t, size_t, const void *, size_t,
+        enum cudaMemcpyKind, cudaStream_t)
+VARIANT(cudaMemcpyFromArray, void *, cudaArray_const_t, size_t, size_t, size_t,
+        enum cudaMemcpyKind)
+VARIANT(cudaMemcpyFromArrayAsync, void *, cudaArray_const_t, size_t, size_t, size_t,
+        enum cudaMemcpyKind, cudaStream_t)
+VARIANT(cudaMemcpyArrayToArray, cudaArray_t, size_t, size_t, cudaArray_const_t, size_t, size_t, size_t,
+        enum cudaMemcpyKind)
 VARIANT(cudaMemset, void *, int, size_t)
 VARIANT(cudaMemsetAsync, void *, int, size_t, cudaStream_t)
 VARIANT(cudaMemset2D, void *, size_t, int, size_t, size_t)

@@ -2,6 +2,7 @@
  * is synchronous is the asynchronous one on the default stream, and then a wait, unless the host
  * cannot see the memory. */
 #include "dropin/cudart/code.h"
+#include "runtime/work/arrays.h"
 
 #include <sys/mman.h>
 
@@ -23,6 +24,8 @@ static cudaError_t check_end(struct wc_copy_end *end, const struct wc_copy_work 
 {
     uintptr_t start;
     size_t bytes;
+    if (end->array)
+        return cudaSuccess;
     RT_REQUIRE_ELSE((copy->rows == 1 && copy->slices == 1) || copy->row_bytes <= end->pitch_bytes,
                     cudaErrorInvalidPitchValue);
     RT_REQUIRE(!end->pitch_bytes || end->x_bytes + copy->row_bytes <= end->pitch_bytes);
@@ -42,9 +45,44 @@ static struct wc_copy_end end_at(struct cudaPitchedPtr memory, struct cudaPos co
                                 .rows = memory.ysize};
 }
 
-cudaError_t wc_rt_copy_work(const struct cudaMemcpy3DParms *copy, struct wc_work *work)
+/* NVIDIA's runtime counts both corners in texels, even one that is in plain memory. */
+static cudaError_t count_in_bytes(struct wc_copy_work *copy, const struct wc_api_array *to,
+                                  const struct wc_api_array *from)
 {
-    RT_REQUIRE(copy && !copy->srcArray && !copy->dstArray);
+    const size_t texel_bytes = wc_texel_bytes(&(to ? to : from)->storage->format);
+    RT_REQUIRE(!from || wc_texel_bytes(&from->storage->format) == texel_bytes);
+    RT_REQUIRE(!__builtin_mul_overflow(copy->row_bytes, texel_bytes, &copy->row_bytes) &&
+               !__builtin_mul_overflow(copy->to.x_bytes, texel_bytes, &copy->to.x_bytes) &&
+               !__builtin_mul_overflow(copy->from.x_bytes, texel_bytes, &copy->from.x_bytes));
+    return cudaSuccess;
+}
+
+static cudaError_t find_arrays(const struct cudaMemcpy3DParms *described, bool is_in_bytes,
+                               struct wc_copy_work *copy)
+{
+    if (!described->dstArray && !described->srcArray)
+        return cudaSuccess;
+    const struct wc_api_array *to = wc_object_find(described->dstArray, WC_KIND_array),
+                              *from = wc_object_find(described->srcArray, WC_KIND_array);
+    const unsigned on_device =
+        (to ? cudaMemcpyHostToDevice : 0) | (from ? cudaMemcpyDeviceToHost : 0);
+    RT_REQUIRE_ELSE(!to == !described->dstArray && !from == !described->srcArray,
+                    cudaErrorInvalidResourceHandle);
+    RT_REQUIRE(!(to && copy->to.base) && !(from && copy->from.base));
+    RT_REQUIRE_ELSE(described->kind == cudaMemcpyDefault || !(on_device & ~described->kind),
+                    cudaErrorInvalidMemcpyDirection);
+    if (!is_in_bytes)
+        RT_TRY(count_in_bytes(copy, to, from));
+    if (from)
+        RT_CALL(wc_copy_with_array(&copy->from, copy, from));
+    return to ? wc_rt_result(wc_copy_with_array(&copy->to, copy, to)) : cudaSuccess;
+}
+
+/* Where an end is an array, the API's descriptions count its texels and not bytes. */
+static cudaError_t describe_copy(const struct cudaMemcpy3DParms *copy, bool is_in_bytes,
+                                 struct wc_work *work)
+{
+    RT_REQUIRE(copy);
     RT_REQUIRE_ELSE(copy->kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
     *work = (struct wc_work){WC_WORK_COPY,
                              .copy = {end_at(copy->dstPtr, copy->dstPos),
@@ -52,6 +90,7 @@ cudaError_t wc_rt_copy_work(const struct cudaMemcpy3DParms *copy, struct wc_work
                                       copy->extent.height, copy->extent.depth, copy->kind}};
     if (wc_copy_is_empty(&work->copy))
         return cudaSuccess;
+    RT_TRY(find_arrays(copy, is_in_bytes, &work->copy));
     RT_TRY(check_end(&work->copy.from, &work->copy, copy->kind & cudaMemcpyDeviceToHost));
     RT_TRY(check_end(&work->copy.to, &work->copy, copy->kind & cudaMemcpyHostToDevice));
     RT_REQUIRE(wc_copy_is_accessible(&work->copy));
@@ -84,25 +123,42 @@ static cudaError_t wait_for_owners(const struct cudaMemcpy3DParms *copy, bool *h
     return wc_rt_go_to(current);
 }
 
-static cudaError_t submit_copy(const struct cudaMemcpy3DParms *copy, cudaStream_t handle)
+cudaError_t wc_rt_copy_work(const struct cudaMemcpy3DParms *copy, struct wc_work *work)
+{
+    return describe_copy(copy, false, work);
+}
+
+static bool is_seen_by_host(const struct wc_copy_end *end)
+{
+    return !end->array && !is_only_devices(end->base);
+}
+
+static cudaError_t submit_copy(const struct cudaMemcpy3DParms *copy, bool is_in_bytes,
+                               cudaStream_t handle)
 {
     bool is_seen = false;
     if (wc_rt_device_count > 1 && handle == AND_WAIT && copy)
         RT_TRY(wait_for_owners(copy, &is_seen));
     RT_STREAM(stream, handle == AND_WAIT ? NULL : handle);
     struct wc_work work;
-    RT_TRY(wc_rt_copy_work(copy, &work));
+    RT_TRY(describe_copy(copy, is_in_bytes, &work));
     if (wc_copy_is_empty(&work.copy))
         return cudaSuccess;
-    is_seen |= !is_only_devices(work.copy.to.base) || !is_only_devices(work.copy.from.base);
+    is_seen |= is_seen_by_host(&work.copy.to) || is_seen_by_host(&work.copy.from);
     RT_CALL(wc_submit(stream, &work));
     return handle == AND_WAIT && is_seen ? wc_rt_wait_for_default() : cudaSuccess;
+}
+
+cudaError_t wc_rt_copy_bytes_with_array(const struct cudaMemcpy3DParms *copy, cudaStream_t stream,
+                                        bool waits)
+{
+    return submit_copy(copy, true, waits ? AND_WAIT : stream);
 }
 
 cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy, cudaStream_t stream)
 {
     RT_ENTER;
-    return submit_copy(copy, stream);
+    return submit_copy(copy, false, stream);
 }
 
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy)
@@ -154,7 +210,7 @@ static cudaError_t copy_between(const struct cudaMemcpy3DParms *copy, int to_dev
     RT_ENTER;
     RT_TRY(wc_rt_check_device(to_device));
     RT_TRY(wc_rt_check_device(from_device));
-    return submit_copy(copy, stream);
+    return submit_copy(copy, false, stream);
 }
 
 cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *peers, cudaStream_t stream)
@@ -211,7 +267,7 @@ static cudaError_t copy_variable(struct cudaMemcpy3DParms *copy, struct cudaPitc
     if (copy->extent.width == 0)
         return cudaSuccess;
     RT_TRY(wc_rt_resolve_symbol(copy, end, offset));
-    return submit_copy(copy, stream);
+    return submit_copy(copy, false, stream);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes,

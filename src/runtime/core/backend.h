@@ -13,6 +13,7 @@
 struct wc_code;
 struct wc_function;
 struct wc_image;
+struct wc_texture_unit;
 
 /* Lives as long as the process. `info` points at the texts below. */
 struct wc_device {
@@ -121,6 +122,8 @@ struct wc_backend {
                             enum wc_memory_kind *kind);
     /* Is done with an end that is ordinary memory when it returns. */
     warpc_status (*transfer)(struct wc_context *context, const struct wc_transfer *transfer);
+    /* NULL if its kernels sample textures in software. See textures.h. */
+    const struct wc_texture_unit *texture_unit;
 
     warpc_status (*sync)(struct wc_context *context);
     /* Follows each of the user's waits, to pass on what finished kernels had to say. */

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <warpc/kernel.h>
+#include <warpc/sampling.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
@@ -70,6 +71,11 @@
     X(unsigned long long, warpc_combine_ullong_, COMBINE(unsigned long long), combines[how])  \
     X(float,              warpc_combine_float_,  COMBINE(float),              combines[how])  \
     X(double,             warpc_combine_double_, COMBINE(double),             combines[how])  \
+    X(warpc_texel *,      warpc_sample_,         (warpc_texel *result, warpc_texture texture, \
+      unsigned shape, unsigned how, const warpc_place *place),          "a texture")          \
+    X(void,               warpc_surface_,        (void *value, unsigned bytes,                \
+      warpc_surface surface, unsigned shape, unsigned how, const warpc_cell *cell,            \
+      const char *file, unsigned line),                                 "a surface")          \
     X(void,               warpc_asm,             (const char *text, ...),     __func__)       \
     X(void *,             warpc_kernel_only_,    (const char *name, ...),     name)
 /* clang-format on */

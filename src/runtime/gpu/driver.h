@@ -135,6 +135,9 @@ warpc_status wc_gpu_transfer(struct wc_context *context, const struct wc_transfe
 /* nvidia_graphs.c */
 const struct wc_graph_calls *wc_nvidia_graph_calls(void);
 
+/* nvidia_textures.c */
+extern const struct wc_texture_unit wc_nvidia_texture_unit;
+
 /* streams.c */
 warpc_status wc_gpu_sync(struct wc_context *context);
 warpc_status wc_gpu_stream_create(struct wc_context *context, warpc_stream *stream);

@@ -391,5 +391,6 @@ const struct wc_backend wc_nvidia_backend = {
     .free = free_memory,
     .report = report,
     .graph_calls = wc_nvidia_graph_calls,
+    .texture_unit = &wc_nvidia_texture_unit,
     WC_GPU_SHARED_OPERATIONS,
 };

@@ -61,7 +61,11 @@ void wc_list_clear(struct wc_list *list);
     X(context, wc_api_context)     \
     X(stream, wc_api_stream)       \
     X(event, wc_api_event)         \
+    X(array, wc_api_array)         \
+    X(mipmap, wc_api_array)        \
     X(allocation, wc_allocation)   \
+    X(texture, wc_api_texture)     \
+    X(surface, wc_api_texture)     \
     X(pool, wc_pool)               \
     X(graph, wc_work_graph)        \
     X(node, wc_work_node)          \

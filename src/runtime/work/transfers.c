@@ -1,4 +1,5 @@
 /* Runs copies of boxes and fills of patterns, as the rows of bytes that back ends take. */
+#include "runtime/core/textures.h"
 #include "runtime/work/work.h"
 
 #include <sys/mman.h>
@@ -33,6 +34,8 @@ static bool is_accessible(const struct wc_copy_end *end, const struct wc_copy_wo
 {
     uintptr_t start;
     size_t bytes;
+    if (end->array)
+        return wc_object_exists(end->array);
     return wc_copy_is_empty(copy) || end->memory == WC_END_PAGEABLE ||
            (wc_span_of(end, copy, &start, &bytes) && wc_is_accessible(start, bytes, access));
 }
@@ -60,9 +63,26 @@ static char *start_of_slice(const struct wc_copy_end *end, size_t z)
     return (char *)(end->base + offset);
 }
 
+static struct wc_box_end box_end_of(const struct wc_copy_end *end)
+{
+    return (struct wc_box_end){(char *)end->base, end->opaque, end->x_bytes, end->y, end->z,
+                               end->pitch_bytes,  end->rows};
+}
+
+static warpc_status run_opaque_copy(const struct wc_copy_work *copy, warpc_stream queue)
+{
+    struct wc_context *context;
+    WC_TRY(wc_enter(&context));
+    return context->backend->texture_unit->copy(
+        context, &(struct wc_box_copy){box_end_of(&copy->to), box_end_of(&copy->from),
+                                       copy->row_bytes, copy->rows, copy->slices, queue});
+}
+
 warpc_status wc_run_copy(const struct wc_copy_work *copy, bool is_pinned, warpc_stream queue)
 {
     const struct wc_copy_end *from = &copy->from, *to = &copy->to;
+    if (from->opaque || to->opaque)
+        return run_opaque_copy(copy, queue);
     const size_t bytes = copy->row_bytes, rows = copy->rows;
     warpc_status status = WARPC_SUCCESS;
     for (size_t z = 0; z < copy->slices && !wc_copy_is_empty(copy) && !status; z++)

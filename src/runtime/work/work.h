@@ -33,6 +33,8 @@ struct wc_copy_end {
     size_t x_bytes, y, z, pitch_bytes, rows;
     unsigned declared_kind; /* what the program said of the address, in its API's terms */
     enum { WC_END_PAGEABLE, WC_END_HOST, WC_END_DEVICE } memory;
+    void *array;  /* the handle of the array that it lies in, or NULL */
+    void *opaque; /* stands for the base and the pitch, in an array of a texture unit */
 };
 
 struct wc_copy_work {

@@ -6,6 +6,7 @@
 #include "../cuda_profiler_api.h"
 #include "../cuda_runtime.h"
 #include "graph_names.h"
+#include "texture_names.h"
 
 /* Errors */
 
@@ -462,11 +463,6 @@ typedef struct cudaHostNodeParams hipHostNodeParams;
 #define hipGraphExecMemcpyNodeSetParams cudaGraphExecMemcpyNodeSetParams
 #define hipGraphExecMemsetNodeSetParams cudaGraphExecMemsetNodeSetParams
 #define hipGraphExecHostNodeSetParams cudaGraphExecHostNodeSetParams
-#define hipMallocArray cudaMallocArray
-#define hipMalloc3DArray cudaMalloc3DArray
-#define hipCreateTextureObject cudaCreateTextureObject
-#define hipBindTexture cudaBindTexture
-#define hipCreateSurfaceObject cudaCreateSurfaceObject
 #define hipIpcGetMemHandle cudaIpcGetMemHandle
 #define hipIpcGetEventHandle cudaIpcGetEventHandle
 #define hipGraphicsGLRegisterBuffer cudaGraphicsGLRegisterBuffer

@@ -3,6 +3,7 @@
 #include "compiler/ir/assembly.h"
 #include "compiler/ir/flow.h"
 #include "compiler/ir/module.h"
+#include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
 #include "support/cuda_toolkit.h"
 
@@ -121,6 +122,9 @@ static wc_status nvidia_link_libraries(struct wc_compilation *compilation)
     LLVMModuleRef module = compilation->module;
     if (compilation->target->arch >= 80)
         WC_TRY(wc_link_device_library(module, "nvidia-80"));
+    if (LLVMGetNamedFunction(module, wc_op_name(WC_OP_UNIT_SAMPLE)) ||
+        LLVMGetNamedFunction(module, wc_op_name(WC_OP_UNIT_SURFACE)))
+        WC_TRY(wc_link_device_library(module, "nvidia-textures"));
     WC_TRY(link_maths(module));
     return wc_link_device_library(module, "nvidia");
 }

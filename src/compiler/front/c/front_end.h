@@ -16,6 +16,7 @@ typedef struct wc_source {
     GHashTable *marks;    /* name in the IR -> struct wc_mark */
     GPtrArray *kernels;   /* struct wc_mark, in the program's order */
     GPtrArray *variables; /* likewise */
+    bool has_references;  /* to textures or surfaces, in CUDA source */
 } wc_source;
 
 wc_status wc_parse_source(const struct wc_options *options, const char *path, wc_source **source);

@@ -71,7 +71,10 @@ static LLVMValueRef describe_unit(const wc_source *source, const GPtrArray *stub
     LLVMTypeRef pointer = wc_pointer_type();
     g_autoptr(GPtrArray) shadows = g_ptr_array_new();
     WC_EACH_ITEM(LLVMValueRef, shadow, variables) {
-        uint64_t size_bytes = wc_size_bytes(host, LLVMGlobalGetValueType(shadow));
+        /* The host has more of a texture reference than the device has. */
+        const struct wc_variable *variable = source->program->variables->pdata[shadow_index];
+        uint64_t size_bytes =
+            MIN(wc_size_bytes(host, LLVMGlobalGetValueType(shadow)), variable->size_bytes);
         g_ptr_array_add(shadows, wc_struct(WC_VALUES(pad(shadow), wc_int(64, size_bytes))));
     }
 

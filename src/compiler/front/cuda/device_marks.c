@@ -38,6 +38,19 @@ static void place_extern_shared(LLVMModuleRef module)
     wc_place_shared(module, build_dynamic_shared, NULL);
 }
 
+/* A texture or surface reference is a variable that holds a handle, which binding writes. */
+static void load_references(LLVMModuleRef module)
+{
+    g_autoptr(GPtrArray) calls = wc_calls_of(module, "llvm.nvvm.texsurf.handle.internal.p1");
+    WC_EACH_ITEM(LLVMValueRef, call, calls) {
+        LLVMValueRef reference = LLVMGetOperand(call, 0);
+        g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+        LLVMSetAlignment(reference, sizeof(uint64_t));
+        LLVMValueRef generic = LLVMConstAddrSpaceCast(reference, wc_pointer_type());
+        wc_replace(call, wc_build_load(builder, LLVMTypeOf(call), generic, sizeof(uint64_t)));
+    }
+}
+
 /* What several files may define, or what only this file's kernels may use. */
 static void localise(const wc_source *source, LLVMValueRef global)
 {
@@ -141,6 +154,7 @@ wc_status wc_read_cuda_marks(wc_source *source)
         if (LLVMGetLinkage(global) == LLVMAppendingLinkage)
             LLVMDeleteGlobal(global);
     place_extern_shared(module);
+    load_references(module);
     WC_EACH_GLOBAL(global, module)
         if (space_of(global))
             mark_variable(source, global);

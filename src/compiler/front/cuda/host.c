@@ -5,7 +5,7 @@
 #include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
 
-/* Both of clang's calls take a handle, the host's address and the name in the device's IR. */
+/* Each of clang's calls takes a handle, the host's address and the name in the device's IR. */
 static void read_registrations(LLVMModuleRef host, const char *callee, GHashTable *addresses)
 {
     g_autoptr(GPtrArray) calls = wc_calls_of(host, callee);
@@ -88,6 +88,8 @@ wc_status wc_compile_cuda_host(wc_source *source, const char *output)
     g_autoptr(GHashTable) addresses = g_hash_table_new(g_str_hash, g_str_equal);
     read_registrations(source->host, "__cudaRegisterFunction", addresses);
     read_registrations(source->host, "__cudaRegisterVar", addresses);
+    read_registrations(source->host, "__cudaRegisterTexture", addresses);
+    read_registrations(source->host, "__cudaRegisterSurface", addresses);
     drop_constructor(source->host);
     if (wc_has_device_code(source))
         register_unit(source, addresses);

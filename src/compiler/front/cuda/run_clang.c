@@ -109,6 +109,27 @@ static wc_status name_missing_packages(const wc_source *source)
     return WC_FAILED;
 }
 
+static bool succeeds_in_silence(const GPtrArray *command, char **output)
+{
+    int status;
+    return g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                        output, NULL, &status, NULL) &&
+           status == 0;
+}
+
+/* CUDA 12 freed the names `texture` and `surface`, and programs have taken them. So the templates
+ * of those names are declared only for a file that has failed without them, and uses them. */
+static bool wants_references(const wc_source *source)
+{
+    g_autoptr(GPtrArray) command = command_for_either_side(source->options);
+    wc_command_add(command, "--cuda-host-only", "-E", "-o", "-", "-x", "cuda", source->path, NULL);
+    g_autofree char *text = NULL;
+    return succeeds_in_silence(command, &text) &&
+           g_regex_match_simple("\\b(texture|surface)\\s*<", text, G_REGEX_RAW, 0) &&
+           !g_regex_match_simple(">\\s*(struct|class|using)\\s+(texture|surface)\\b", text,
+                                 G_REGEX_RAW, 0);
+}
+
 wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
 {
     const struct wc_options *options = source->options;
@@ -124,6 +145,13 @@ wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
     else
         WC_TRY(add_host_flags(command, options));
     wc_command_add(command, "-c", "-o", bitcode, "-x", "cuda", source->path, NULL);
+    if (side == WC_FOR_DEVICE) {
+        if (succeeds_in_silence(command, NULL))
+            return wc_read_module(bitcode, &source->host);
+        source->has_references = wants_references(source);
+    }
+    if (source->has_references)
+        wc_command_add(command, "-DWARPC_TEXTURE_REFERENCES", NULL);
     if (wc_run(command))
         return name_missing_packages(source);
     return wc_read_module(bitcode, &source->host);

@@ -118,8 +118,11 @@ static enum ptx_slot_kind kind_of(char letter)
 
 static struct ptx_slot read_slot(const char *text, const struct ptx_modifiers *modifiers)
 {
-    struct ptx_slot slot = {.is_result = *text == '=', .is_optional = *text == '?'};
-    text += slot.is_result || slot.is_optional;
+    struct ptx_slot slot = {.is_result = *text == '=',
+                            .is_optional = *text == '?',
+                            .opens_bracket = *text == '[',
+                            .closes_bracket = g_str_has_suffix(text, "]")};
+    text += slot.is_result || slot.is_optional || slot.opens_bracket;
     if (*text == 'v' || g_ascii_isdigit(*text)) {
         slot.length = *text == 'v' ? ptx_vector_length(modifiers->flags) : (unsigned)(*text - '0');
         text++;

@@ -27,9 +27,10 @@ struct ptx_slot {
     enum ptx_type type;
     unsigned length; /* of its list in braces; 0 if it has none */
     bool is_result, is_optional, may_be_wider;
+    bool opens_bracket, closes_bracket;
 };
 
-enum { PTX_MAX_SLOTS = 8, PTX_MAX_VALUES = 14 };
+enum { PTX_MAX_SLOTS = 8, PTX_MAX_VALUES = 18 };
 
 struct ptx_opcode {
     const char *text;

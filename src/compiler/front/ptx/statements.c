@@ -179,7 +179,11 @@ static unsigned read_slots(struct ptx_parser *p, const struct ptx_opcode *opcode
         } else {
             if (i && slot.kind != PTX_SLOT_AFTER_BAR)
                 wc_ptx_expect(p, ",");
+            if (slot.opens_bracket)
+                wc_ptx_expect(p, "[");
             read_slot(p, opcode, slot);
+            if (slot.closes_bracket)
+                wc_ptx_expect(p, "]");
         }
         result_count = slot.is_result ? p->operands->len : result_count;
     }

@@ -2,6 +2,7 @@
  * is synchronous is the asynchronous one on the default stream, and then a wait. */
 #include "dropin/cuda/memory/memory.h"
 #include "dropin/cuda/streams/stream.h"
+#include "runtime/work/arrays.h"
 
 #define END_OF(copy, side)                                                            \
     {(copy)->side##MemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)(copy)->side##Host \
@@ -11,13 +12,15 @@
      (copy)->side##Z,                                                                 \
      (copy)->side##Pitch,                                                             \
      (copy)->side##Height,                                                            \
-     .declared_kind = (copy)->side##MemoryType}
+     .declared_kind = (copy)->side##MemoryType,                                       \
+     .array = (copy)->side##MemoryType == CU_MEMORYTYPE_ARRAY ? (copy)->side##Array : NULL}
 
 #define DESCRIBE_END(end, side)                                                                   \
     .side##MemoryType = (end).declared_kind, .side##XInBytes = (end).x_bytes, .side##Y = (end).y, \
     .side##Z = (end).z,                                                                           \
     .side##Host = (end).declared_kind == CU_MEMORYTYPE_HOST ? (void *)(end).base : NULL,          \
-    .side##Device = (end).declared_kind == CU_MEMORYTYPE_HOST ? 0 : (end).base,                   \
+    .side##Array = (end).array,                                                                   \
+    .side##Device = (end).declared_kind == CU_MEMORYTYPE_HOST || (end).array ? 0 : (end).base,    \
     .side##Pitch = (end).pitch_bytes, .side##Height = (end).rows
 
 CUDA_MEMCPY3D wc_describe_copy(const struct wc_copy_work *copy)
@@ -33,6 +36,10 @@ static CUresult check_end(struct wc_copy_end *end, const struct wc_copy_work *co
     const CUmemorytype type = end->declared_kind;
     uintptr_t start;
     size_t bytes;
+    if (end->array) {
+        CU_FIND(array, array, end->array);
+        return wc_result_of(wc_copy_with_array(end, copy, array));
+    }
     CU_REQUIRE(type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE ||
                type == CU_MEMORYTYPE_UNIFIED);
     CU_REQUIRE(end->base && wc_span_of(end, copy, &start, &bytes));
@@ -95,7 +102,8 @@ CUresult wc_cu_memory_memcpy_3d_v2(const CUDA_MEMCPY3D *copy)
 #define SIDE(copy, side)                                                            \
     .side##XInBytes = (copy)->side##XInBytes, .side##Y = (copy)->side##Y,           \
     .side##MemoryType = (copy)->side##MemoryType, .side##Host = (copy)->side##Host, \
-    .side##Device = (copy)->side##Device, .side##Pitch = (copy)->side##Pitch
+    .side##Device = (copy)->side##Device, .side##Pitch = (copy)->side##Pitch,       \
+    .side##Array = (copy)->side##Array
 #define PLANE(copy) \
     SIDE(copy, src), SIDE(copy, dst), .WidthInBytes = (copy)->WidthInBytes, .Height = (copy)->Height
 
