@@ -268,6 +268,11 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
 #define WARPC_LACKS_(name, feature)     \
     cudaError_t name(const void *, ...) \
         __attribute__((unavailable("warpc does not support " feature)))
+#define WARPC_LACKS_TYPE_(name, feature) \
+    typedef int name __attribute__((unavailable("warpc does not support " feature)))
+WARPC_LACKS_TYPE_(cudaGraphConditionalHandle, "conditional nodes of graphs");
+WARPC_LACKS_TYPE_(cudaIpcMemHandle_t, "memory that processes share");
+WARPC_LACKS_TYPE_(cudaIpcEventHandle_t, "events that processes share");
 WARPC_LACKS_(cudaGraphConditionalHandleCreate, "conditional nodes of graphs");
 WARPC_LACKS_(cudaMemRangeGetAttribute, "queries of the advice for managed memory");
 WARPC_LACKS_(cudaMemPoolExportToShareableHandle, "pools that processes share");

@@ -245,8 +245,8 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, 
         return wc_rt_fail(cudaErrorNotSupported);
     }
     int (*init)(unsigned) = (int (*)(unsigned))dlsym(library, "cuInit");
-    int (*find)(const char *, void **, int, uint64_t, void *) =
-        (__typeof__(find))dlsym(library, "cuGetProcAddress_v2");
+    typedef int finder(const char *, void **, int, uint64_t, void *);
+    finder *find = (finder *)dlsym(library, "cuGetProcAddress_v2");
     int result = init(0);
     result = result ? result : find(name, function, (int)version, flags, outcome);
     return result ? wc_rt_fail((cudaError_t)result) : cudaSuccess;

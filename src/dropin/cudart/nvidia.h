@@ -5,25 +5,25 @@
 #include "dropin/cudart/call.h"
 
 /*    name                                         parameters */
-#define WC_RT_NVIDIA_CALLS(X)                                                    \
-    X(cuDeviceGet, (int *, int))                                                 \
-    X(cuDeviceGetAttribute, (int *, int, int))                                   \
-    X(cuDeviceGetUuid_v2, (cudaUUID_t *, int))                                   \
-    X(cuCtxGetLimit, (size_t *, int))                                            \
-    X(cuCtxSetLimit, (int, size_t))                                              \
-    X(cuFuncGetAttribute, (int *, int, void *))                                  \
-    X(cuFuncSetAttribute, (void *, int, int))                                    \
-    X(cuFuncSetCacheConfig, (void *, int))                                       \
-    X(cuMemAdvise, (const void *, size_t, int, int))                             \
-    X(cuMemPrefetchAsync, (const void *, size_t, int, void *))                   \
-    X(cuDeviceCanAccessPeer, (int *, int, int))                                  \
-    X(cuDeviceGetP2PAttribute, (int *, int, int, int))                           \
-    X(cuDevicePrimaryCtxRetain, (void **, int))                                  \
-    X(cuCtxEnablePeerAccess, (void *, unsigned))                                 \
-    X(cuCtxDisablePeerAccess, (void *))                                          \
-    X(cuCtxResetPersistingL2Cache, (void))                                       \
-    X(cuOccupancyAvailableDynamicSMemPerBlock, (size_t *, void *, int, int))     \
-    X(cuStreamSetAttribute, (void *, int, const void *))                         \
+#define WC_RT_NVIDIA_CALLS(X)                                                \
+    X(cuDeviceGet, (int *, int))                                             \
+    X(cuDeviceGetAttribute, (int *, int, int))                               \
+    X(cuDeviceGetUuid_v2, (cudaUUID_t *, int))                               \
+    X(cuCtxGetLimit, (size_t *, int))                                        \
+    X(cuCtxSetLimit, (int, size_t))                                          \
+    X(cuFuncGetAttribute, (int *, int, void *))                              \
+    X(cuFuncSetAttribute, (void *, int, int))                                \
+    X(cuFuncSetCacheConfig, (void *, int))                                   \
+    X(cuMemAdvise, (const void *, size_t, int, int))                         \
+    X(cuMemPrefetchAsync, (const void *, size_t, int, void *))               \
+    X(cuDeviceCanAccessPeer, (int *, int, int))                              \
+    X(cuDeviceGetP2PAttribute, (int *, int, int, int))                       \
+    X(cuDevicePrimaryCtxRetain, (void **, int))                              \
+    X(cuCtxEnablePeerAccess, (void *, unsigned))                             \
+    X(cuCtxDisablePeerAccess, (void *))                                      \
+    X(cuCtxResetPersistingL2Cache, (void))                                   \
+    X(cuOccupancyAvailableDynamicSMemPerBlock, (size_t *, void *, int, int)) \
+    X(cuStreamSetAttribute, (void *, int, const void *))                     \
     X(cuStreamCreateWithPriority, (void **, unsigned, int))
 
 struct wc_rt_nvidia {

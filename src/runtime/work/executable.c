@@ -142,9 +142,10 @@ warpc_status wc_launch_graph(struct wc_executable *executable, struct wc_api_str
     WC_DEMAND(executable->frees_on_launch || !has_live_memory(executable->graph), INVALID_VALUE,
               "memory from the graph's last launch has not been freed");
     WC_TRY(wc_prepare_stream(stream));
-    if (executable->launches_since_change <= LAUNCHES_BEFORE_NATIVE &&
-        executable->launches_since_change++ == LAUNCHES_BEFORE_NATIVE)
+    if (executable->launches_since_change == LAUNCHES_BEFORE_NATIVE)
         executable->native = wc_make_native_graph(executable->graph);
+    executable->launches_since_change +=
+        executable->launches_since_change <= LAUNCHES_BEFORE_NATIVE;
     return (executable->native ? launch_native : launch_nodes)(executable, stream);
 }
 
