@@ -152,6 +152,30 @@ void warpc_barrier_among(uint32_t lanes);
 #define warpc_load_streaming(p) WARPC_LOAD_(p, WARPC_STREAMING_)
 #define warpc_store_streaming(p, v) ((void)(*WARPC_ACCESS_(p, WARPC_STREAMING_) = (v)))
 
+/* Starts the copy *to = *from, to shared memory from the device's. Each thread commits its copies
+ * in groups, and then waits until at most `pending` of its latest groups are unfinished. */
+#define warpc_load_async(to, from) \
+    warpc_load_async_(to, 1 ? (from) : (to), sizeof *(to), __alignof__(__typeof__(*(to))))
+void warpc_commit_loads(void);
+void warpc_wait_loads(unsigned pending);
+
+/* A barrier at which arriving and waiting are two steps. A phase ends after `count` arrivals. */
+
+typedef struct warpc_phase_barrier {
+    uint64_t state_;
+} warpc_phase_barrier;
+
+void warpc_phase_init(warpc_phase_barrier *barrier, unsigned count);
+/* These return a token for the phase. The second also lowers the count of later phases. */
+uint64_t warpc_phase_arrive(warpc_phase_barrier *barrier);
+uint64_t warpc_phase_leave(warpc_phase_barrier *barrier);
+void warpc_phase_wait(warpc_phase_barrier *barrier, uint64_t token);
+/* Whether the present or the last phase has ended, by its token or the parity of its number. */
+int warpc_phase_test(warpc_phase_barrier *barrier, uint64_t token);
+int warpc_phase_test_parity(warpc_phase_barrier *barrier, int parity);
+/* The present phase also waits for the copies that this thread has started. */
+void warpc_phase_await_loads(warpc_phase_barrier *barrier);
+
 /* Packed arithmetic. C's operators work on both halves of a pair at once. */
 
 #ifdef __FLT16_MAX__
@@ -205,6 +229,8 @@ void *warpc_shuffle_(void *value, size_t bytes, int from, unsigned source, unsig
 uint64_t warpc_ballot_(int predicate, unsigned width);
 #define WARPC_BALLOT_(p, width, ...) warpc_ballot_(!!(p), WARPC_WIDTH_(width))
 #define WARPC_ALL_(p, width, ...) (warpc_ballot_(!(p), WARPC_WIDTH_(width)) == 0)
+
+void warpc_load_async_(void *to, const void *from, size_t bytes, size_t alignment);
 
 void *warpc_shuffle_among_(void *value, size_t bytes, unsigned lane, uint32_t lanes);
 uint32_t warpc_ballot_among_(int predicate, uint32_t lanes);

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-/* Version 1 lacks `converge`, `grid_wait`, `is_cooperative` and `position`, which come last. */
+/* Version 1 lacks `converge`, `is_cooperative`, `position` and the members after them. */
 enum { WC_CPU_VERSION = 2, WC_CPU_WARP_LANES = 32 };
 
 /* Exported by the shared library that is a bundle's host entry. */
@@ -51,6 +51,8 @@ struct wc_cpu_block {
     void *state;    /* see wc_cpu_state_bytes(); aligned like `shared`, contents arbitrary */
     uint32_t dynamic_shared_bytes; /* for either tier */
     uint32_t is_cooperative;       /* likewise */
+    const void *locals;            /* all threads' local variables lie in these bytes */
+    uint64_t local_bytes;
 };
 
 enum { WC_CPU_SHARED_ALIGNMENT = 4096 };

@@ -32,9 +32,10 @@ endfunction()
 
 set(libraries)
 set(target_flags --target=${WARPC_HOST}-linux-gnu)
-device_library(language common/kernel_api.c common/libc.c common/textures.c)
+device_library(language common/async_api.c common/bessel.c common/kernel_api.c common/libc.c
+               common/textures.c)
 device_library(nvidia common/gpu_grid.c nvidia/operations.c nvidia/printf.c)
-device_library(nvidia-80 nvidia/sm_80.c)
+device_library(nvidia-80 nvidia/async.c nvidia/sm_80.c)
 device_library(cpu cpu/operations.c cpu/parting.c cpu/sweep.c)
 # PTX code may read any bytes as any type.
 list(APPEND target_flags -fno-strict-aliasing)

@@ -1,8 +1,8 @@
-/* Cooperative groups: the grid, the block, tiles of up to a warp, and any set of a warp's lanes. */
+/* Cooperative groups: the grid, the block, tiles, and any set of a warp's lanes. */
 #ifndef WARPC_CUDA_COOPERATIVE_GROUPS_H
 #define WARPC_CUDA_COOPERATIVE_GROUPS_H
 
-#include "device_functions.h"
+#include "device/async.h"
 
 #ifdef __CUDA__
 
@@ -244,17 +244,117 @@ class coalesced_group : public __lane_group<0>
     }
 };
 
-template <unsigned Size, class Parent = void> class thread_block_tile;
-
-template <unsigned Size> class thread_block_tile<Size, void> : public __lane_group<Size>
+/* A tile of several warps. They meet and pass values in shared memory, with a place for each. */
+template <unsigned Size> class __warp_group
 {
-    static_assert(Size && !(Size & (Size - 1)), "a tile's size is a power of two");
-    static_assert(Size <= 32, "warpc does not support tiles of more than 32 threads yet");
+    static_assert(Size <= 1024 && !(Size & (Size - 1)),
+                  "a tile's size is a power of two up to 1024");
+
+    WARPC_ON_DEVICE_ uint64_t *barrier()
+    {
+        __shared__ uint64_t __warpc_tile_barriers[1024 / Size];
+        return &__warpc_tile_barriers[thread_block::thread_rank() / Size];
+    }
 
   public:
-    WARPC_METHOD_ thread_block_tile(unsigned parent_size, unsigned parent_rank)
+    enum { __warps = Size / 32 };
+    unsigned __meta_size, __meta_rank;
+
+    /* An earlier tile may still be using the barrier. */
+    template <class Parent>
+    WARPC_METHOD_ explicit __warp_group(const Parent &parent)
+        : __meta_size(parent.size() / Size), __meta_rank(parent.thread_rank() / Size)
+    {
+        if (parent.size() == Size && !__is_same(Parent, thread_block))
+            return;
+        parent.sync();
+        if (thread_rank() == 0)
+            __warpc_phase_init(barrier(), __warps);
+        parent.sync();
+    }
+
+    WARPC_ON_DEVICE_ constexpr unsigned size()
+    {
+        return Size;
+    }
+
+    WARPC_ON_DEVICE_ constexpr unsigned num_threads()
+    {
+        return Size;
+    }
+
+    WARPC_ON_DEVICE_ unsigned thread_rank()
+    {
+        return thread_block::thread_rank() % Size;
+    }
+
+    WARPC_METHOD_ unsigned meta_group_size() const
+    {
+        return __meta_size;
+    }
+
+    WARPC_METHOD_ unsigned meta_group_rank() const
+    {
+        return __meta_rank;
+    }
+
+    WARPC_ON_DEVICE_ void sync()
+    {
+        __syncwarp();
+        if (__warpc_lane_id() == 0)
+            __warpc_phase_wait(barrier(), __warpc_phase_arrive(barrier()));
+        __syncwarp();
+    }
+
+    /* One lane of each warp offers its value. Returns the combination of those of the warps from
+     * `first` up to `end`, or of `first` alone if there are none. */
+    template <class Value, class Combine>
+    WARPC_ON_DEVICE_ Value __across_warps(Value value, unsigned lane, unsigned first, unsigned end,
+                                          Combine &&combine)
+    {
+        __shared__ __warpc::words_of<Value> __warpc_tile_values[32];
+        __warpc::words_of<Value> *values =
+            &__warpc_tile_values[thread_block::thread_rank() / Size * __warps];
+        if (__warpc_lane_id() == lane)
+            __builtin_memcpy(&values[thread_rank() / 32], (const void *)&value, sizeof value);
+        sync();
+        Value total = value;
+        __builtin_memcpy((void *)&total, &values[first], sizeof value);
+        for (unsigned warp = first + 1; warp < end; warp++) {
+            __builtin_memcpy((void *)&value, &values[warp], sizeof value);
+            total = combine(total, value);
+        }
+        sync();
+        return total;
+    }
+
+    template <class Value> WARPC_ON_DEVICE_ Value shfl(Value value, unsigned rank)
+    {
+        return __across_warps(value, rank % 32, rank % Size / 32, 0,
+                              [](Value a, Value) { return a; });
+    }
+
+    WARPC_ON_DEVICE_ int any(int predicate)
+    {
+        return __across_warps(__any_sync(~0U, predicate), 0, 0, __warps,
+                              [](int a, int b) { return a | b; });
+    }
+
+    WARPC_ON_DEVICE_ int all(int predicate)
+    {
+        return !any(!predicate);
+    }
+};
+
+template <unsigned Size> class __lane_tile : public __lane_group<Size>
+{
+    static_assert(Size && !(Size & (Size - 1)), "a tile's size is a power of two");
+
+  public:
+    template <class Parent>
+    WARPC_METHOD_ explicit __lane_tile(const Parent &parent)
         : __lane_group<Size>(~0U >> (32 - Size) << __warpc::lane_at(0, Size),
-                             (parent_size + Size - 1) / Size, parent_rank / Size)
+                             (parent.size() + Size - 1) / Size, parent.thread_rank() / Size)
     {
     }
 
@@ -274,14 +374,39 @@ template <unsigned Size> class thread_block_tile<Size, void> : public __lane_gro
     }
 };
 
+template <unsigned Size>
+using __tile_of =
+    typename std::conditional<(Size > 32), __warp_group<Size>, __lane_tile<Size>>::type;
+
+template <unsigned Size, class Parent = void> class thread_block_tile;
+
+template <unsigned Size> class thread_block_tile<Size, void> : public __tile_of<Size>
+{
+  public:
+    template <class Parent>
+    WARPC_METHOD_ thread_block_tile(const Parent &parent, std::true_type) : __tile_of<Size>(parent)
+    {
+    }
+};
+
 template <unsigned Size, class Parent> class thread_block_tile : public thread_block_tile<Size>
 {
   public:
     WARPC_METHOD_ explicit thread_block_tile(const Parent &parent)
-        : thread_block_tile<Size>(parent.size(), parent.thread_rank())
+        : thread_block_tile<Size>(parent, std::true_type())
     {
     }
 };
+
+/* Large tiles have shared memory of their own. */
+template <unsigned MostThreads = 1024> struct block_tile_memory {
+};
+
+template <unsigned MostThreads>
+WARPC_ON_DEVICE_ thread_block this_thread_block(block_tile_memory<MostThreads> &)
+{
+    return thread_block();
+}
 
 WARPC_ON_DEVICE_ grid_group this_grid()
 {
@@ -295,7 +420,7 @@ WARPC_ON_DEVICE_ thread_block this_thread_block()
 
 WARPC_ON_DEVICE_ thread_block_tile<1> this_thread()
 {
-    return thread_block_tile<1>(thread_block::size(), thread_block::thread_rank());
+    return thread_block_tile<1, thread_block>(thread_block());
 }
 
 WARPC_ON_DEVICE_ coalesced_group coalesced_threads()
@@ -376,6 +501,20 @@ WARPC_ON_DEVICE_ void invoke_one(const Group &group, Function &&function, Argume
 {
     if (group.thread_rank() == 0)
         function(static_cast<Arguments &&>(arguments)...);
+}
+
+template <class Group, class Function, class... Arguments>
+WARPC_ON_DEVICE_ auto invoke_one_broadcast(const Group &group, Function &&function,
+                                           Arguments &&...arguments) ->
+    typename std::decay<decltype(function(static_cast<Arguments &&>(arguments)...))>::type
+{
+    typedef typename std::decay<decltype(function(static_cast<Arguments &&>(arguments)...))>::type
+        Value;
+    __warpc::words_of<Value> bits = {};
+    if (group.thread_rank() == 0)
+        bits = __builtin_bit_cast(__warpc::words_of<Value>,
+                                  function(static_cast<Arguments &&>(arguments)...));
+    return __builtin_bit_cast(Value, group.shfl(bits, 0));
 }
 
 } // namespace cooperative_groups

@@ -1,2 +1,2 @@
-/* This keeps a toolkit's header of the same name from being read instead. */
-#error "warpc does not support asynchronous copies and barriers yet"
+/* The C++ form of these barriers is in <cuda/barrier>. */
+#include "cuda_awbarrier_primitives.h"

@@ -1,2 +1,2 @@
 /* This keeps a toolkit's header of the same name from being read instead. */
-#error "warpc does not support floats of 8 bits or fewer yet"
+#error "warpc does not support floats of fewer than 8 bits yet"

@@ -1,2 +1,2 @@
-/* This keeps a toolkit's header of the same name from being read instead. */
-#error "warpc does not support asynchronous copies and barriers yet"
+/* The C++ form of pipelines is in <cuda/pipeline>. */
+#include "cuda_pipeline_primitives.h"

@@ -6,6 +6,7 @@
 
 #ifdef __CUDA__
 
+#include "device/bessel.h"
 #include "device/libc.h"
 #include "device/maths.h"
 

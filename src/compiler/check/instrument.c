@@ -13,6 +13,7 @@ static void simplify(LLVMModuleRef module)
 {
     wc_fold_op(module, WC_OP_TARGET, WARPC_TARGET_CPU);
     wc_fold_op(module, WC_OP_ARCH, 0);
+    wc_find_constant_addresses(module);
     wc_keep_only_entries(module);
     /* Or a variable that is only ever given one value would be taken to hold it from the start. */
     WC_EACH_GLOBAL(global, module)
@@ -72,13 +73,16 @@ static void place_variables(struct wc_instrumenter *in, GPtrArray *shared, GPtrA
     WC_EACH_GLOBAL(global, in->module)
         if (!LLVMIsDeclaration(global))
             g_ptr_array_add(globals, global);
+    /* CUDA source makes them for its inline PTX. They have no room for a variable's number. */
+    const bool has_short_addresses =
+        in->is_from_ptx || LLVMGetNamedFunction(in->module, wc_op_name(WC_OP_SHARED_START));
     uint64_t gap = gap_bytes(in, globals), lowest = wc_check_shared_address(0);
     WC_EACH_ITEM(LLVMValueRef, global, globals) {
         LLVMValueRef address = global;
         if (wc_is_shared(global)) {
             lowest = (lowest - gap - size_of(in, global)) & -alignment_of(global);
             address =
-                as_pointer(in->is_from_ptx ? lowest : wc_check_shared_address(shared->len + 1));
+                as_pointer(has_short_addresses ? lowest : wc_check_shared_address(shared->len + 1));
             g_hash_table_insert(addresses, global, address);
         } else { /* or the linker might lay one string within another */
             LLVMSetUnnamedAddress(global, LLVMNoUnnamedAddr);

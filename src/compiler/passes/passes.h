@@ -32,6 +32,9 @@ wc_status wc_verify_operations(struct wc_compilation *compilation);
 /* Gives each variadic function of the user's a last parameter that points to a va_list. */
 void wc_lower_variadics(LLVMModuleRef module);
 
+/* In specialise.c: makes warpc.is.constant compare its address with each constant variable. */
+void wc_find_constant_addresses(LLVMModuleRef module);
+
 /* Drops `restrict` where it would let memory accesses move across a barrier. */
 void wc_limit_restrict(LLVMModuleRef module);
 

@@ -42,6 +42,7 @@ static const struct wc_pass target_passes[] = {
     /* It follows pointers through the registers that specialising made, and must see warpc.asm. */
     WC_PASS(wc_limit_restrict),
     WC_PASS(lower_assembly),
+    WC_PASS(wc_find_constant_addresses),
     WC_PASS(wc_keep_in_step),
 };
 const struct wc_pipeline wc_target_pipeline = WC_PIPELINE("for-one-target", target_passes);

@@ -52,3 +52,29 @@ void wc_specialise(LLVMModuleRef module, unsigned target_kind, unsigned arch)
                 "function(sroa,lower-constant-intrinsics),ipsccp<no-func-spec>,function(dce),"
                 "globaldce");
 }
+
+static LLVMValueRef build_is_constant(LLVMBuilderRef builder, LLVMModuleRef module,
+                                      LLVMValueRef pointer)
+{
+    LLVMTypeRef word = wc_int_type(64);
+    LLVMValueRef address = LLVMBuildPtrToInt(builder, pointer, word, ""), found = wc_int(1, false);
+    WC_EACH_GLOBAL(global, module) {
+        if (!wc_in_section(global, WC_SECTION_CONSTANT))
+            continue;
+        LLVMValueRef offset = LLVMBuildSub(builder, address, LLVMConstPtrToInt(global, word), "");
+        LLVMValueRef size = wc_int(64, wc_size_bytes(module, LLVMGlobalGetValueType(global)));
+        found =
+            LLVMBuildOr(builder, found, LLVMBuildICmp(builder, LLVMIntULT, offset, size, ""), "");
+    }
+    return found;
+}
+
+/* Most devices keep constant variables among the rest of memory. */
+void wc_find_constant_addresses(LLVMModuleRef module)
+{
+    g_autoptr(GPtrArray) calls = wc_calls_of(module, wc_op_name(WC_OP_IS_CONSTANT));
+    WC_EACH_ITEM(LLVMValueRef, call, calls) {
+        g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+        wc_replace(call, build_is_constant(builder, module, LLVMGetOperand(call, 0)));
+    }
+}

@@ -34,6 +34,18 @@ INLINE unsigned wc_shared_size(bool with_static)
     return with_static ? total : total - __builtin_amdgcn_groupstaticsize();
 }
 
+typedef const __attribute__((address_space(0))) void *flat_address;
+
+INLINE bool wc_is_in_shared(const void *address)
+{
+    return __builtin_amdgcn_is_shared((flat_address)address);
+}
+
+INLINE bool wc_is_in_private(const void *address)
+{
+    return __builtin_amdgcn_is_private((flat_address)address);
+}
+
 /* The steady counter runs at 100 MHz. */
 INLINE uint64_t wc_nanoseconds(void)
 {

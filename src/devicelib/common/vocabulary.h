@@ -25,5 +25,15 @@ WC_REPLACEABLE(uint32_t, byte_permute, uint32_t low, uint32_t high, uint32_t sel
 /* Over the whole warp's lanes that have not returned. `operation` is WARPC_ADD_ or its kin. */
 WC_REPLACEABLE(int, reduce_int, int v, int operation);
 WC_REPLACEABLE(unsigned, reduce_uint, unsigned v, int operation);
+/* Starts a copy of 4, 8 or 16 aligned bytes. A portable one is done at once. */
+WC_REPLACEABLE(void, load_async, void *to, const void *from, unsigned bytes);
+WC_REPLACEABLE(void, commit_loads, void);
+WC_REPLACEABLE(void, wait_loads, unsigned pending);
+/* As in phases.h. The last makes the present phase wait for this thread's copies too. */
+WC_REPLACEABLE(void, phase_init, uint64_t *barrier, unsigned count);
+WC_REPLACEABLE(uint64_t, phase_arrive, uint64_t *barrier, bool leaves);
+WC_REPLACEABLE(bool, phase_test, uint64_t *barrier, uint64_t token);
+WC_REPLACEABLE(bool, phase_test_parity, uint64_t *barrier, bool parity);
+WC_REPLACEABLE(void, phase_await_loads, uint64_t *barrier);
 
 #endif

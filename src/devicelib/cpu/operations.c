@@ -1,5 +1,5 @@
 /* The vocabulary on the CPU's reference tier, through the runtime's services. */
-#include "abi/cpu.h"
+#include "abi/check.h"
 #include "abi/grid.h"
 #include "devicelib/common/vocabulary.h"
 
@@ -66,6 +66,19 @@ unsigned wc_shared_size(bool with_static)
     const struct wc_cpu_block *block = self->block;
     size_t static_bytes = (char *)block->dynamic_shared - (char *)block->shared;
     return block->dynamic_shared_bytes + (with_static ? static_bytes : 0);
+}
+
+/* Only under --check does an address have a tag. */
+bool wc_is_in_shared(const void *address)
+{
+    return (uintptr_t)address >> WC_CHECK_TAG_SHIFT & WC_CHECK_SHARED_TAG ||
+           (uintptr_t)address - (uintptr_t)wc_shared_start() < wc_shared_size(true);
+}
+
+bool wc_is_in_private(const void *address)
+{
+    return (uintptr_t)address >> WC_CHECK_TAG_SHIFT & WC_CHECK_PRIVATE_TAG ||
+           (uintptr_t)address - (uintptr_t)self->block->locals < self->block->local_bytes;
 }
 
 uint64_t wc_nanoseconds(void)

@@ -25,6 +25,8 @@ unsigned dynamic_smem_size(void) NVVM("read.ptx.sreg.dynamic_smem_size");
 uint64_t globaltimer(void) NVVM("read.ptx.sreg.globaltimer");
 /* Not the aligned form, since a warp's lanes may arrive on different trips of a loop. */
 void barrier_sync(unsigned barrier) NVVM("barrier.cta.sync.all");
+bool isspacep_shared(const void *address) NVVM("isspacep.shared");
+bool isspacep_local(const void *address) NVVM("isspacep.local");
 void bar_warp_sync(uint32_t members) NVVM("bar.warp.sync");
 void membar_cta(void) NVVM("membar.cta");
 void membar_gl(void) NVVM("membar.gl");
@@ -46,6 +48,16 @@ enum { LANES = 32 };
 INLINE unsigned wc_shared_size(bool with_static)
 {
     return with_static ? total_smem_size() : dynamic_smem_size();
+}
+
+INLINE bool wc_is_in_shared(const void *address)
+{
+    return isspacep_shared(address);
+}
+
+INLINE bool wc_is_in_private(const void *address)
+{
+    return isspacep_local(address);
 }
 
 INLINE uint64_t wc_nanoseconds(void)

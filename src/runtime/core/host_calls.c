@@ -10,6 +10,7 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 #define COMBINE(type) (type v, int how, int operation, unsigned width)
+#define PHASES warpc_phase_barrier *barrier
 
 /* clang-format off */
 /*    result              name                parameters            value on the host */
@@ -76,6 +77,17 @@
     X(void,               warpc_surface_,        (void *value, unsigned bytes,                \
       warpc_surface surface, unsigned shape, unsigned how, const warpc_cell *cell,            \
       const char *file, unsigned line),                                 "a surface")          \
+    X(void,               warpc_load_async_,                                                  \
+      (void *to, const void *from, size_t bytes, size_t alignment),     "warpc_load_async")   \
+    X(void,               warpc_commit_loads,    (void),                __func__)             \
+    X(void,               warpc_wait_loads,      (unsigned pending),    __func__)             \
+    X(void,               warpc_phase_init,      (PHASES, unsigned count), __func__)          \
+    X(uint64_t,           warpc_phase_arrive,    (PHASES),              __func__)             \
+    X(uint64_t,           warpc_phase_leave,     (PHASES),              __func__)             \
+    X(void,               warpc_phase_wait,      (PHASES, uint64_t token), __func__)          \
+    X(int,                warpc_phase_test,      (PHASES, uint64_t token), __func__)          \
+    X(int,                warpc_phase_test_parity, (PHASES, int parity), __func__)            \
+    X(void,               warpc_phase_await_loads, (PHASES),            __func__)             \
     X(void,               warpc_asm,             (const char *text, ...),     __func__)       \
     X(void *,             warpc_kernel_only_,    (const char *name, ...),     name)
 /* clang-format on */

@@ -398,3 +398,8 @@ const struct wc_cpu_thread *wc_cpu_fibers_current(const struct wc_cpu_fibers *fi
 {
     return fibers->current ? &fibers->current->thread : NULL;
 }
+
+const struct wc_guarded_region *wc_cpu_fibers_stacks(const struct wc_cpu_fibers *fibers)
+{
+    return &fibers->stacks;
+}

@@ -23,5 +23,6 @@ void wc_cpu_fibers_return(struct wc_cpu_fibers *fibers);
 void wc_cpu_fibers_run(struct wc_cpu_fibers *fibers, const struct wc_cpu_block *block,
                        const struct wc_cpu_kernel *kernel);
 const struct wc_cpu_thread *wc_cpu_fibers_current(const struct wc_cpu_fibers *fibers);
+const struct wc_guarded_region *wc_cpu_fibers_stacks(const struct wc_cpu_fibers *fibers);
 
 #endif

@@ -353,6 +353,8 @@ static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
 
     char *shared = runner->shared.start + SHARED_MARGIN_BYTES;
     char *state = runner->stack_and_state.start + runner->stack_bytes + GAP_BYTES;
+    const struct wc_guarded_region *locals =
+        runner->fibers ? wc_cpu_fibers_stacks(runner->fibers) : &runner->stack_and_state;
     runner->launch = launch;
     runner->block = (struct wc_cpu_block){.services = launch->services,
                                           .arguments = launch->arguments,
@@ -360,7 +362,9 @@ static bool prepare(struct wc_cpu_runner *runner, struct wc_cpu_launch *launch)
                                           .dynamic_shared = shared + static_bytes,
                                           .state = state,
                                           .dynamic_shared_bytes = launch->dynamic_shared_bytes,
-                                          .is_cooperative = launch->is_cooperative};
+                                          .is_cooperative = launch->is_cooperative,
+                                          .locals = locals->start,
+                                          .local_bytes = locals->size_bytes};
     memcpy(runner->block.size, launch->block, sizeof launch->block);
     memcpy(runner->block.grid_size, launch->grid, sizeof launch->grid);
     return true;

@@ -1,12 +1,12 @@
 #include <cooperative_groups.h>
+#include <mma.h>
 
 namespace cg = cooperative_groups;
 
-__global__ void kernel(double *x)
+__global__ void kernel()
 {
     cg::grid_group grid = cg::this_grid();
-    grid.sync();
     cg::thread_group any = grid;
-    cg::tiled_partition<64>(cg::this_thread_block());
-    *x = j0(*x);
+    cg::this_cluster();
+    nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 8, 16, float> sums;
 }

@@ -3,7 +3,7 @@
 #ifndef WARPC_CUDA_DEVICE_ATOMICS_H
 #define WARPC_CUDA_DEVICE_ATOMICS_H
 
-#include "../host_defines.h"
+#include "../vector_functions.h"
 
 /* clang's own scopes are lost on the way to the device IR. As in <warpc/kernel.h>, an address
  * that passes through this call has the device's scope, and any other has the system's. */
@@ -61,6 +61,23 @@ WARPC_ATOMICS_(_block, WARPC_FOR_DEVICE_)
 WARPC_ATOMICS_(_system, WARPC_FOR_SYSTEM_)
 WARPC_COMPARE_AND_SWAP_(atomicCAS, unsigned short, WARPC_FOR_DEVICE_)
 
+/* Each element is atomic by itself. They are templates, so that they give way to a program's own.
+ */
+#define WARPC_ON_VECTORS_(name)                                                         \
+    template <int = 0> WARPC_ON_DEVICE_ float2 name(float2 *address, float2 operand)    \
+    {                                                                                   \
+        return make_float2(name(&address->x, operand.x), name(&address->y, operand.y)); \
+    }                                                                                   \
+    template <int = 0> WARPC_ON_DEVICE_ float4 name(float4 *address, float4 operand)    \
+    {                                                                                   \
+        return make_float4(name(&address->x, operand.x), name(&address->y, operand.y),  \
+                           name(&address->z, operand.z), name(&address->w, operand.w)); \
+    }
+WARPC_ON_VECTORS_(atomicAdd)
+WARPC_ON_VECTORS_(atomicAdd_block)
+WARPC_ON_VECTORS_(atomicAdd_system)
+
+#undef WARPC_ON_VECTORS_
 #undef WARPC_ATOMICS_
 #undef WARPC_ON_INTEGER_
 #undef WARPC_ON_BITS_

@@ -1,4 +1,4 @@
-/* Loads and stores that say how to use the caches. Most are only hints. Those that pass a cache by
+/* Loads and stores that say how to use the caches. Most are hints. Those that pass a cache by
  * are volatile, since programs use them to see what other blocks have written. */
 #ifndef WARPC_CUDA_DEVICE_MEMORY_H
 #define WARPC_CUDA_DEVICE_MEMORY_H
@@ -31,16 +31,32 @@ template <class Value> struct words_of {
 
 } // namespace __warpc
 
-#define WARPC_HINTED_LOAD_(name)                                             \
-    template <class Value> WARPC_ON_DEVICE_ Value name(const Value *address) \
-    {                                                                        \
-        return *address;                                                     \
-    }
-WARPC_HINTED_LOAD_(__ldg)
-WARPC_HINTED_LOAD_(__ldca)
-WARPC_HINTED_LOAD_(__ldcs)
-WARPC_HINTED_LOAD_(__ldlu)
-#undef WARPC_HINTED_LOAD_
+/* As in <warpc/kernel.h>, an access through this call's result is read-only or streaming. */
+extern "C" __device__ void *warpc_access_(const volatile void *pointer, int how) noexcept;
+enum { __warpc_read_only, __warpc_streaming };
+
+/* Programs often promise more than is true, so other devices do not count on it. */
+template <class Value> WARPC_ON_DEVICE_ Value __ldg(const Value *address)
+{
+    if (__warpc_target() != __warpc_nvidia_target)
+        return *address;
+    return *(const Value *)warpc_access_(address, __warpc_read_only);
+}
+
+template <class Value> WARPC_ON_DEVICE_ Value __ldca(const Value *address)
+{
+    return *address;
+}
+
+template <class Value> WARPC_ON_DEVICE_ Value __ldcs(const Value *address)
+{
+    return *(const Value *)warpc_access_(address, __warpc_streaming);
+}
+
+template <class Value> WARPC_ON_DEVICE_ Value __ldlu(const Value *address)
+{
+    return __ldcs(address);
+}
 
 template <class Value> WARPC_ON_DEVICE_ Value __ldcv(const Value *address)
 {
@@ -64,7 +80,7 @@ WARPC_ON_DEVICE_ void __stwb(Value *address, typename __warpc::same<Value>::type
 template <class Value>
 WARPC_ON_DEVICE_ void __stcs(Value *address, typename __warpc::same<Value>::type value)
 {
-    *address = value;
+    *(Value *)warpc_access_(address, __warpc_streaming) = value;
 }
 
 template <class Value>
@@ -79,6 +95,28 @@ template <class Value>
 WARPC_ON_DEVICE_ void __stcg(Value *address, typename __warpc::same<Value>::type value)
 {
     __stwt(address, value);
+}
+
+/* Which memory an address is in. */
+
+WARPC_ON_DEVICE_ unsigned __isShared(const void *pointer)
+{
+    return __warpc_is_shared(pointer);
+}
+
+WARPC_ON_DEVICE_ unsigned __isLocal(const void *pointer)
+{
+    return __warpc_is_private(pointer);
+}
+
+WARPC_ON_DEVICE_ unsigned __isConstant(const void *pointer)
+{
+    return __warpc_is_constant(pointer);
+}
+
+WARPC_ON_DEVICE_ unsigned __isGlobal(const void *pointer)
+{
+    return !__isShared(pointer) && !__isLocal(pointer) && !__isConstant(pointer);
 }
 
 /* Addresses for inline PTX. One in shared memory counts from the start of the block's. */

@@ -8,6 +8,9 @@
 extern "C" {
 enum { __warpc_nvidia_target = 2 };
 __device__ int __warpc_target() noexcept __asm__("warpc.target");
+__device__ unsigned __warpc_arch() noexcept __asm__("warpc.arch");
+/* As warpc_asm() in <warpc/kernel.h>. Unlike an `asm` statement, only one target has to take it. */
+__device__ void __warpc_asm(const char *text, ...) noexcept __asm__("warpc.asm");
 
 __device__ unsigned __warpc_thread_id(unsigned dimension) noexcept __asm__("warpc.thread.id");
 __device__ unsigned __warpc_block_id(unsigned dimension) noexcept __asm__("warpc.block.id");
@@ -15,6 +18,9 @@ __device__ unsigned __warpc_block_size(unsigned dimension) noexcept __asm__("war
 __device__ unsigned __warpc_grid_size(unsigned dimension) noexcept __asm__("warpc.grid.size");
 __device__ unsigned __warpc_lane_id() noexcept __asm__("warpc.lane.id");
 __device__ char *__warpc_shared_start() noexcept __asm__("warpc.shared.start");
+__device__ bool __warpc_is_shared(const void *address) noexcept __asm__("warpc.is.shared");
+__device__ bool __warpc_is_private(const void *address) noexcept __asm__("warpc.is.private");
+__device__ bool __warpc_is_constant(const void *address) noexcept __asm__("warpc.is.constant");
 
 __device__ void __warpc_barrier() noexcept __asm__("warpc.barrier");
 __device__ void __warpc_warp_barrier() noexcept __asm__("warpc.warp.barrier");
@@ -29,5 +35,8 @@ __device__ unsigned __warpc_ballot_among(bool predicate, unsigned members) noexc
     __asm__("warpc.ballot.among");
 __device__ unsigned __warpc_active_lanes() noexcept __asm__("warpc.active.lanes");
 }
+
+/* Whether the device is an NVIDIA GPU of at least this architecture. It folds before any check. */
+#define WARPC_HAS_SM_(arch) (__warpc_target() == __warpc_nvidia_target && __warpc_arch() >= (arch))
 
 #endif

@@ -5,6 +5,7 @@
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/vocabulary.h"
+#include "compiler/passes/passes.h"
 
 #include <string.h>
 
@@ -36,6 +37,7 @@ static void specialise_gently(struct wc_compilation *compilation)
     LLVMModuleRef module = LLVMCloneModule(compilation->program->module);
     wc_fold_op(module, WC_OP_TARGET, WARPC_TARGET_CPU);
     wc_fold_op(module, WC_OP_ARCH, 0);
+    wc_find_constant_addresses(module);
     wc_optimise(module, NULL, "function(lower-constant-intrinsics),ipsccp<no-func-spec>,globaldce");
     LLVMModuleRef unused = module;
     if (!has_foreign_code(module)) {

@@ -33,6 +33,9 @@ static unsigned ptx_version(const struct wc_compilation *compilation)
         if (g_str_has_prefix(wc_name(function), "llvm.tanh") ||
             g_str_has_prefix(wc_name(function), "llvm.nvvm.tanh"))
             version = MAX(version, 70);
+    WC_EACH_FUNCTION(function, compilation->module)
+        if (g_str_has_prefix(wc_name(function), "llvm.nvvm.mbarrier.test.wait.parity"))
+            version = MAX(version, 71);
     /* Assembly may use any instruction, and this version has all of those before Blackwell's. */
     if (wc_has_assembly(compilation->module))
         version = MAX(version, 83);
