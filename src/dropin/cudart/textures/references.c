@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <search.h>
 
-struct binding {
+struct reference_binding {
     const void *variable; /* the host's */
     unsigned long long context_id, handle;
     struct cudaResourceDesc resource;
@@ -19,7 +19,7 @@ static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int compare_variables(const void *left, const void *right)
 {
-    const struct binding *a = left, *b = right;
+    const struct reference_binding *a = left, *b = right;
     return (a->variable > b->variable) - (a->variable < b->variable);
 }
 
@@ -32,9 +32,9 @@ static cudaError_t find_context_id(unsigned long long *id)
 
 /* Gives it with the lock held. A reset of the device ends all bindings. */
 static cudaError_t hold_binding(const void *variable, cudaError_t if_unknown,
-                                struct binding **binding)
+                                struct reference_binding **binding)
 {
-    struct binding fresh = {.variable = variable};
+    struct reference_binding fresh = {.variable = variable};
     size_t bytes;
     RT_TRY(find_context_id(&fresh.context_id));
     RT_REQUIRE_ELSE(!cudaGetSymbolSize(&bytes, variable) && bytes == sizeof fresh.handle,
@@ -50,7 +50,7 @@ static cudaError_t hold_binding(const void *variable, cudaError_t if_unknown,
 }
 
 /* Kernels that are already queued, on any stream, must keep the old handle. */
-static cudaError_t replace_handle(struct binding *binding, unsigned long long *handle)
+static cudaError_t replace_handle(struct reference_binding *binding, unsigned long long *handle)
 {
     const unsigned long long old = binding->handle;
     if (old)
@@ -62,7 +62,8 @@ static cudaError_t replace_handle(struct binding *binding, unsigned long long *h
 }
 
 /* `how` is NULL for a surface. Programs often bind again what is bound, before each launch. */
-static cudaError_t rebind(struct binding *binding, const struct cudaResourceDesc *resource,
+static cudaError_t rebind(struct reference_binding *binding,
+                          const struct cudaResourceDesc *resource,
                           const struct cudaTextureDesc *how)
 {
     // NOLINTBEGIN(bugprone-suspicious-memory-comparison): a false difference only costs time
@@ -84,7 +85,7 @@ static cudaError_t rebind(struct binding *binding, const struct cudaResourceDesc
 static cudaError_t bind(const void *variable, const struct cudaResourceDesc *resource,
                         const struct cudaTextureDesc *how, size_t offset_bytes)
 {
-    struct binding *binding;
+    struct reference_binding *binding;
     RT_TRY(
         hold_binding(variable, how ? cudaErrorInvalidTexture : cudaErrorInvalidSurface, &binding));
     const cudaError_t error = rebind(binding, resource, how);
@@ -210,7 +211,7 @@ cudaError_t cudaBindSurfaceToArray(const struct surfaceReference *surface, cudaA
 /* The object stays, for the kernels that are queued and for the next binding. */
 cudaError_t cudaUnbindTexture(const struct textureReference *texture)
 {
-    struct binding *binding;
+    struct reference_binding *binding;
     RT_TRY(hold_binding(texture, cudaErrorInvalidTexture, &binding));
     binding->is_bound = false;
     pthread_mutex_unlock(&bindings_lock);
@@ -219,9 +220,9 @@ cudaError_t cudaUnbindTexture(const struct textureReference *texture)
 
 cudaError_t cudaGetTextureAlignmentOffset(size_t *offset, const struct textureReference *texture)
 {
-    struct binding *binding;
+    struct reference_binding *binding;
     RT_TRY(hold_binding(texture, cudaErrorInvalidTexture, &binding));
-    const struct binding seen = *binding;
+    const struct reference_binding seen = *binding;
     pthread_mutex_unlock(&bindings_lock);
     RT_REQUIRE_ELSE(seen.is_bound, cudaErrorInvalidTextureBinding);
     return RT_GIVE(offset, seen.offset_bytes);
