@@ -102,6 +102,8 @@ void *warpc_alloc_pitched(size_t row_bytes, size_t rows, size_t *pitch_bytes) WA
 /* Frees any of the above, after the work that may use it. Accepts NULL. */
 void warpc_free(void *pointer);
 warpc_status warpc_memory_available(size_t *bytes) WARPC_MUST_USE_;
+/* Sizes the heap of kernels' malloc(), which has 8 MiB. It fails once such a kernel has run. */
+warpc_status warpc_set_heap_size(size_t bytes) WARPC_MUST_USE_;
 
 /* Pins memory that the program has, and gives the address at which kernels reach it. */
 void *warpc_register(void *memory, size_t bytes) WARPC_MUST_USE_;

@@ -49,6 +49,9 @@ enum {
     WC_CHECK_MOVES_WORD = 1 << 30,     /* it passes on an element of an array; may be volatile */
 };
 
+/* A write of no bytes with this flag is free(), which checked code makes in no other way. */
+#define WC_CHECK_FREES (UINT32_C(1) << 31)
+
 static inline uint64_t wc_check_alignment(uint32_t how)
 {
     return UINT64_C(1) << (how % WC_CHECK_SPINS >> WC_CHECK_ALIGNMENT_SHIFT);

@@ -35,6 +35,9 @@ struct wc_cpu_services {
     uint32_t (*converge)(struct wc_cpu_thread *self, uint64_t position, uint32_t ends_trip);
     /* For one thread of each block, on either tier. Other blocks run until all have called it. */
     void (*grid_wait)(struct wc_cpu_thread *self);
+    /* malloc() and free(), on either tier. Version 1 lacks them. */
+    void *(*allocate)(uint64_t size_bytes);
+    void (*release)(const struct wc_cpu_thread *self, void *memory);
 };
 
 /* The block that a worker is running. */

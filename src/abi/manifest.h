@@ -106,7 +106,7 @@ struct wc_manifest_pointer {
 enum wc_variable_flag {
     WC_VARIABLE_CONSTANT = 1 << 0,  /* WARPC_CONSTANT */
     WC_VARIABLE_READ_ONLY = 1 << 1, /* const: not even the host may write it */
-    WC_VARIABLE_MANAGED = 1 << 2,   /* PTX's .managed */
+    WC_VARIABLE_MANAGED = 1 << 2,   /* CUDA's __managed__, or PTX's .managed */
     /* Its first value holds addresses of managed variables, which a loader may change. */
     WC_VARIABLE_POINTS_AT_MANAGED = 1 << 3,
 };

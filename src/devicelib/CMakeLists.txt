@@ -47,7 +47,7 @@ device_library(nvidia-textures nvidia/textures.c)
 # AMD's needs that target's builtins and memory scopes. It holds nothing of one processor.
 set(target_flags --target=amdgcn-amd-amdhsa -mcpu=gfx900 -mcode-object-version=5 -nogpulib
                  -fvisibility=default)
-device_library(amd common/gpu_grid.c amd/operations.c amd/log.c amd/attendance.c)
+device_library(amd common/gpu_grid.c amd/operations.c amd/log.c amd/heap.c amd/attendance.c)
 list(APPEND target_flags -mcpu=gfx906)
 device_library(amd-dot amd/dot.c)
 add_custom_target(warpc_devicelib ALL DEPENDS ${libraries})

@@ -10,7 +10,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((device, unavailable("warpc does not support __managed__ yet")))
+#define __managed__ __attribute__((device, section("warpc.managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) \
     __attribute__((unavailable("warpc does not support clusters of blocks")))

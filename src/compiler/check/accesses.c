@@ -264,6 +264,16 @@ static void check_printed(const struct access_pass *pass, LLVMValueRef call, uns
                                    LLVMGetOperand(call, 0), wc_int(32, index), wc_int(32, how)));
 }
 
+static void check_free(const struct access_pass *pass, LLVMValueRef call)
+{
+    g_auto(LLVMBuilderRef) builder = wc_builder_before(call);
+    const uint32_t how =
+        how_of(pass, &(struct planned_access){.instruction = call, .flags = WC_CHECK_WRITES});
+    WC_CALL_CHECKER(pass->in, builder, write, wc_pointer_type(), LLVMGetOperand(call, 0),
+                    wc_int(64, 0), wc_int(32, how | WC_CHECK_FREES), wc_int(64, 0));
+    LLVMInstructionEraseFromParent(call);
+}
+
 static void check_call(const struct access_pass *pass, LLVMValueRef call)
 {
     if (LLVMIsAMemIntrinsic(call)) {
@@ -295,6 +305,8 @@ void wc_instrument_accesses(struct wc_instrumenter *in, LLVMValueRef function,
     WC_EACH_INSTRUCTION(instruction, function)
         if (wc_accessed_pointer(instruction))
             check_load_or_store(&pass, instruction);
+        else if (wc_op_of(instruction) == WC_OP_FREE)
+            check_free(&pass, instruction);
         else if (LLVMIsACallInst(instruction))
             check_call(&pass, instruction);
 }

@@ -71,6 +71,9 @@ void wc_route_maths(LLVMModuleRef module);
  * happens if `place` is NULL. */
 typedef LLVMValueRef wc_shared_placer(LLVMBuilderRef builder, LLVMValueRef variable, void *data);
 void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data);
+/* The same for any variables, whose addresses only constant tables may hold. */
+void wc_compute_addresses(LLVMModuleRef module, bool (*is_placed)(LLVMValueRef variable),
+                          wc_shared_placer *place, void *data);
 void wc_unfold_shared_tables(LLVMModuleRef module); /* the case of no `place` */
 
 /* For GPUs: keeps only the line tables of debug information, and those only under -g. */

@@ -5,6 +5,7 @@
 #include "compiler/passes/passes.h"
 
 struct placement {
+    bool (*is_placed)(LLVMValueRef variable);
     wc_shared_placer *place;
     void *data;
     GHashTable *tainted; /* constants that hold a shared address */
@@ -54,7 +55,7 @@ static LLVMValueRef build(struct placement *p, LLVMValueRef constant)
     LLVMValueRef value = g_hash_table_lookup(p->built, constant);
     if (value)
         return value;
-    bool is_table = LLVMIsAGlobalVariable(constant) && !wc_is_shared(constant);
+    bool is_table = LLVMIsAGlobalVariable(constant) && !p->is_placed(constant);
     if (is_table)
         value = wc_build_alloca(p->builder, LLVMGlobalGetValueType(constant),
                                 LLVMGetAlignment(constant));
@@ -84,12 +85,14 @@ static void place_in_function(struct placement *p, LLVMValueRef function)
     p->built = NULL;
 }
 
-void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data)
+void wc_compute_addresses(LLVMModuleRef module, bool (*is_placed)(LLVMValueRef variable),
+                          wc_shared_placer *place, void *data)
 {
     g_autoptr(GHashTable) tainted = g_hash_table_new(NULL, NULL);
-    struct placement placement = {.place = place, .data = data, .tainted = tainted};
+    struct placement placement = {
+        .is_placed = is_placed, .place = place, .data = data, .tainted = tainted};
     WC_EACH_GLOBAL(global, module)
-        if (wc_is_shared(global))
+        if (is_placed(global))
             taint(tainted, global);
     if (!g_hash_table_size(tainted))
         return;
@@ -97,10 +100,15 @@ void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data)
         if (!LLVMIsDeclaration(function))
             place_in_function(&placement, function);
     WC_EACH_GLOBAL(table, module)
-        if (!wc_is_shared(table) && g_hash_table_contains(tainted, table)) {
+        if (!is_placed(table) && g_hash_table_contains(tainted, table)) {
             LLVMReplaceAllUsesWith(table, LLVMGetPoison(LLVMTypeOf(table)));
             LLVMDeleteGlobal(table);
         }
+}
+
+void wc_place_shared(LLVMModuleRef module, wc_shared_placer *place, void *data)
+{
+    wc_compute_addresses(module, wc_is_shared, place, data);
 }
 
 void wc_unfold_shared_tables(LLVMModuleRef module)

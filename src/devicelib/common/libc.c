@@ -28,6 +28,24 @@ DEFINE_BYTE_OPERATION(memset, int)
 
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+WC_DEFINE(void *, malloc, size_t bytes)
+{
+    return wc_malloc(bytes);
+}
+
+WC_DEFINE(void *, calloc, size_t count, size_t size_bytes)
+{
+    size_t bytes;
+    void *memory = __builtin_mul_overflow(count, size_bytes, &bytes) ? NULL : wc_malloc(bytes);
+    return memory ? __builtin_memset(memory, 0, bytes) : NULL;
+}
+
+WC_DEFINE(void, free, void *memory)
+{
+    if (memory)
+        wc_free(memory);
+}
+
 WC_DEFINE(int, memcmp, const unsigned char *a, const unsigned char *b, size_t bytes)
 {
     for (size_t i = 0; i < bytes; i++)

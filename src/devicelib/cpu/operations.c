@@ -204,3 +204,13 @@ void wc_assert_fail(const char *message, const char *file, unsigned line, const 
 {
     fail_assertion(self, message, file, line, function);
 }
+
+void *wc_malloc(size_t size_bytes)
+{
+    return self->block->services->allocate(size_bytes);
+}
+
+void wc_free(void *memory)
+{
+    self->block->services->release(self, memory);
+}

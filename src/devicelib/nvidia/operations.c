@@ -171,3 +171,17 @@ INLINE void wc_assert_fail(const char *message, const char *file, unsigned line,
 {
     assertfail(message, file, line, function, sizeof(char));
 }
+
+/* The driver has the heap. */
+void *driver_malloc(size_t size_bytes) __asm__("malloc");
+void driver_free(void *memory) __asm__("free");
+
+INLINE void *wc_malloc(size_t size_bytes)
+{
+    return driver_malloc(size_bytes);
+}
+
+INLINE void wc_free(void *memory)
+{
+    driver_free(memory);
+}

@@ -66,6 +66,18 @@ PTX_FUNCTION(int64_t, assert_fail, "__assertfail", const char **message, const c
     wc_assert_fail(*message, *file, *line, *function);
 }
 
+PTX_FUNCTION(int64_t, malloc, "malloc", const size_t *size_bytes)
+{
+    return (int64_t)wc_malloc(*size_bytes);
+}
+
+PTX_FUNCTION(int64_t, free, "free", void **memory)
+{
+    if (*memory)
+        wc_free(*memory);
+    return 0;
+}
+
 /* printf is given its values in one call, so that the lines of threads do not mix. On the host the
  * first few of each kind go in registers, and the rest in order on the stack. */
 enum {

@@ -220,6 +220,13 @@ cudaError_t wc_rt_find_kernel(const void *stub, struct wc_rt_kernel **kernel)
 
 cudaError_t wc_rt_find_variable(const void *symbol, char **address, size_t *size_bytes)
 {
+    /* The host's code names a managed variable by its real address. */
+    const struct wc_allocation *moved = wc_allocation_of((uintptr_t)symbol, 1);
+    if (moved && moved->origin == WC_ORIGIN_VARIABLE && moved->is_managed &&
+        moved->start == (uintptr_t)symbol) {
+        *address = (char *)symbol;
+        return RT_GIVE(size_bytes, moved->size_bytes);
+    }
     struct unit_search search = {.address = symbol};
     struct wc_unit *unit = wc_units_find(has_shadow, &search);
     RT_REQUIRE_ELSE(unit, cudaErrorInvalidSymbol);
@@ -233,6 +240,23 @@ cudaError_t wc_rt_find_variable(const void *symbol, char **address, size_t *size
     *size_bytes = unit->shadows[search.index].size_bytes;
     return wc_rt_result(
         wc_units_translate(context, (void **)address, 0, WC_ACCESS_ADDRESS, &place));
+}
+
+static cudaError_t find_managed(const void *shadow, char **address)
+{
+    size_t size_bytes;
+    RT_ENTER_EVEN_AFTER_FAULT;
+    return wc_rt_find_variable(shadow, address, &size_bytes);
+}
+
+void *warpc_cuda_managed_address_(const void *shadow, _Atomic(char *) *cache)
+{
+    char *address = *cache;
+    if (address)
+        return address;
+    if (find_managed(shadow, &address))
+        wc_abort("the host cannot reach a __managed__ variable: %s", warpc_last_error());
+    return *cache = address;
 }
 
 /* Architectures */

@@ -29,4 +29,7 @@ void wc_rt_forget_unloaded_code(void);
 int wc_rt_arch_of(const struct wc_bundle *bundle);
 int wc_rt_newest_arch(void);
 
+/* What the host's code calls for the address of a __managed__ variable. *cache starts as NULL. */
+void *warpc_cuda_managed_address_(const void *shadow, _Atomic(char *) *cache);
+
 #endif

@@ -193,7 +193,10 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
     RT_ENTER;
     RT_REQUIRE(limit <= cudaLimitPersistingL2CacheSize);
     RT_REQUIRE(limit != cudaLimitStackSize || value <= MAX_STACK_BYTES);
-    RT_NVIDIA(cuCtxSetLimit((int)limit, value));
+    if (limit == cudaLimitMallocHeapSize)
+        RT_CALL(wc_set_api_heap_size(value));
+    else
+        RT_NVIDIA(cuCtxSetLimit((int)limit, value));
     wc_rt_context->limits[limit] = value;
     return cudaSuccess;
 }

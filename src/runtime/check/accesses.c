@@ -253,10 +253,27 @@ static bool holds_copy(const char *data, size_t size_bytes, const char *source, 
     return true;
 }
 
+/* It counts as a write of all the bytes, so every other thread's use must come before it. */
+static void *check_free(void *address, uint32_t how)
+{
+    struct wc_checked_access access = describe(address, 0, how);
+    struct wc_checked_object *object = object_for(address);
+    access.object = object;
+    if (!object || object->space != WC_SPACE_HEAP || object->start != address)
+        wc_report_free("free of a pointer that a kernel's malloc did not give", &access);
+    if (object->is_freed)
+        wc_report_free("use after free", &access);
+    access.size_bytes = object->size_bytes;
+    if (object->kinds)
+        wc_check_races(object, &access, 0);
+    wc_check_kernel_free(object);
+    return address;
+}
+
 static void *check_write(void *address, uint64_t size_bytes, uint32_t how, uint64_t value)
 {
     if (!size_bytes)
-        return address;
+        return how & WC_CHECK_FREES ? check_free(address, how) : address;
     struct wc_checked_access access = describe(address, size_bytes, how);
     struct wc_checked_object *object = admit(&access, how);
     char *data = object->data + offset_of(&access);

@@ -82,7 +82,9 @@ void wc_check_stray_free(const void *pointer)
         return;
     wc_begin_report();
     fprintf(stderr, "warpc: error: %s\n  the host frees ",
-            object->is_freed ? "use after free" : "free of a pointer that starts no allocation");
+            object->is_freed                 ? "use after free"
+            : object->space == WC_SPACE_HEAP ? "free of memory that only a kernel may free"
+                                             : "free of a pointer that starts no allocation");
     wc_print_place(object, pointer);
     fputc('\n', stderr);
     wc_end_report();
@@ -98,9 +100,9 @@ void wc_check_host_fault(const siginfo_t *info, const void *signal_context)
     wc_begin_report();
     fprintf(stderr, "%s: error: %s\n  the host touches ",
             find_culprit(signal_context, line) ? line : "warpc",
-            object->is_freed                   ? "use after free"
-            : object->space == WC_SPACE_DEVICE ? "device memory used on the host"
-                                               : "out-of-bounds access");
+            object->is_freed                 ? "use after free"
+            : object->data != object->start ? "device memory used on the host"
+                                            : "out-of-bounds access");
     wc_print_place(object, info->si_addr);
     fputc('\n', stderr);
     wc_end_report();

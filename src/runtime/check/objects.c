@@ -2,9 +2,11 @@
  *
  * Allocations lie far apart in a stretch of addresses that all fault, so an index out of bounds
  * still names its allocation. Addresses are not used again until all others have been. */
+#include "abi/kernel_heap.h"
 #include "runtime/check/state.h"
 #include "runtime/core/thread.h"
 #include "runtime/cpu/faults.h"
+#include "runtime/cpu/kernel_heap.h"
 #include "runtime/os/lock.h"
 
 #include <stdlib.h>
@@ -13,6 +15,7 @@
 enum {
     GRANULE_SHIFT = 22,
     MOST_GRANULES = 1 << 22, /* 16 TiB */
+    SMALL_HEAP_BYTES = 1 << 16,
     MARGIN_SHARE = 1 << 13,  /* of the granules ahead: early allocations get 2 GiB on each side */
 };
 
@@ -107,12 +110,16 @@ static bool place(struct wc_checked_object *object)
     WC_HOLD(&arena_lock);
     if (!reserve_arena())
         return false;
-    size_t margin = 1 + ((arena.granule_count - arena.next_granule) / MARGIN_SHARE);
-    size_t count = (object->size_bytes >> GRANULE_SHIFT) + 1 + (2 * margin);
+    /* Kernels make many small allocations, so theirs have half a granule on each side. */
+    const size_t granules = 1 + ((arena.granule_count - arena.next_granule) / MARGIN_SHARE);
+    const size_t margin_bytes =
+        object->space == WC_SPACE_HEAP ? 1 << (GRANULE_SHIFT - 1) : granules << GRANULE_SHIFT;
+    const size_t count = ((object->size_bytes + (2 * margin_bytes)) >> GRANULE_SHIFT) +
+                         (object->space != WC_SPACE_HEAP || object->size_bytes > SMALL_HEAP_BYTES);
     if (!find_granules(count))
         return false;
     size_t first = arena.next_granule - count;
-    object->start = arena.start + ((first + margin) << GRANULE_SHIFT);
+    object->start = arena.start + (first << GRANULE_SHIFT) + margin_bytes;
     object->number = ++arena.allocation_count;
     object->granule_count = count;
     for (size_t granule = first; granule < arena.next_granule; granule++)
@@ -174,6 +181,34 @@ bool wc_check_free(void *start)
     if (!wc_cpu_wait(wc_cpu_end_of(0)))
         release(wc_allocation_at(start));
     return true;
+}
+
+/* Of the heap's units, as the CPU would count them. */
+static uint64_t taken_units;
+
+void *wc_check_kernel_malloc(uint64_t size_bytes)
+{
+    const uint64_t units = wc_heap_units_for(size_bytes);
+    if (units > (wc_cpu_fix_heap_size() / WC_HEAP_UNIT_BYTES) - taken_units)
+        return NULL;
+    struct wc_checked_object *object = wc_check_calloc(1, sizeof *object);
+    *object = (struct wc_checked_object){.size_bytes = size_bytes, .space = WC_SPACE_HEAP};
+    if (!place(object))
+        wc_abort("--check has no addresses left for kernels' allocations");
+    object->data = wc_check_calloc(size_bytes, 1);
+    wc_set_unwritten(object);
+    taken_units += units;
+    return object->start;
+}
+
+void wc_check_kernel_free(struct wc_checked_object *object)
+{
+    taken_units -= wc_heap_units_for(object->size_bytes);
+    if (wc_checker.crowded == object)
+        wc_checker.crowded = NULL;
+    free(object->data);
+    object->data = NULL;
+    release(object);
 }
 
 /* Written bytes */

@@ -97,7 +97,7 @@ static const char *name_space(const struct wc_checked_object *object)
         [WC_SPACE_DEVICE] = "device",     [WC_SPACE_PINNED] = "pinned",
         [WC_SPACE_MANAGED] = "managed",   [WC_SPACE_VARIABLE] = "device",
         [WC_SPACE_CONSTANT] = "constant", [WC_SPACE_SHARED] = "shared",
-        [WC_SPACE_PRIVATE] = "private"};
+        [WC_SPACE_PRIVATE] = "private",   [WC_SPACE_HEAP] = "heap"};
     return names[object->space];
 }
 
@@ -190,6 +190,22 @@ void wc_report_access(const char *fault, const struct wc_checked_access *access)
 {
     wc_confirm_unwritten(false);
     print_access(fault, access);
+    wc_end_report();
+}
+
+void wc_report_free(const char *fault, const struct wc_checked_access *access)
+{
+    wc_confirm_unwritten(false);
+    wc_begin_report();
+    print_heading(site_of(wc_checker.command, access->record % WC_CHECK_MAX_SITES), "error");
+    fprintf(stderr, "%s\n  ", fault);
+    print_actor(wc_record_time(access->record), wc_record_thread(access->record));
+    fputs("\n  frees ", stderr);
+    if (access->object)
+        wc_print_place(access->object, access->address);
+    else
+        fprintf(stderr, "address %#zx", (size_t)access->address);
+    fputc('\n', stderr);
     wc_end_report();
 }
 

@@ -18,6 +18,7 @@ enum wc_space {
     WC_SPACE_DEVICE,
     WC_SPACE_PINNED,
     WC_SPACE_MANAGED,
+    WC_SPACE_HEAP, /* from a kernel's malloc() */
     WC_SPACE_VARIABLE,
     WC_SPACE_CONSTANT,
     WC_SPACE_SHARED,
@@ -228,6 +229,9 @@ struct wc_checked_object *wc_registered_at(const void *address, size_t slack_byt
 /* objects.c. Device memory is addresses that the host cannot use, with the bytes elsewhere. */
 warpc_status wc_check_alloc(enum wc_memory_kind kind, size_t size_bytes, void **start);
 bool wc_check_free(void *start);
+/* For the running kernel. */
+void *wc_check_kernel_malloc(uint64_t size_bytes);
+void wc_check_kernel_free(struct wc_checked_object *object);
 /* The allocation, live or freed, whose surroundings hold the address; else NULL. */
 struct wc_checked_object *wc_allocation_at(const void *address);
 /* Whether it is among the addresses that are kept for allocations. */
@@ -278,6 +282,7 @@ void wc_drop_releases(void);
 /* report.c */
 #define WC_NEVER_REACHED "warp operation that some lanes never reach"
 _Noreturn void wc_report_access(const char *fault, const struct wc_checked_access *access);
+_Noreturn void wc_report_free(const char *fault, const struct wc_checked_access *access);
 /* `remedy` may be NULL. */
 _Noreturn void wc_report_race(const struct wc_checked_access *access, uint64_t record,
                               const char *remedy);

@@ -238,4 +238,5 @@ const struct wc_cpu_services wc_checked_waits = {.barrier = barrier,
                                                  .yield = yield,
                                                  .converge = converge,
                                                  .grid_wait = wc_check_grid_wait,
+                                                 .allocate = wc_check_kernel_malloc,
                                                  .fail = wc_cpu_fail_in_kernel};

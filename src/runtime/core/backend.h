@@ -55,6 +55,9 @@ struct wc_transfer {
 /* For the vendors' APIs, which check their own transfers and know no variable's host address. */
 warpc_status wc_run_transfer(const struct wc_transfer *transfer);
 
+/* The error for a heap that kernels have used. */
+warpc_status wc_refuse_new_heap_size(void);
+
 /* Within the device's limits and the kernel's, and never empty. */
 struct wc_launch {
     struct wc_function *function;
@@ -115,6 +118,8 @@ struct wc_backend {
     /* Waits for the device first. */
     warpc_status (*unpin)(struct wc_context *context, void *start);
     warpc_status (*available)(struct wc_context *context, size_t *bytes);
+    /* For kernels' malloc(), on an idle device. The size is whole units, and the device has it. */
+    warpc_status (*set_heap_size)(struct wc_context *context, size_t size_bytes);
     /* True if it is none of the device's own kinds of memory, like malloc()'s or a stack. */
     bool (*is_ordinary)(struct wc_context *context, const void *pointer);
     /* Describes the allocation that holds an address, if there is one. Only the CPU has this. */

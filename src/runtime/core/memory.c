@@ -1,4 +1,5 @@
 /* The API for memory: checks sizes, finds variables, and passes the rest to the back end. */
+#include "abi/kernel_heap.h"
 #include "runtime/core/devices.h"
 #include "runtime/core/profile.h"
 #include "runtime/core/streams.h"
@@ -121,6 +122,24 @@ warpc_status warpc_memory_available(size_t *bytes)
     WC_REQUIRE(bytes);
     WC_TRY(wc_enter(&context));
     return context->backend->available(context, bytes);
+}
+
+warpc_status wc_refuse_new_heap_size(void)
+{
+    return wc_error(WARPC_ERROR_INVALID,
+                    "the heap's size cannot change once a kernel that allocates has run");
+}
+
+warpc_status warpc_set_heap_size(size_t bytes)
+{
+    struct wc_context *context;
+    WC_TRY(wc_enter(&context));
+    if (bytes > context->device->info.memory_bytes)
+        return wc_error(WARPC_ERROR_OUT_OF_MEMORY, "a heap of %zu bytes is more than the device has",
+                        bytes);
+    WC_TRY(context->backend->sync(context));
+    return context->backend->set_heap_size(context,
+                                           (bytes + WC_HEAP_UNIT_BYTES - 1) & -WC_HEAP_UNIT_BYTES);
 }
 
 static warpc_status locate_end(struct wc_context *context, const struct wc_transfer *transfer,

@@ -3,6 +3,7 @@
 
 #include "runtime/core/exit.h"
 #include "runtime/core/streams.h"
+#include "runtime/core/managed.h"
 #include "runtime/core/thread.h"
 #include "runtime/os/lock.h"
 
@@ -94,6 +95,7 @@ static void destroy(struct wc_loaded_program *program)
     }
     for (struct wc_image *image = program->images, *next; image; image = next) {
         next = image->next;
+        wc_free_managed_variables(image);
         free(image);
     }
     WC_HOLD(&programs_lock);
@@ -148,6 +150,10 @@ static warpc_status load_image(struct wc_loaded_program *program, struct wc_cont
     image->program = program;
     image->context = context;
     warpc_status status = context->backend->load(image);
+    if (!status && (status = wc_move_managed_variables(image))) {
+        wc_free_managed_variables(image);
+        context->backend->unload(image);
+    }
     if (status) {
         free(image);
         return status;
@@ -219,7 +225,9 @@ warpc_status wc_program_variable(struct wc_loaded_program *program, uint32_t ind
 
     WC_HOLD(&program->loading);
     WC_TRY(load_image(program, context, &image));
-    WC_TRY(context->backend->find_variable(image, index, address));
+    *address = image->variables[index];
+    if (!*address)
+        WC_TRY(context->backend->find_variable(image, index, address));
     image->variables[index] = *address;
     return WARPC_SUCCESS;
 }

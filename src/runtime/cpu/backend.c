@@ -4,6 +4,7 @@
 #include "abi/manifest.h"
 #include "runtime/core/devices.h"
 #include "runtime/cpu/faults.h"
+#include "runtime/cpu/kernel_heap.h"
 #include "runtime/cpu/machine.h"
 #include "runtime/cpu/queue.h"
 #include "runtime/os/limits.h"
@@ -111,6 +112,7 @@ const struct wc_backend wc_cpu_backend = {
     .pin = wc_cpu_pin,
     .unpin = wc_cpu_unpin,
     .available = wc_cpu_available,
+    .set_heap_size = wc_cpu_set_heap_size,
     .is_ordinary = wc_cpu_is_ordinary,
     .find_allocation = wc_cpu_find_allocation,
     .transfer = wc_cpu_transfer,

@@ -2,6 +2,7 @@
  * or a warp operation, by arriving or by returning, gives out the results and wakes the rest. */
 #include "runtime/cpu/fibers.h"
 
+#include "runtime/cpu/kernel_heap.h"
 #include "runtime/cpu/runner.h"
 #include "runtime/cpu/system.h"
 #include "runtime/os/lock.h"
@@ -311,6 +312,8 @@ const struct wc_cpu_services wc_cpu_services = {.barrier = barrier,
                                                 .yield = yield,
                                                 .converge = converge,
                                                 .grid_wait = wc_cpu_wait_for_grid,
+                                                .allocate = wc_cpu_kernel_malloc,
+                                                .release = wc_cpu_kernel_free,
                                                 .fail = wc_cpu_fail_in_kernel};
 
 /* Scheduling */

@@ -2,6 +2,7 @@
 #include "runtime/gpu/driver.h"
 
 #include "abi/amd_log.h"
+#include "abi/kernel_heap.h"
 #include "runtime/core/devices.h"
 #include "runtime/core/exit.h"
 #include "runtime/gpu/amd_log.h"
@@ -19,6 +20,9 @@ struct amd_context {
     _Atomic(struct wc_amd_log *) log; /* on the device, once some code there needs one */
     wc_gpu_stream log_stream;         /* waits for no other */
     struct wc_amd_log_reader reader;
+    /* Under log_lock too. The heap is on the device, once some code there needs one. */
+    struct wc_kernel_heap *heap;
+    size_t heap_bytes;
 };
 
 static struct wc_gpu amd;
@@ -59,7 +63,8 @@ static void open_driver(void)
             wc_device_set_problem(&amd.devices[i], "the host is out of memory");
         else
             contexts[i] = (struct amd_context){.gpu = {{&amd.devices[i], &wc_amd_backend}, &amd},
-                                               .log_lock = PTHREAD_MUTEX_INITIALIZER};
+                                               .log_lock = PTHREAD_MUTEX_INITIALIZER,
+                                               .heap_bytes = WC_DEFAULT_HEAP_BYTES};
     }
 }
 
@@ -119,16 +124,24 @@ static wc_gpu_result create_log(struct amd_context *context)
     return 0;
 }
 
-static warpc_status attach_log(struct wc_image *image)
+/* NULL if the code has no such variable. */
+static void *find_global(const struct wc_image *image, const char *symbol)
 {
-    struct amd_context *context = (struct amd_context *)image->context;
     const struct wc_gpu_image *loaded = image->handle;
     void *global;
     size_t bytes;
-    if (amd.calls.module_global(&global, &bytes, loaded->module, WC_AMD_LOG_SYMBOL)) {
-        hip.hipGetLastError(); /* or the program would find our failure there */
+    if (!amd.calls.module_global(&global, &bytes, loaded->module, symbol))
+        return global;
+    hip.hipGetLastError(); /* or the program would find our failure there */
+    return NULL;
+}
+
+static warpc_status attach_log(struct wc_image *image)
+{
+    struct amd_context *context = (struct amd_context *)image->context;
+    void *global = find_global(image, WC_AMD_LOG_SYMBOL);
+    if (!global)
         return WARPC_SUCCESS;
-    }
     WC_HOLD(&context->log_lock);
     if (!context->log)
         WC_TRY(wc_gpu_check(&amd, create_log(context)));
@@ -142,6 +155,66 @@ static warpc_status report(struct wc_context *base)
         return WARPC_SUCCESS;
     WC_HOLD(&context->log_lock);
     return wc_amd_log_drain(&context->reader, stdout);
+}
+
+/* The heap of malloc(). Code that has one has a log too, whose stream serves both. */
+
+static warpc_status describe_heap(struct amd_context *context, struct wc_kernel_heap *heap,
+                                  size_t size_bytes)
+{
+    const size_t bitmap_bytes = wc_heap_bitmap_bytes(size_bytes);
+    void *storage;
+    WC_TRY(wc_gpu_check(&amd, amd.calls.alloc(&storage, size_bytes + bitmap_bytes)));
+    const struct wc_kernel_heap fresh = wc_heap_in(storage, size_bytes);
+    warpc_status status =
+        wc_gpu_check(&amd, amd.calls.fill(fresh.taken, 0, bitmap_bytes, context->log_stream));
+    if (!status)
+        status = copy_log(context, heap, &fresh, sizeof fresh);
+    if (status)
+        amd.calls.free(storage);
+    return status;
+}
+
+static warpc_status create_heap(struct amd_context *context)
+{
+    void *heap;
+    if (!context->log)
+        WC_TRY(wc_gpu_check(&amd, create_log(context)));
+    WC_TRY(wc_gpu_check(&amd, amd.calls.alloc(&heap, sizeof *context->heap)));
+    const warpc_status status = describe_heap(context, heap, context->heap_bytes);
+    if (status)
+        amd.calls.free(heap);
+    else
+        context->heap = heap;
+    return status;
+}
+
+static warpc_status attach_heap(struct wc_image *image)
+{
+    struct amd_context *context = (struct amd_context *)image->context;
+    void *global = find_global(image, WC_AMD_HEAP_SYMBOL);
+    if (!global)
+        return WARPC_SUCCESS;
+    WC_HOLD(&context->log_lock);
+    if (!context->heap)
+        WC_TRY(create_heap(context));
+    return copy_log(context, global, (const void *)&context->heap, sizeof(void *));
+}
+
+static warpc_status set_heap_size(struct wc_context *base, size_t size_bytes)
+{
+    struct amd_context *context = (struct amd_context *)base;
+    WC_HOLD(&context->log_lock);
+    if (context->heap && size_bytes != context->heap_bytes) {
+        struct wc_kernel_heap old;
+        WC_TRY(copy_log(context, &old, context->heap, sizeof old));
+        if (old.requested)
+            return wc_refuse_new_heap_size();
+        WC_TRY(describe_heap(context, context->heap, size_bytes));
+        amd.calls.free(old.units);
+    }
+    context->heap_bytes = size_bytes;
+    return WARPC_SUCCESS;
 }
 
 /* Code */
@@ -174,6 +247,8 @@ static warpc_status load(struct wc_image *image)
 {
     WC_TRY(wc_gpu_load(image));
     warpc_status status = attach_log(image);
+    if (!status)
+        status = attach_heap(image);
     if (status)
         wc_gpu_unload(image, true);
     return status;
@@ -291,6 +366,7 @@ const struct wc_backend wc_amd_backend = {
     .unload = unload,
     .launch = launch,
     .free = free_memory,
+    .set_heap_size = set_heap_size,
     .report = report,
     WC_GPU_SHARED_OPERATIONS,
 };

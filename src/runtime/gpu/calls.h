@@ -147,6 +147,7 @@
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)          \
     X(CU_JIT_ERROR_LOG_BUFFER, 5)                                  \
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                       \
+    X(CU_LIMIT_MALLOC_HEAP_SIZE, 2)                                \
     X(CU_LAUNCH_PARAM_END, 0)                                      \
     X(CU_MEMORYTYPE_UNIFIED, 4)                                    \
     X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                         \

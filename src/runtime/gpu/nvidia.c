@@ -229,6 +229,13 @@ static wc_gpu_result reserve_stack(size_t bytes)
     return present_bytes < bytes ? cuda.cuCtxSetLimit(WC_GPU_LIMIT_STACK, bytes) : 0;
 }
 
+static warpc_status set_heap_size(struct wc_context *context, size_t size_bytes)
+{
+    const wc_gpu_result result = cuda.cuCtxSetLimit(WC_CU_LIMIT_MALLOC_HEAP_SIZE, size_bytes);
+    return result == WC_GPU_INVALID_VALUE ? wc_refuse_new_heap_size()
+                                          : wc_gpu_check(wc_gpu_of(context), result);
+}
+
 static warpc_status allow_shared(const struct wc_launch *shape)
 {
     struct wc_function *function = shape->function;
@@ -389,6 +396,7 @@ const struct wc_backend wc_nvidia_backend = {
     .launch = launch,
     .occupancy = occupancy,
     .free = free_memory,
+    .set_heap_size = set_heap_size,
     .report = report,
     .graph_calls = wc_nvidia_graph_calls,
     .texture_unit = &wc_nvidia_texture_unit,

@@ -145,6 +145,12 @@ struct wc_allocation *wc_record_allocation(struct wc_api_context *context, enum 
 
 /* The host counts only pages that were touched, so the free amount is reckoned here: it falls by
  * each allocation, as programs expect. */
+warpc_status wc_set_api_heap_size(size_t size_bytes)
+{
+    WC_TRY(wc_drain());
+    return warpc_set_heap_size(size_bytes);
+}
+
 size_t wc_free_device_bytes(void)
 {
     struct wc_work_home *home = wc_home();

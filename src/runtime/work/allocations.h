@@ -70,6 +70,9 @@ warpc_status wc_synchronize(void);
 /* A drain, after emptying the device's pools. For an allocation that has failed. */
 warpc_status wc_reclaim(void);
 
+/* warpc_set_heap_size(), whose wait is without the lock. */
+warpc_status wc_set_api_heap_size(size_t size_bytes);
+
 size_t wc_free_device_bytes(void);
 void wc_count_device_bytes(ptrdiff_t change);
 

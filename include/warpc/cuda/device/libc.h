@@ -11,15 +11,8 @@ extern "C" {
 __device__ int printf(const char *format, ...);
 __device__ void __assert_fail(const char *message, const char *file, unsigned line,
                               const char *function) noexcept __attribute__((noreturn));
-/* <new> needs the declaration. Nothing defines it, so a kernel that allocates fails to compile. */
 __device__ void *malloc(size_t bytes) noexcept;
-}
-
-/* Any class with a virtual destructor refers to this. */
-WARPC_ON_DEVICE_ void free(void *memory) noexcept
-{
-    if (memory)
-        __assert_fail("the memory came from a kernel's malloc", "stdlib.h", 0, "free");
+__device__ void free(void *memory) noexcept;
 }
 
 WARPC_ON_DEVICE_ void *memcpy(void *to, const void *from, size_t bytes) noexcept

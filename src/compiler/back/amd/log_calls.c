@@ -1,5 +1,6 @@
 /* Sends printf and traps to devicelib/amd/log.c. A real trap would make HIP abort the process. */
 #include "abi/amd_log.h"
+#include "abi/kernel_heap.h"
 #include "compiler/back/amd/amd.h"
 #include "compiler/ir/diagnostic.h"
 #include "compiler/ir/vocabulary.h"
@@ -47,13 +48,20 @@ wc_status wc_amd_lower_log_calls(struct wc_compilation *compilation)
     return status;
 }
 
-/* After the optimiser, so that the runtime makes a ring only for code that can still log. */
+static void define_for_runtime(LLVMModuleRef module, const char *symbol)
+{
+    LLVMValueRef pointer = LLVMGetNamedGlobal(module, symbol);
+    if (!pointer)
+        return;
+    LLVMSetInitializer(pointer, LLVMConstNull(wc_pointer_type()));
+    LLVMSetExternallyInitialized(pointer, true);
+    LLVMSetVisibility(pointer, LLVMProtectedVisibility);
+}
+
+/* After the optimiser, so that the runtime makes a ring only for code that can still log, and
+ * likewise a heap. */
 void wc_amd_define_log(LLVMModuleRef module)
 {
-    LLVMValueRef log = LLVMGetNamedGlobal(module, WC_AMD_LOG_SYMBOL);
-    if (!log)
-        return;
-    LLVMSetInitializer(log, LLVMConstNull(wc_pointer_type()));
-    LLVMSetExternallyInitialized(log, true);
-    LLVMSetVisibility(log, LLVMProtectedVisibility);
+    define_for_runtime(module, WC_AMD_LOG_SYMBOL);
+    define_for_runtime(module, WC_AMD_HEAP_SYMBOL);
 }

@@ -115,6 +115,7 @@ static bool is_reserved(const char *name)
     static GRegex *reserved;
     if (!reserved)
         reserved = g_regex_new("^(_|A7|WARP_SZ|function_name|inlined_at|vprintf|__assertfail|"
+                               "malloc|free|"
                                "((func_)?retval|param|.*_param_|__local_depot|prototype_)\\d+)$",
                                G_REGEX_RAW, 0, NULL);
     return g_regex_match(reserved, name, 0, NULL);

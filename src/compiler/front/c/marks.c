@@ -134,7 +134,8 @@ void wc_list_definitions(wc_source *source)
             continue;
         struct wc_variable *variable = wc_add_variable(source->program, wc_source_name(global));
         variable->size_bytes = wc_size_bytes(source->host, LLVMGlobalGetValueType(global));
-        variable->flags = (kind == WC_MARK_CONSTANT ? WC_VARIABLE_CONSTANT : 0) |
+        variable->flags = wc_mark_named(source, wc_name(global))->variable_flags |
+                          (kind == WC_MARK_CONSTANT ? WC_VARIABLE_CONSTANT : 0) |
                           (LLVMIsGlobalConstant(global) ? WC_VARIABLE_READ_ONLY : 0);
         g_ptr_array_add(source->variables, wc_mark_named(source, wc_name(global)));
     }

@@ -25,6 +25,7 @@ struct wc_mark {
     const char *ir_name; /* interned */
     struct wc_location location;
     uint64_t bounds[2];       /* WARPC_LAUNCH_BOUNDS */
+    uint32_t variable_flags;  /* the manifest's, beyond those that follow from the kind */
     struct wc_kernel *kernel; /* if this file defines it */
     GArray *pieces;           /* of a kernel: one for each argument */
 };

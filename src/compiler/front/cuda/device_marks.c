@@ -162,6 +162,7 @@ wc_status wc_read_cuda_marks(wc_source *source)
             localise(source, global);
     WC_EACH_FUNCTION(function, module)
         mark_function(source, function);
+    WC_TRY(wc_reach_managed_on_device(source));
     wc_list_definitions(source);
 
     wc_status status = WC_OK;

@@ -21,12 +21,9 @@ void wc_define_as_trap(LLVMModuleRef module, const char *name)
 /* The feature that an instruction stands for, if warpc lacks it. */
 static const char *missing_feature(LLVMValueRef instruction)
 {
-    static const char *const allocators[] = {"malloc", "free",    "_Znwm",   "_Znam", "_ZdlPv",
-                                             "_ZdaPv", "_ZdlPvm", "_ZdaPvm", NULL};
     const char *callee = wc_callee_name(instruction);
-    if (g_str_has_prefix(callee, WC_HOST_PREFIX) &&
-        g_strv_contains(allocators, callee + strlen(WC_HOST_PREFIX)))
-        return "allocation in device code";
+    if (strcmp(callee, WC_HOST_PREFIX "cudaLaunchDevice") == 0)
+        return "a launch from device code (dynamic parallelism)";
     return g_str_has_prefix(callee, "llvm.nvvm.") ? "a __nvvm builtin" : NULL;
 }
 

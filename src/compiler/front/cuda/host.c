@@ -47,11 +47,14 @@ static void register_unit(const wc_source *source, GHashTable *addresses)
         const struct wc_variable *variable = source->program->variables->pdata[mark_index];
         LLVMValueRef shadow = g_hash_table_lookup(addresses, mark->ir_name);
         LLVMValueRef on_device = LLVMGetNamedGlobal(source->program->module, variable->symbol);
+        if (!shadow) {
+            shadow = add_stand_in(source->host, variable->size_bytes);
+            wc_rename(shadow, "%s", variable->symbol);
+        }
         /* Other files' host code may name what their device code may. */
-        if (shadow && LLVMGetVisibility(on_device) != LLVMHiddenVisibility)
+        if (LLVMGetVisibility(on_device) != LLVMHiddenVisibility)
             LLVMSetLinkage(shadow, LLVMExternalLinkage);
-        g_ptr_array_add(shadows,
-                        shadow ? shadow : add_stand_in(source->host, variable->size_bytes));
+        g_ptr_array_add(shadows, shadow);
     }
     wc_register_unit(source, stubs, shadows);
 }
@@ -91,6 +94,7 @@ wc_status wc_compile_cuda_host(wc_source *source, const char *output)
     read_registrations(source->host, "__cudaRegisterTexture", addresses);
     read_registrations(source->host, "__cudaRegisterSurface", addresses);
     drop_constructor(source->host);
+    WC_TRY(wc_reach_managed_on_host(source->host));
     if (wc_has_device_code(source))
         register_unit(source, addresses);
     if (source->options->is_relocatable)

@@ -36,6 +36,8 @@ static void add_device_flags(GPtrArray *command)
     wc_command_add(command, "--cuda-device-only", "--cuda-feature=+ptx80", "-O2",
                    "-fno-strict-aliasing", "-fno-strict-float-cast-overflow", "-fno-builtin-printf",
                    "-Rpass=^$", "-w", NULL);
+    /* There are no exceptions, so `new` gives null if the heap is full. */
+    wc_command_add(command, "-fcheck-new", NULL);
     /* Or clang ignores the headers' pragmas that restore the user's rules of arithmetic. */
     wc_command_add(command, "-Xclang", "-fexperimental-strict-floating-point", NULL);
 }

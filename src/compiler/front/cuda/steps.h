@@ -11,6 +11,9 @@ wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side);
 void wc_lower_thread_exits(LLVMModuleRef module);
 /* device_marks.c: turns the device side's address spaces and calling conventions into marks. */
 wc_status wc_read_cuda_marks(wc_source *source);
+/* managed.c. The first is for variables that have their marks, and adds more. */
+wc_status wc_reach_managed_on_device(wc_source *source);
+wc_status wc_reach_managed_on_host(LLVMModuleRef host);
 /* inline_ptx.c: on source->program->module. */
 wc_status wc_lower_inline_ptx(const wc_source *source);
 /* suspect_64_lanes.c: warns, and leaves the module as it is. */

@@ -450,6 +450,8 @@ static unsigned builtin_parameters(const struct ptx_symbol *symbol)
     const struct ptx_function *function = symbol->function;
     const char *sizes = strcmp(symbol->name, "vprintf") == 0        ? "88"
                         : strcmp(symbol->name, "__assertfail") == 0 ? "8848"
+                        : strcmp(symbol->name, "malloc") == 0       ? "8"
+                        : strcmp(symbol->name, "free") == 0         ? "8"
                                                                     : "";
     unsigned count = strlen(sizes), first = function->result_count;
     bool fits = !function->is_kernel && first <= 1 && first + count <= function->parameters->len;

@@ -250,6 +250,8 @@ CUresult wc_cu_context_set_limit(CUlimit limit, size_t value)
     CU_TRY(wc_cu_context_get_limit(&earlier, limit));
     CU_CURRENT(context);
     CU_REQUIRE(limit != CU_LIMIT_STACK_SIZE || value <= MAX_STACK_BYTES);
+    if (limit == CU_LIMIT_MALLOC_HEAP_SIZE)
+        CU_CALL(wc_set_api_heap_size(value));
     context->limits[limit] = value;
     return CUDA_SUCCESS;
 }
