@@ -336,33 +336,33 @@ PTX_INSTRUCTION(prmt)
 #undef BYTE
 }
 
-/* The video instructions on whole words. The types are the result's, and then each source's. A form
- * without .add has no third source, so it adds 0. */
+/* The video instructions on whole words. The types are the result's, and then each source's. */
 #define VIDEO_A extend(how.types[1], in[0])
 #define VIDEO_B extend(how.types[2], in[1])
+#define VIDEO_ADDEND (IS(ADD) ? in[2] : 0)
 #define VIDEO_SHIFT (HAS(CLAMP) ? MIN((uint32_t)in[1], 32) : (uint32_t)in[1] % 32)
 
 PTX_INSTRUCTION(vadd)
 {
-    out[0] = in[0] + in[1] + in[2];
+    out[0] = in[0] + in[1] + VIDEO_ADDEND;
 }
 
 PTX_INSTRUCTION(vsub)
 {
-    out[0] = in[0] - in[1] + in[2];
+    out[0] = in[0] - in[1] + VIDEO_ADDEND;
 }
 
 PTX_INSTRUCTION(vabsdiff)
 {
-    out[0] = (VIDEO_A < VIDEO_B ? in[1] - in[0] : in[0] - in[1]) + in[2];
+    out[0] = (VIDEO_A < VIDEO_B ? in[1] - in[0] : in[0] - in[1]) + VIDEO_ADDEND;
 }
 
 PTX_INSTRUCTION(vshl)
 {
-    out[0] = (in[0] << VIDEO_SHIFT) + in[2];
+    out[0] = (in[0] << VIDEO_SHIFT) + VIDEO_ADDEND;
 }
 
 PTX_INSTRUCTION(vshr)
 {
-    out[0] = (VIDEO_A >> VIDEO_SHIFT) + in[2];
+    out[0] = (VIDEO_A >> VIDEO_SHIFT) + VIDEO_ADDEND;
 }
