@@ -59,6 +59,7 @@ features = {
     "libdevice": glob.glob(os.path.join(cuda_dir, "nvvm/libdevice/libdevice.*.bc")),
     "cublas": os.path.exists(os.path.join(cuda_dir, "include/cublas_v2.h")),
     "thrust": os.path.exists("/usr/include/thrust/version.h"),
+    "libcu++": os.path.exists("/usr/include/cuda/std/atomic"),
     "nvidia-gpu": glob.glob("/dev/nvidia[0-9]*"),
     "hip": "WARPC_HIP_LIB" in os.environ,  # a folder with a real libamdhip64, for tests/fake-kfd
     "amd-gpu": os.path.exists("/dev/kfd"),

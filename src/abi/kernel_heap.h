@@ -59,7 +59,8 @@ static inline uint64_t wc_heap_mask(uint64_t at, uint64_t end)
 static inline uint64_t wc_heap_skip_taken(const struct wc_kernel_heap *heap, uint64_t first,
                                           uint64_t end)
 {
-    WC_EACH_HEAP_WORD(at, first, end) {
+    WC_EACH_HEAP_WORD(at, first, end)
+    {
         const uint64_t word =
             __atomic_load_n(&heap->taken[at / WC_HEAP_WORD_BITS], __ATOMIC_RELAXED);
         const uint64_t clash = word & wc_heap_mask(at, end);
@@ -76,14 +77,15 @@ static inline uint64_t wc_heap_skip_taken(const struct wc_kernel_heap *heap, uin
 static inline void wc_heap_release(struct wc_kernel_heap *heap, uint64_t first, uint64_t end)
 {
     WC_EACH_HEAP_WORD(at, first, end)
-        __atomic_fetch_and(&heap->taken[at / WC_HEAP_WORD_BITS], ~wc_heap_mask(at, end),
-                           __ATOMIC_RELEASE);
+    __atomic_fetch_and(&heap->taken[at / WC_HEAP_WORD_BITS], ~wc_heap_mask(at, end),
+                       __ATOMIC_RELEASE);
 }
 
 /* Takes all of the units or none. */
 static inline bool wc_heap_claim(struct wc_kernel_heap *heap, uint64_t first, uint64_t end)
 {
-    WC_EACH_HEAP_WORD(at, first, end) {
+    WC_EACH_HEAP_WORD(at, first, end)
+    {
         uint64_t *word = &heap->taken[at / WC_HEAP_WORD_BITS];
         const uint64_t mask = wc_heap_mask(at, end);
         for (uint64_t old = __atomic_load_n(word, __ATOMIC_RELAXED);;) {

@@ -32,6 +32,7 @@
 #include "device/floats.h"
 #include "device/integers.h"
 #include "device/launches.h"
+#include "device/leniency.h"
 #include "device/memory.h"
 #include "device/min_max.h"
 #include "device/packed_integers.h"

@@ -57,6 +57,7 @@
 #define __builtin_align__(bytes) __align__(bytes)
 
 /* Hints, without which a program means the same. */
+#define __device_builtin__
 #define __grid_constant__
 #define __inline_hint__
 #define __maxnreg__(count)

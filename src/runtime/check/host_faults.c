@@ -100,7 +100,7 @@ void wc_check_host_fault(const siginfo_t *info, const void *signal_context)
     wc_begin_report();
     fprintf(stderr, "%s: error: %s\n  the host touches ",
             find_culprit(signal_context, line) ? line : "warpc",
-            object->is_freed                 ? "use after free"
+            object->is_freed                ? "use after free"
             : object->data != object->start ? "device memory used on the host"
                                             : "out-of-bounds access");
     wc_print_place(object, info->si_addr);

@@ -16,7 +16,7 @@ enum {
     GRANULE_SHIFT = 22,
     MOST_GRANULES = 1 << 22, /* 16 TiB */
     SMALL_HEAP_BYTES = 1 << 16,
-    MARGIN_SHARE = 1 << 13,  /* of the granules ahead: early allocations get 2 GiB on each side */
+    MARGIN_SHARE = 1 << 13, /* of the granules ahead: early allocations get 2 GiB on each side */
 };
 
 static struct {

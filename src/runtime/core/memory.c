@@ -135,8 +135,8 @@ warpc_status warpc_set_heap_size(size_t bytes)
     struct wc_context *context;
     WC_TRY(wc_enter(&context));
     if (bytes > context->device->info.memory_bytes)
-        return wc_error(WARPC_ERROR_OUT_OF_MEMORY, "a heap of %zu bytes is more than the device has",
-                        bytes);
+        return wc_error(WARPC_ERROR_OUT_OF_MEMORY,
+                        "a heap of %zu bytes is more than the device has", bytes);
     WC_TRY(context->backend->sync(context));
     return context->backend->set_heap_size(context,
                                            (bytes + WC_HEAP_UNIT_BYTES - 1) & -WC_HEAP_UNIT_BYTES);

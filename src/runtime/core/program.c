@@ -2,8 +2,8 @@
 #include "runtime/core/program.h"
 
 #include "runtime/core/exit.h"
-#include "runtime/core/streams.h"
 #include "runtime/core/managed.h"
+#include "runtime/core/streams.h"
 #include "runtime/core/thread.h"
 #include "runtime/os/lock.h"
 

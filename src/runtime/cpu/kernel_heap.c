@@ -32,8 +32,9 @@ size_t wc_cpu_fix_heap_size(void)
 static void map_heap(void)
 {
     const size_t size_bytes = wc_cpu_fix_heap_size();
-    void *storage = mmap(NULL, size_bytes + wc_heap_bitmap_bytes(size_bytes),
-                         PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *storage =
+        mmap(NULL, size_bytes + wc_heap_bitmap_bytes(size_bytes), PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (storage != MAP_FAILED)
         heap = wc_heap_in(storage, size_bytes);
 }

@@ -208,8 +208,7 @@ static wc_status read_kernels(const struct mark_search *search)
     return status;
 }
 
-/* Clang has done these already, and some would make its driver run several programs. */
-static bool writes_or_prints(const char *flag)
+bool wc_writes_or_prints(const char *flag)
 {
     return g_regex_match_simple("^(--?save-temps|-v$|-H$|-Wp,-MM?D|-ftime-|-fembed-bitcode)", flag,
                                 0, 0);
@@ -239,7 +238,7 @@ wc_status wc_read_declarations(wc_source *source)
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_ptr_array_add(words, WC_LLVM_BIN "/clang");
     for (char **flag = source->options->clang_flags; flag && *flag; flag++)
-        if (!writes_or_prints(*flag))
+        if (!wc_writes_or_prints(*flag))
             g_ptr_array_add(words, *flag);
     g_ptr_array_add(words, "-w");
 

@@ -28,15 +28,22 @@ static void free_mark(void *data)
     g_free(mark);
 }
 
+static void free_text(void *text)
+{
+    g_string_free(text, true);
+}
+
 wc_source *wc_source_new(const struct wc_options *options, const char *path)
 {
     wc_source *source = g_new(wc_source, 1);
-    *source = (wc_source){.options = options,
-                          .path = path,
-                          .program = wc_program_new(),
-                          .marks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_mark),
-                          .kernels = g_ptr_array_new(),
-                          .variables = g_ptr_array_new()};
+    *source =
+        (wc_source){.options = options,
+                    .path = path,
+                    .program = wc_program_new(),
+                    .marks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_mark),
+                    .kernels = g_ptr_array_new(),
+                    .variables = g_ptr_array_new(),
+                    .repaired = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_text)};
     return source;
 }
 
@@ -103,6 +110,7 @@ void wc_source_free(wc_source *source)
     g_ptr_array_unref(source->variables);
     g_ptr_array_unref(source->kernels);
     g_hash_table_unref(source->marks);
+    g_hash_table_unref(source->repaired);
     wc_program_free(source->program);
     LLVMDisposeModule(source->host);
     g_free(source);

@@ -17,6 +17,7 @@ typedef struct wc_source {
     GPtrArray *kernels;   /* struct wc_mark, in the program's order */
     GPtrArray *variables; /* likewise */
     bool has_references;  /* to textures or surfaces, in CUDA source */
+    GHashTable *repaired; /* of CUDA: a file's name -> the GString that clang reads instead */
 } wc_source;
 
 wc_status wc_parse_source(const struct wc_options *options, const char *path, wc_source **source);

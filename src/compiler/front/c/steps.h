@@ -56,6 +56,9 @@ bool wc_may_have_unseen_marks(const wc_source *source);
 /* declarations.c: adds what the IR has lost: declared parameters, and marks on `extern` variables.
  */
 wc_status wc_read_declarations(wc_source *source);
+/* Flags that libclang must not get. Clang has done them already, and some would make its driver run
+ * several programs. */
+bool wc_writes_or_prints(const char *flag);
 /* parameters.c: lays out a kernel's parameters, and matches them with the IR's arguments. */
 wc_status wc_match_parameters(wc_source *source, struct wc_mark *mark);
 wc_status wc_lay_out_parameters(struct wc_mark *mark);

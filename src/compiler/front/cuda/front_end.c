@@ -24,7 +24,7 @@ static const char *missing_feature(LLVMValueRef instruction)
     const char *callee = wc_callee_name(instruction);
     if (strcmp(callee, WC_HOST_PREFIX "cudaLaunchDevice") == 0)
         return "a launch from device code (dynamic parallelism)";
-    return g_str_has_prefix(callee, "llvm.nvvm.") ? "a __nvvm builtin" : NULL;
+    return g_str_has_prefix(callee, "llvm.nvvm.") ? "this __nvvm builtin" : NULL;
 }
 
 static wc_status refuse_missing_features(LLVMModuleRef module)
@@ -65,6 +65,7 @@ wc_status wc_parse_cuda(const struct wc_options *options, const char *path, wc_s
     /* A class's table of virtual functions names these for each that is pure or deleted. */
     wc_define_as_trap(source->host, "__cxa_pure_virtual");
     wc_define_as_trap(source->host, "__cxa_deleted_virtual");
+    wc_lower_nvvm_builtins(source->host);
     wc_lower_thread_exits(source->host);
     WC_TRY(wc_read_cuda_marks(source) || wc_extract_device_code(source));
     LLVMModuleRef module = source->program->module;

@@ -74,8 +74,12 @@ static char *rewrite(const struct asm_statement *s, bool is_native)
         if (at[0] == '$' && g_ascii_isdigit(at[1 + is_braced])) {
             const unsigned index = g_ascii_strtoull(at + 1 + is_braced, &at, 10);
             const struct asm_operand *operand = operand_at(s, MIN(index, s->operands->len - 1));
+            /* clang takes the register %r1 for operand 1 with the modifier r. */
+            const char letter = is_braced && *at == ':' ? at[1] : '\0';
             at += is_braced ? strcspn(at, "}") + 1 : 0;
-            if (is_native || operand->letter != 'n')
+            if (letter)
+                g_string_append_printf(out, "%s%c%u", is_native ? "%%" : "%", letter, index);
+            else if (is_native || operand->letter != 'n')
                 g_string_append_printf(out, is_native ? "%%%u" : "%%w%u", index);
             else
                 g_string_append_printf(

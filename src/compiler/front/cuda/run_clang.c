@@ -1,9 +1,14 @@
 /* Runs clang on one side of a CUDA or HIP file, with none of a vendor's files. */
+#include "compiler/front/cuda/repair/repair.h"
 #include "compiler/front/cuda/steps.h"
 #include "compiler/ir/module.h"
 #include "compiler/target.h"
 #include "support/files.h"
 #include "support/process.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
 
 /* Before the user's flags, which may overrule them. nvcc accepts all of this. */
 static const char *const lenient_flags[] = {"-Wno-c++11-narrowing",
@@ -62,6 +67,9 @@ static GPtrArray *command_for_either_side(const struct wc_options *options)
     g_autofree char *arch = g_strdup_printf("--cuda-gpu-arch=sm_%u", oldest_nvidia_arch(options));
     g_autofree char *no_toolkit = g_strconcat("--cuda-path=", options->scratch, NULL);
     GPtrArray *command = wc_command(WC_CLANG, "-Qunused-arguments", NULL);
+    /* Its messages reach the terminal by way of a file. */
+    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
+        wc_command_add(command, "-fcolor-diagnostics", NULL);
     wc_command_add_all(command, (char **)lenient_flags);
     /* By its full path it would be no system header, and by its bare name another might hide it. */
     wc_command_add(command, "-idirafter", all_headers, "-include", "warpc/cuda/cuda_runtime.h",
@@ -88,20 +96,28 @@ wc_status wc_preprocess_cuda(const struct wc_options *options)
     return wc_run(command);
 }
 
+static bool succeeds_in_silence(const GPtrArray *command, char **output)
+{
+    int status;
+    return g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                        output, NULL, &status, NULL) &&
+           status == 0;
+}
+
 /* After clang has failed. With -MG it lists each header that it cannot find as it was written. */
 static wc_status name_missing_packages(const wc_source *source)
 {
     static const struct {
         const char *pattern, *library, *package;
-    } libraries[] = {{"\\sthrust/", "Thrust", "libthrust-dev"}, {"\\scub/", "CUB", "libcub-dev"}};
+    } libraries[] = {{"\\sthrust/", "Thrust", "libthrust-dev"},
+                     {"\\scub/", "CUB", "libcub-dev"},
+                     {"\\scuda/(std/|atomic|latch|semaphore)", "libcu++", "libcu++-dev"}};
     g_autofree char *path = wc_scratch_path(source->options, "headers.d");
     g_autoptr(GPtrArray) command = command_for_either_side(source->options);
     wc_command_add(command, "--cuda-host-only", "-M", "-MG", "-MF", path, "-x", "cuda",
                    source->path, NULL);
     g_autofree char *headers = NULL;
-    if (!g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
-                      NULL, NULL, NULL, NULL) ||
-        !g_file_get_contents(path, &headers, NULL, NULL))
+    if (!succeeds_in_silence(command, NULL) || !g_file_get_contents(path, &headers, NULL, NULL))
         return WC_FAILED;
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++)
         if (g_regex_match_simple(libraries[i].pattern, headers, G_REGEX_RAW, 0))
@@ -109,14 +125,6 @@ static wc_status name_missing_packages(const wc_source *source)
                     "version's folder with -I",
                     libraries[i].library, libraries[i].package);
     return WC_FAILED;
-}
-
-static bool succeeds_in_silence(const GPtrArray *command, char **output)
-{
-    int status;
-    return g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
-                        output, NULL, &status, NULL) &&
-           status == 0;
 }
 
 /* CUDA 12 freed the names `texture` and `surface`, and programs have taken them. So the templates
@@ -132,7 +140,33 @@ static bool wants_references(const wc_source *source)
                                  G_REGEX_RAW, 0);
 }
 
-wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
+static wc_status add_repaired_files(GPtrArray *command, const wc_source *source)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, source->repaired);
+    for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
+        const GString *text = value;
+        g_autofree char *own_name = g_strdup_printf("repaired-%u", command->len);
+        g_autofree char *path = wc_scratch_path(source->options, own_name);
+        g_autofree char *pair = g_strconcat(name, ";", path, NULL);
+        WC_TRY(wc_write_file(path, text->str, text->len));
+        wc_command_add(command, "-Xclang", "-remap-file", "-Xclang", pair, NULL);
+    }
+    return WC_OK;
+}
+
+static wc_status run_into_file(const GPtrArray *command, const char *messages)
+{
+    const int fd = open(messages, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return wc_fail("cannot write %s: %m", messages);
+    GPid pid;
+    const wc_status status = wc_start_redirected(command, -1, fd, &pid);
+    close(fd);
+    return status || wc_wait(command, pid);
+}
+
+static wc_status try_to_read(wc_source *source, enum wc_side side, const char *messages)
 {
     const struct wc_options *options = source->options;
     g_autofree char *bitcode = wc_scratch_path(options, "parsed.bc");
@@ -146,15 +180,53 @@ wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
         add_device_flags(command);
     else
         WC_TRY(add_host_flags(command, options));
-    wc_command_add(command, "-c", "-o", bitcode, "-x", "cuda", source->path, NULL);
-    if (side == WC_FOR_DEVICE) {
-        if (succeeds_in_silence(command, NULL))
-            return wc_read_module(bitcode, &source->host);
-        source->has_references = wants_references(source);
-    }
     if (source->has_references)
         wc_command_add(command, "-DWARPC_TEXTURE_REFERENCES", NULL);
-    if (wc_run(command))
-        return name_missing_packages(source);
-    return wc_read_module(bitcode, &source->host);
+    WC_TRY(add_repaired_files(command, source));
+    wc_command_add(command, "-c", "-o", bitcode, "-x", "cuda", source->path, NULL);
+    return run_into_file(command, messages) || wc_read_module(bitcode, &source->host);
+}
+
+static bool repair(wc_source *source, enum wc_side side)
+{
+    g_autoptr(GPtrArray) command = command_for_either_side(source->options);
+    for (guint i = command->len; i-- > 0;)
+        if (wc_writes_or_prints(command->pdata[i]))
+            g_ptr_array_remove_index(command, i);
+    if (side == WC_FOR_DEVICE)
+        add_device_flags(command);
+    else
+        wc_command_add(command, "--cuda-host-only", "-w", NULL);
+    if (source->has_references)
+        wc_command_add(command, "-DWARPC_TEXTURE_REFERENCES", NULL);
+    wc_command_add(command, "-ferror-limit=0", "-Wno-fatal-errors", "-x", "cuda", NULL);
+    return wc_repair_source(source->path, command, source->repaired);
+}
+
+/* A definition that does not repeat __device__ is to clang another function, which the host has. */
+static bool lacks_definitions(const wc_source *source)
+{
+    WC_EACH_FUNCTION(function, source->host)
+        if (LLVMIsDeclaration(function) && g_str_has_prefix(wc_name(function), "_Z"))
+            return true;
+    return false;
+}
+
+wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
+{
+    g_autofree char *path = wc_scratch_path(source->options, "messages");
+    wc_status status = try_to_read(source, side, path);
+    if (status && side == WC_FOR_DEVICE && wants_references(source)) {
+        source->has_references = true;
+        status = try_to_read(source, side, path);
+    }
+    const bool is_whole = side == WC_FOR_DEVICE && !source->options->is_relocatable;
+    if ((status || (is_whole && lacks_definitions(source))) && repair(source, side)) {
+        g_clear_pointer(&source->host, LLVMDisposeModule);
+        status = try_to_read(source, side, path);
+    }
+    g_autofree char *messages = NULL;
+    if (g_file_get_contents(path, &messages, NULL, NULL))
+        fputs(messages, stderr);
+    return status ? name_missing_packages(source) : WC_OK;
 }

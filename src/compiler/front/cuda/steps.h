@@ -7,7 +7,8 @@
 
 /* run_clang.c: sets source->host to the IR of one side. */
 wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side);
-/* thread_exits.c: on the device side's IR. */
+/* nvvm_builtins.c and thread_exits.c: on the device side's IR. */
+void wc_lower_nvvm_builtins(LLVMModuleRef module);
 void wc_lower_thread_exits(LLVMModuleRef module);
 /* device_marks.c: turns the device side's address spaces and calling conventions into marks. */
 wc_status wc_read_cuda_marks(wc_source *source);

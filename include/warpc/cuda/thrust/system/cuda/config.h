@@ -9,7 +9,8 @@
 #if defined(__HIPCC__) && !defined(WARPC_THRUST_HIP)
 #define WARPC_THRUST_HIP
 THRUST_NAMESPACE_BEGIN
-namespace cuda {
+namespace cuda
+{
 }
 namespace hip = cuda;
 THRUST_NAMESPACE_END
