@@ -181,6 +181,11 @@ SAMPLER struct spot spot_of(const struct wc_texture *texture, unsigned shape, co
                         {at->dy[0], at->dy[1], at->dy[2]},
                         axes_of(shape),
                         .is_normalised = is_cube || texture->is_normalised};
+    /* A line is a plane that is read at y = 0, so a linear filter takes in the border above it. */
+    if (shape == WARPC_1D) {
+        spot.axes = 2;
+        spot.at[1] = spot.dx[1] = spot.dy[1] = 0;
+    }
     /* A layer is unsigned, so a negative one is the last. */
     if (shape >= WARPC_1D_LAYERS)
         spot.slice = (int)LEAST((unsigned)at->layer, (is_cube ? slices / 6 : slices) - 1);
@@ -219,8 +224,9 @@ SAMPLER int choose_level(const struct wc_texture *texture, const struct spot *sp
                    : how == WARPC_AT_LEVEL_  ? given
                                              : 0;
     wanted = wanted > -128 ? (wanted < 128 ? wanted : 128) : -128;
-    const int level = clamp_int((int)__builtin_floorf(wanted * 256) + texture->level_bias,
-                                texture->least_level, texture->most_level);
+    const int bias = how == WARPC_AT_BASE_ ? 0 : texture->level_bias;
+    const int level =
+        clamp_int((int)(wanted * 256) + bias, texture->least_level, texture->most_level);
     return texture->blends_levels ? level : (level + 128) & -256;
 }
 
@@ -290,7 +296,7 @@ SAMPLER void read_filtered(warpc_texel *out, const struct wc_texture *texture,
         struct span spans[3];
         EACH_UNROLLED(axis, 3)
             spans[axis] = span_along(texture, level, spot, axis, texture->is_linear);
-        const int behind = (of_level * spans[2].weight + 128) >> 8;
+        const int behind = (of_level * spans[2].weight + 127) >> 8;
         const struct taps taps =
             share_weight(is_next_slice ? behind : of_level - behind,
                          (of_level != 0) & (!is_next_slice | (spans[2].weight != 0)),

@@ -147,6 +147,8 @@ static void test_copies()
     copy.dstPtr = {seen, 12, 0, 2}, copy.dstPos = {4, 0, 0}, copy.kind = down;
     memset(seen, 0, sizeof seen);
     SHOW(cudaMemcpy3D(&copy));
+    copy.dstPos.x = 1;
+    SHOW(cudaMemcpy3D(&copy));
     print("box", 12);
     copy.srcPos.z = 2;
     SHOW(cudaMemcpy3D(&copy));

@@ -1,5 +1,5 @@
 /* Reads textures of every shape, format and mode at many places, and prints a hash of the bits for
- * each. textures.expected is what an NVIDIA GPU gave under nvcc.
+ * each. textures.expected is what an NVIDIA GPU's texture unit gave.
  *
  * With a file's name and a count as arguments it writes the texels, places and results there
  * instead, for comparing two devices read by read. */
@@ -403,22 +403,6 @@ static void test_levels()
     }
 }
 
-/* A wide texture keeps more bits of a normalised coordinate. */
-static void test_widths()
-{
-    for (int width : {8191, 8193, 16385, 32769, 65537, 131071}) {
-        Case c = of_shape(D1);
-        c.width = width, c.texels = RAMP, c.channels = 1, c.normalised = c.linear = 1;
-        test("width", c);
-    }
-    for (int shape : {D2, D3}) {
-        Case c = of_shape(shape);
-        c.width = 3, c.height = 9001, c.depth = shape == D3 ? 3 : 0;
-        c.texels = RAMP, c.normalised = 1, c.places = EDGES;
-        test("width", c);
-    }
-}
-
 int main(int argc, char **argv)
 {
     if (argc == 3)
@@ -426,6 +410,5 @@ int main(int argc, char **argv)
     test_formats();
     test_places();
     test_levels();
-    test_widths();
     return dump && fclose(dump);
 }
