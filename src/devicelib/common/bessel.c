@@ -15,53 +15,53 @@ enum { SERIES_LIMIT = 25 };
 /* The sum of its two members, of which the second is far smaller. */
 typedef struct {
     double high, low;
-} pair;
+} twofold;
 
-static pair normalise(double high, double low)
+static twofold normalise(double high, double low)
 {
     const double sum = high + low;
-    return (pair){sum, low - (sum - high)};
+    return (twofold){sum, low - (sum - high)};
 }
 
-static pair add(pair a, pair b)
+static twofold add(twofold a, twofold b)
 {
     const double sum = a.high + b.high, part = sum - a.high;
     return normalise(sum, (a.high - (sum - part)) + (b.high - part) + (a.low + b.low));
 }
 
-static pair multiply(pair a, pair b)
+static twofold multiply(twofold a, twofold b)
 {
     const double product = a.high * b.high;
     return normalise(product, __builtin_elementwise_fma(a.high, b.high, -product) +
                                   ((a.high * b.low) + (a.low * b.high)));
 }
 
-static pair exact(double x)
+static twofold exact(double x)
 {
-    return (pair){x, 0};
+    return (twofold){x, 0};
 }
 
-static pair divide(pair a, pair b)
+static twofold divide(twofold a, twofold b)
 {
     const double quotient = a.high / b.high;
     return normalise(quotient, add(a, multiply(b, exact(-quotient))).high / b.high);
 }
 
 /* log(x / 2) plus Euler's constant, by the series of atanh. */
-static pair shifted_logarithm(double x)
+static twofold shifted_logarithm(double x)
 {
-    const pair log_2 = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
-    const pair euler = {0x1.2788cfc6fb619p-1, -0x1.6cb90701fbfabp-58};
+    const twofold log_2 = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
+    const twofold euler = {0x1.2788cfc6fb619p-1, -0x1.6cb90701fbfabp-58};
     int exponent = -1;
-    for (; x < 0x1p-32; x *= 0x1p32)
-        exponent -= 32;
-    for (; x < 0.7; x *= 2)
-        exponent--;
-    for (; x > 1.4; x /= 2)
-        exponent++;
-    const pair ratio = divide(exact(x - 1), add(exact(x), exact(1))),
-               square = multiply(ratio, ratio);
-    pair sum = exact(0);
+    for (; x < 0x1p-32; exponent -= 32)
+        x *= 0x1p32;
+    for (; x < 0.7; exponent--)
+        x *= 2;
+    for (; x > 1.4; exponent++)
+        x /= 2;
+    const twofold ratio = divide(exact(x - 1), add(exact(x), exact(1))),
+                  square = multiply(ratio, ratio);
+    twofold sum = exact(0);
     _Pragma("nounroll") for (int odd = 41; odd > 0; odd -= 2) sum =
         add(multiply(sum, square), divide(exact(2), exact(odd)));
     return add(add(multiply(sum, ratio), multiply(log_2, exact(exponent))), euler);
@@ -72,11 +72,11 @@ enum kind { J, Y, I };
 /* For an order of 0 or 1, and a positive x. */
 RARE double by_series(enum kind kind, int order, double x)
 {
-    const pair two_over_pi = {0x1.45f306dc9c883p-1, -0x1.6b01ec5417056p-55};
-    const pair factor = multiply(exact(x / 2), exact(kind == I ? x / 2 : -x / 2));
-    pair term = exact(order ? x / 2 : 1), sum = term;
+    const twofold two_over_pi = {0x1.45f306dc9c883p-1, -0x1.6b01ec5417056p-55};
+    const twofold factor = multiply(exact(x / 2), exact(kind == I ? x / 2 : -x / 2));
+    twofold term = exact(order ? x / 2 : 1), sum = term;
     /* Y also weighs each term by the mean of two harmonic numbers. */
-    pair weight = exact(order / 2.0), weighted = multiply(term, weight);
+    twofold weight = exact(order / 2.0), weighted = multiply(term, weight);
     _Pragma("nounroll") for (int k = 1; k < 14 + (int)(2.5 * x); k++)
     {
         term = divide(multiply(term, factor), exact(k * (k + order)));
@@ -90,7 +90,7 @@ RARE double by_series(enum kind kind, int order, double x)
         return sum.high;
     if (order && x < 0x1p-500)
         return -two_over_pi.high / x;
-    sum = add(multiply(sum, shifted_logarithm(x)), (pair){-weighted.high, -weighted.low});
+    sum = add(multiply(sum, shifted_logarithm(x)), (twofold){-weighted.high, -weighted.low});
     return multiply(order ? add(sum, divide(exact(-1), exact(x))) : sum, two_over_pi).high;
 }
 

@@ -40,7 +40,18 @@ template <class Value> WARPC_ON_DEVICE_ Value __ldg(const Value *address)
 {
     if (__warpc_target() != __warpc_nvidia_target)
         return *address;
-    return *(const Value *)warpc_access_(address, __warpc_read_only);
+    typedef __warpc::words_of<Value> Words;
+    if (!__is_class(Value) || Words::count > 2)
+        return *(const Value *)warpc_access_(address, __warpc_read_only);
+    /* LLVM forgets the promise when it takes a struct apart, but not when it joins words. */
+    typedef const typename Words::word Word;
+    typedef Word First __attribute__((aligned(alignof(Value))));
+    alignas(Value) Words copy;
+    copy.words[0] = *(First *)warpc_access_(address, __warpc_read_only);
+    if (Words::count == 2)
+        copy.words[Words::count - 1] =
+            *(Word *)warpc_access_((Word *)address + 1, __warpc_read_only);
+    return *(const Value *)&copy;
 }
 
 template <class Value> WARPC_ON_DEVICE_ Value __ldca(const Value *address)
