@@ -1,7 +1,6 @@
 /* Grid barriers, tiles of several warps, asynchronous copies, pipelines and address spaces. Each
- * kernel prints a digest of its results. async.expected is what it printed on an NVIDIA GPU:
- *
- *     nvcc -arch=sm_90 async.cu -o async && ./async >async.expected */
+ * kernel prints a digest of its results. async.expected comes from a sequential model of the
+ * kernels that shares no code with warpc. The program also builds under `nvcc -arch=sm_90`. */
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
