@@ -130,7 +130,8 @@ static CUresult pass_other_handle(const char *name, void *argument)
 {
     if (!wc_is_object_number(*(void **)argument))
         return CUDA_SUCCESS;
-    wc_say("on NVIDIA's GPUs, %s cannot take a graph, a node or a pool of cudart's", name);
+    wc_say("on NVIDIA's GPUs, %s cannot take a graph, a node, a pool or an array of cudart's",
+           name);
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 

@@ -46,6 +46,7 @@ static CUresult pass_as_it_is(const char *name, void *argument)
         CUgraph: wc_linked->pass_other_handle,              \
         CUgraphNode: wc_linked->pass_other_handle,          \
         CUgraphExec: wc_linked->pass_other_handle,          \
+        CUarray: wc_linked->pass_other_handle,              \
         CUmemoryPool: wc_linked->pass_other_handle,         \
         default: pass_as_it_is)(__func__, (void *)&(argument)));
 /* clang-format on */
