@@ -1,5 +1,5 @@
 // The driver API beside the runtime API, on one device, context, memory and stream. It builds under
-// nvcc too, and driver.nvidia holds NVIDIA's answers.
+// nvcc too, and driver.nvidia holds NVIDIA's answers to a run without arguments.
 #include "answers.h"
 
 #include <cuda.h>
@@ -60,26 +60,9 @@ static void take_turns(CUstream stream)
     TELL(cuModuleUnload(module));
 }
 
-int main()
+static void default_streams_and_entry_points()
 {
-    CUcontext primary, current, own;
-    CUdevice device;
-    cudaStream_t stream;
-    setvbuf(stdout, NULL, _IOLBF, 0);
     nvtxRangePushA("all");
-    TELL(cuDeviceGet(&device, 0));
-    MUST(cudaStreamCreate(&stream));
-    TELL(cuDeviceGet(&device, 0));
-    MUST(cuCtxGetCurrent(&current) || cuDevicePrimaryCtxRetain(&primary, device));
-    SHOW(current == primary);
-    TELL(cuDevicePrimaryCtxRelease(device));
-    take_turns(stream);
-    TELL(cuStreamDestroy(stream));
-
-    MUST(cuCtxCreate(&own, NULL, 0, device) || cuStreamCreate(&stream, CU_STREAM_DEFAULT));
-    take_turns(stream);
-    ASK(cudaStreamDestroy(stream));
-    TELL(cuCtxPopCurrent(&current));
     take_turns(CU_STREAM_PER_THREAD);
 
     CUresult (*count_devices)(int *) = NULL;
@@ -93,5 +76,29 @@ int main()
                                          cudaEnableDefault, &outcome));
     SHOW(outcome);
     SHOW(nvtxRangePop());
+}
+
+int main(int count, char **)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (count > 1) {
+        default_streams_and_entry_points();
+        return 0;
+    }
+    CUcontext primary, current, own;
+    CUdevice device;
+    cudaStream_t stream;
+    TELL(cuDeviceGet(&device, 0));
+    MUST(cudaStreamCreate(&stream));
+    TELL(cuDeviceGet(&device, 0));
+    MUST(cuCtxGetCurrent(&current) || cuDevicePrimaryCtxRetain(&primary, device));
+    SHOW(current == primary);
+    TELL(cuDevicePrimaryCtxRelease(device));
+    take_turns(stream);
+    TELL(cuStreamDestroy(stream));
+
+    MUST(cuCtxCreate(&own, NULL, 0, device) || cuStreamCreate(&stream, CU_STREAM_DEFAULT));
+    take_turns(stream);
+    ASK(cudaStreamDestroy(stream));
     return 0;
 }
