@@ -19,6 +19,9 @@ __device__ void *cudaGetParameterBuffer(size_t alignment, size_t bytes);
 __device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
                                         unsigned shared_bytes, cudaStream_t stream);
 __host__ __device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance();
+/* Helpers for checking errors often have a __device__ twin that nothing calls. */
+__device__ const char *cudaGetErrorString(cudaError_t error);
+__device__ const char *cudaGetErrorName(cudaError_t error);
 }
 
 #endif
