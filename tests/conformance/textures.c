@@ -2,6 +2,8 @@
  * tests/cuda/textures.test compares the rest with an NVIDIA GPU. */
 #include "check.h"
 
+// NOLINTBEGIN(bugprone-integer-division): threads are numbered in rows
+
 enum { WIDTH = 8, HEIGHT = 4, DEPTH = 3, TEXELS = WIDTH * HEIGHT * DEPTH, THREADS = 64 };
 #define ONE_BLOCK WARPC_CONFIG(.grid = {1}, .block = {THREADS})
 
@@ -203,3 +205,5 @@ TEST(refusals)
             "aligned");
     warpc_array_destroy(array);
 }
+
+// NOLINTEND(bugprone-integer-division)

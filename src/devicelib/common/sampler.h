@@ -108,19 +108,20 @@ SAMPLER int address(const struct wc_texture *texture, int axis, int size, int in
 }
 
 /* The two texels along an axis, and the second one's weight. */
-struct span {
+struct texel_span {
     int index[2], weight;
 };
 
-SAMPLER struct span span_of(const struct wc_texture *texture, const struct wc_texture_level *level,
-                            int axis, float at, bool is_normalised, bool is_linear)
+SAMPLER struct texel_span span_of(const struct wc_texture *texture,
+                                  const struct wc_texture_level *level, int axis, float at,
+                                  bool is_normalised, bool is_linear)
 {
     const int size = level->size[axis];
     const int position = position_of(texture, axis, size, at, is_normalised);
     const int from_centre = is_linear ? (position - 255) >> 1 : position >> 9 << 8;
-    struct span span = {{address(texture, axis, size, from_centre >> 8),
-                         address(texture, axis, size, (from_centre >> 8) + 1)},
-                        from_centre & 255};
+    struct texel_span span = {{address(texture, axis, size, from_centre >> 8),
+                               address(texture, axis, size, (from_centre >> 8) + 1)},
+                              from_centre & 255};
     if (texture->address[axis] == WARPC_CLAMP && span.index[0] == span.index[1])
         span.weight = 0;
     return span;
@@ -133,12 +134,12 @@ struct spot {
     bool is_normalised;
 };
 
-SAMPLER struct span span_along(const struct wc_texture *texture,
-                               const struct wc_texture_level *level, const struct spot *spot,
-                               int axis, bool is_linear)
+SAMPLER struct texel_span span_along(const struct wc_texture *texture,
+                                     const struct wc_texture_level *level, const struct spot *spot,
+                                     int axis, bool is_linear)
 {
     if (axis >= spot->axes)
-        return (struct span){{axis == 2 ? spot->slice : 0, 0}, 0};
+        return (struct texel_span){{axis == 2 ? spot->slice : 0, 0}, 0};
     return span_of(texture, level, axis, spot->at[axis], spot->is_normalised, is_linear);
 }
 
@@ -244,8 +245,8 @@ SAMPLER void read_nearest(warpc_texel *out, const struct wc_texture *texture,
 
 /* Loads one channel of the corners that are used, from left to right and then downwards. */
 SAMPLER void load_corners(const struct wc_texture *texture, const struct wc_texture_level *level,
-                          const struct span *x, const struct span *y, int z, const bool *is_used,
-                          int count, int channel, uint32_t *stored)
+                          const struct texel_span *x, const struct texel_span *y, int z,
+                          const bool *is_used, int count, int channel, uint32_t *stored)
 {
     const char *texels[4];
     bool is_wanted[4];
@@ -260,8 +261,8 @@ SAMPLER void load_corners(const struct wc_texture *texture, const struct wc_text
 SAMPLER void gather(warpc_texel *out, const struct wc_texture *texture, const struct spot *spot,
                     int channel)
 {
-    const struct span x = span_along(texture, texture->levels, spot, 0, true),
-                      y = span_along(texture, texture->levels, spot, 1, true);
+    const struct texel_span x = span_along(texture, texture->levels, spot, 0, true),
+                            y = span_along(texture, texture->levels, spot, 1, true);
     uint32_t stored[4] = {0};
     if (has_channel(texture, channel))
         load_corners(texture, texture->levels, &x, &y, 0, (bool[]){true, true, true, true}, 4,
@@ -293,7 +294,7 @@ SAMPLER void read_filtered(warpc_texel *out, const struct wc_texture *texture,
             is_next_level ? chosen_level & 255 : WHOLE_WEIGHT - (chosen_level & 255);
         const struct wc_texture_level *level =
             &texture->levels[(chosen_level + (is_next_level ? 255 : 0)) >> 8];
-        struct span spans[3];
+        struct texel_span spans[3];
         EACH_UNROLLED(axis, 3)
             spans[axis] = span_along(texture, level, spot, axis, texture->is_linear);
         const int behind = (of_level * spans[2].weight + 127) >> 8;

@@ -1,10 +1,14 @@
 /* The texture unit of NVIDIA's GPUs (PTX ISA, "Texture Instructions" and "Surface Instructions").
- * The format of a texture decides what its results hold, whatever type the instruction names. */
+ * The format of a texture decides what its results hold, whatever type the instruction names.
+ *
+ * lint-flags: --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib -ffreestanding */
 #include "devicelib/common/vocabulary.h"
 
 #include <warpc/sampling.h>
 
 #define INLINE __attribute__((always_inline))
+
+// NOLINTBEGIN(bugprone-branch-clone): it does not see that the assembly differs
 
 /* %5 to %7 are the coordinates, %8 is the layer, %9 the level, and the rest are the gradients. */
 #define TEX(opcode, operands)                                                                   \
@@ -114,3 +118,5 @@ INLINE void wc_unit_surface(void *value, unsigned bytes, uint64_t surface, unsig
     if (!writes)
         __builtin_memcpy(value, words, bytes);
 }
+
+// NOLINTEND(bugprone-branch-clone)

@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define SHOW(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), (void)cudaGetLastError())
-#define DO(call) (void)((call) && printf("line %d: %s\n", __LINE__, cudaGetErrorName(cudaGetLastError())))
+#define DO(call) \
+    (void)((call) && printf("line %d: %s\n", __LINE__, cudaGetErrorName(cudaGetLastError())))
 
 static const cudaMemcpyKind up = cudaMemcpyHostToDevice, down = cudaMemcpyDeviceToHost;
 static const cudaChannelFormatKind is_float = cudaChannelFormatKindFloat,
@@ -211,7 +212,8 @@ __global__ void read_types(cudaTextureObject_t t, uint32_t *out)
 
 static void test_textures()
 {
-    const cudaResourceDesc words = resource_of(make<int>(4, 4)), floats = resource_of(make<float>(4));
+    const cudaResourceDesc words = resource_of(make<int>(4, 4)),
+                           floats = resource_of(make<float>(4));
     const cudaResourceDesc shorts = resource_of(make<short2>(20, 4));
     SHOW(try_texture(words, cudaFilterModeLinear));
     SHOW(try_texture(words, 0, cudaReadModeNormalizedFloat));

@@ -12,8 +12,9 @@
 enum Shape { LINEAR, PITCHED, D1, D2, D3, LAYERS1, LAYERS2, CUBE, CUBES };
 enum Format { U8, S8, U16, S16, U32, S32, F16, F32 };
 enum Read { PLAIN, LEVEL, GRADIENT, GATHER };
-/* ORDINARY floats are of one magnitude, SPREAD ones of many, and ODD ones may be anything. RAMP holds
- * a texel's place. EVEN and UNEVEN give the filter's weights in the slices and levels of one parity. */
+/* ORDINARY floats are of one magnitude, SPREAD ones of many, and ODD ones may be anything. RAMP
+ * holds a texel's place. EVEN and UNEVEN give the filter's weights in the slices and levels of one
+ * parity. */
 enum Texels { ORDINARY, SPREAD, ODD, RAMP, EVEN, UNEVEN };
 /* Places lie in and round the texture, or next to where the answer changes, or are extreme. */
 enum Places { AROUND, EDGES, EXTREME };
@@ -30,22 +31,22 @@ struct Place {
     int index;
 };
 
-#define CHECK(call)                                                      \
-    do {                                                                 \
-        if (cudaError_t error = (call)) {                                \
+#define CHECK(call)                                                     \
+    do {                                                                \
+        if (cudaError_t error = (call)) {                               \
             printf("line %d: %s\n", __LINE__, cudaGetErrorName(error)); \
-            cudaGetLastError();                                          \
-            return;                                                      \
-        }                                                                \
+            cudaGetLastError();                                         \
+            return;                                                     \
+        }                                                               \
     } while (0)
 
 template <int shape, int read> __device__ float4 sample(cudaTextureObject_t t, const Place &p)
 {
     const float2 dx2 = {p.dx[0], p.dx[1]}, dy2 = {p.dy[0], p.dy[1]};
     const float4 dx4 = {p.dx[0], p.dx[1], p.dx[2], 0}, dy4 = {p.dy[0], p.dy[1], p.dy[2], 0};
-#define BY_READ(name, dx, dy, ...)                                   \
-    (read == PLAIN   ? name<float4>(t, __VA_ARGS__)                  \
-     : read == LEVEL ? name##Lod<float4>(t, __VA_ARGS__, p.level)    \
+#define BY_READ(name, dx, dy, ...)                                \
+    (read == PLAIN   ? name<float4>(t, __VA_ARGS__)               \
+     : read == LEVEL ? name##Lod<float4>(t, __VA_ARGS__, p.level) \
                      : name##Grad<float4>(t, __VA_ARGS__, dx, dy))
     if (read == GATHER)
         return tex2Dgather<float4>(t, p.x, p.y, 1);
@@ -138,8 +139,8 @@ static uint32_t make_channel(const Case &c, int x, int y, int z, int level, int 
 
 static float make_coordinate(const Case &c, int size)
 {
-    static const float extremes[] = {0.0f,    -0.0f,    1e-40f,   -1e-40f,   1e-20f, -1e-20f,
-                                     1e9f,    -1e9f,    3e38f,    -3e38f,    1.0f,   -1.0f,
+    static const float extremes[] = {0.0f,     -0.0f,     1e-40f,   -1e-40f,   1e-20f, -1e-20f,
+                                     1e9f,     -1e9f,     3e38f,    -3e38f,    1.0f,   -1.0f,
                                      70000.3f, -70000.3f, INFINITY, -INFINITY, NAN};
     const int unit = c.normalised ? size : 1;
     if (c.places == EXTREME && random_bits() >> 31)
@@ -296,7 +297,9 @@ static void test(const char *group, const Case &c)
     kernels[c.shape][c.read]<<<place_count / 64, 64>>>(texture, device_places, device_results);
     CHECK(cudaMemcpy(results.data(), device_results, 4 * results.size(), cudaMemcpyDefault));
     CHECK(cudaDestroyTextureObject(texture));
-    CHECK(mipmap ? cudaFreeMipmappedArray(mipmap) : array ? cudaFreeArray(array) : cudaFree(memory));
+    CHECK(mipmap  ? cudaFreeMipmappedArray(mipmap)
+          : array ? cudaFreeArray(array)
+                  : cudaFree(memory));
 
     record(&number, sizeof number);
     record(&c, sizeof c);
@@ -327,15 +330,16 @@ static void test_formats()
     for (int shape : {LINEAR, D2}) {
         Case c = of_shape(shape);
         c.texels = ODD, c.address = cudaAddressModeBorder;
-        EACH(format, U8, F32) EACH(as_float, 0, c.format <= S16) for (int channels : {1, 2, 4})
-            c.channels = channels, test("format", c);
+        EACH(format, U8, F32)
+        EACH(as_float, 0, c.format <= S16) for (int channels : {1, 2, 4}) c.channels = channels,
+                                                                          test("format", c);
     }
     for (int shape : {D1, D2, D3}) {
         Case c = of_shape(shape);
         c.linear = 1;
         for (int format : {U8, S8, U16, S16, F16, F32})
             EACH(texels, ORDINARY, format >= F16 ? ODD : ORDINARY)
-                c.format = format, c.as_float = format <= S16, test("filter", c);
+        c.format = format, c.as_float = format <= S16, test("filter", c);
     }
     Case c = of_shape(D2);
     c.address = cudaAddressModeBorder, c.linear = 1, c.channels = 2;
@@ -351,7 +355,8 @@ static void test_places()
     for (int width : {37, 64, 3001}) {
         Case c = of_shape(D1);
         c.width = width, c.texels = RAMP, c.channels = 1;
-        EACH(linear, 0, 1) EACH(normalised, 0, 1) EACH(address, 0, 3)
+        EACH(linear, 0, 1)
+        EACH(normalised, 0, 1) EACH(address, 0, 3)
             EACH(places, width == 37 ? AROUND : EDGES, width == 37 ? EXTREME : EDGES)
                 test("place", c);
     }
@@ -365,18 +370,21 @@ static void test_places()
     for (int shape : {D2, D3}) {
         Case c = of_shape(shape);
         c.linear = 1;
-        EACH(texels, EVEN, shape == D3 ? UNEVEN : EVEN) EACH(places, AROUND, EDGES)
-            for (int address : {cudaAddressModeClamp, cudaAddressModeBorder})
-                c.address = address, test("weights", c);
+        EACH(texels, EVEN, shape == D3 ? UNEVEN : EVEN)
+        EACH(places, AROUND, EDGES) for (int address : {cudaAddressModeClamp,
+                                                        cudaAddressModeBorder}) c.address = address,
+                                                                                test("weights", c);
     }
     Case c = of_shape(D2);
     c.read = GATHER;
-    EACH(normalised, 0, 1) EACH(address, 0, 3) EACH(linear, 0, 1)
-        c.places = c.linear ? EDGES : AROUND, test("gather", c);
+    EACH(normalised, 0, 1)
+    EACH(address, 0, 3) EACH(linear, 0, 1) c.places = c.linear ? EDGES : AROUND,
+                                           test("gather", c);
     c = of_shape(D2), c.read = GATHER;
     for (int format : {U8, S16, F16})
-        EACH(as_float, 0, format != F16) for (int channels : {1, 2})
-            c.format = format, c.channels = channels, test("gather", c);
+        EACH(as_float, 0, format != F16)
+        for (int channels : {1, 2}) c.format = format,
+                                    c.channels = channels, test("gather", c);
 }
 
 static void test_levels()
@@ -388,13 +396,15 @@ static void test_levels()
     }
     Case c = of_shape(D2);
     c.width = 32, c.height = 20, c.levels = 6, c.read = LEVEL, c.linear = c.between_levels = 1;
-    EACH(normalised, 0, 1) for (int texels : {ORDINARY, SPREAD, EVEN, UNEVEN})
-        c.texels = texels, test("level", c);
+    EACH(normalised, 0, 1)
+    for (int texels : {ORDINARY, SPREAD, EVEN, UNEVEN}) c.texels = texels,
+                                                        test("level", c);
     c.normalised = 1, c.texels = ORDINARY, c.format = U8, c.as_float = 1;
     test("level", c);
     c.format = F32, c.as_float = 0, c.texels = RAMP, c.bias = 0.7f;
-    EACH(between_levels, 0, 1) EACH(read, PLAIN, LEVEL) for (float least : {0.0f, 1.3f})
-        c.least = least, c.most = 3.6f, test("bias", c);
+    EACH(between_levels, 0, 1)
+    EACH(read, PLAIN, LEVEL) for (float least : {0.0f, 1.3f}) c.least = least,
+                                                              c.most = 3.6f, test("bias", c);
     for (int shape : {D1, D2, D3}) {
         c = of_shape(shape);
         c.width = 32, c.levels = 6, c.read = GRADIENT, c.texels = RAMP;
