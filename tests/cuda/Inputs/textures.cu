@@ -313,7 +313,7 @@ static void test(const char *group, const Case &c)
 }
 
 /* Runs what follows with each value from `first` to `last` in that member of `c`. */
-#define EACH(member, first, last) for (c.member = (first); c.member <= (last); c.member++)
+#define EACH_VALUE(member, first, last) for (c.member = (first); c.member <= (last); c.member++)
 
 static Case of_shape(int shape)
 {
@@ -330,16 +330,17 @@ static void test_formats()
     for (int shape : {LINEAR, D2}) {
         Case c = of_shape(shape);
         c.texels = ODD, c.address = cudaAddressModeBorder;
-        EACH(format, U8, F32)
-        EACH(as_float, 0, c.format <= S16) for (int channels : {1, 2, 4}) c.channels = channels,
-                                                                          test("format", c);
+        EACH_VALUE(format, U8, F32)
+            EACH_VALUE(as_float, 0, c.format <= S16)
+                for (int channels : {1, 2, 4})
+                    c.channels = channels, test("format", c);
     }
     for (int shape : {D1, D2, D3}) {
         Case c = of_shape(shape);
         c.linear = 1;
         for (int format : {U8, S8, U16, S16, F16, F32})
-            EACH(texels, ORDINARY, format >= F16 ? ODD : ORDINARY)
-        c.format = format, c.as_float = format <= S16, test("filter", c);
+            EACH_VALUE(texels, ORDINARY, format >= F16 ? ODD : ORDINARY)
+                c.format = format, c.as_float = format <= S16, test("filter", c);
     }
     Case c = of_shape(D2);
     c.address = cudaAddressModeBorder, c.linear = 1, c.channels = 2;
@@ -347,7 +348,8 @@ static void test_formats()
         c.format = format, c.as_float = format <= S16, test("border", c);
     c = of_shape(D2);
     c.format = U8, c.as_float = c.srgb = 1, c.width = c.height = 32;
-    EACH(linear, 0, 1) test("srgb", c);
+    EACH_VALUE(linear, 0, 1)
+        test("srgb", c);
 }
 
 static void test_places()
@@ -355,36 +357,42 @@ static void test_places()
     for (int width : {37, 64, 3001}) {
         Case c = of_shape(D1);
         c.width = width, c.texels = RAMP, c.channels = 1;
-        EACH(linear, 0, 1)
-        EACH(normalised, 0, 1) EACH(address, 0, 3)
-            EACH(places, width == 37 ? AROUND : EDGES, width == 37 ? EXTREME : EDGES)
-                test("place", c);
+        EACH_VALUE(linear, 0, 1)
+            EACH_VALUE(normalised, 0, 1)
+                EACH_VALUE(address, 0, 3)
+                    EACH_VALUE(places, width == 37 ? AROUND : EDGES, width == 37 ? EXTREME : EDGES)
+                        test("place", c);
     }
     for (int shape = PITCHED; shape <= CUBES; shape++) {
         Case c = of_shape(shape);
         c.texels = RAMP, c.normalised = 1;
-        EACH(linear, 0, 1) EACH(address, 0, 3) test("shape", c);
+        EACH_VALUE(linear, 0, 1)
+            EACH_VALUE(address, 0, 3)
+                test("shape", c);
         c.address = cudaAddressModeClamp, c.normalised = 0;
-        EACH(linear, 0, 1) EACH(places, EDGES, EXTREME) test("shape", c);
+        EACH_VALUE(linear, 0, 1)
+            EACH_VALUE(places, EDGES, EXTREME)
+                test("shape", c);
     }
     for (int shape : {D2, D3}) {
         Case c = of_shape(shape);
         c.linear = 1;
-        EACH(texels, EVEN, shape == D3 ? UNEVEN : EVEN)
-        EACH(places, AROUND, EDGES) for (int address : {cudaAddressModeClamp,
-                                                        cudaAddressModeBorder}) c.address = address,
-                                                                                test("weights", c);
+        EACH_VALUE(texels, EVEN, shape == D3 ? UNEVEN : EVEN)
+            EACH_VALUE(places, AROUND, EDGES)
+                for (int address : {cudaAddressModeClamp, cudaAddressModeBorder})
+                    c.address = address, test("weights", c);
     }
     Case c = of_shape(D2);
     c.read = GATHER;
-    EACH(normalised, 0, 1)
-    EACH(address, 0, 3) EACH(linear, 0, 1) c.places = c.linear ? EDGES : AROUND,
-                                           test("gather", c);
+    EACH_VALUE(normalised, 0, 1)
+        EACH_VALUE(address, 0, 3)
+            EACH_VALUE(linear, 0, 1)
+                c.places = c.linear ? EDGES : AROUND, test("gather", c);
     c = of_shape(D2), c.read = GATHER;
     for (int format : {U8, S16, F16})
-        EACH(as_float, 0, format != F16)
-        for (int channels : {1, 2}) c.format = format,
-                                    c.channels = channels, test("gather", c);
+        EACH_VALUE(as_float, 0, format != F16)
+            for (int channels : {1, 2})
+                c.format = format, c.channels = channels, test("gather", c);
 }
 
 static void test_levels()
@@ -392,24 +400,29 @@ static void test_levels()
     for (int shape : {D1, D2, D3, LAYERS2, CUBE}) {
         Case c = of_shape(shape);
         c.levels = 3, c.normalised = 1, c.read = LEVEL, c.texels = RAMP;
-        EACH(linear, 0, 1) EACH(between_levels, 0, 1) EACH(places, AROUND, EDGES) test("level", c);
+        EACH_VALUE(linear, 0, 1)
+            EACH_VALUE(between_levels, 0, 1)
+                EACH_VALUE(places, AROUND, EDGES)
+                    test("level", c);
     }
     Case c = of_shape(D2);
     c.width = 32, c.height = 20, c.levels = 6, c.read = LEVEL, c.linear = c.between_levels = 1;
-    EACH(normalised, 0, 1)
-    for (int texels : {ORDINARY, SPREAD, EVEN, UNEVEN}) c.texels = texels,
-                                                        test("level", c);
+    EACH_VALUE(normalised, 0, 1)
+        for (int texels : {ORDINARY, SPREAD, EVEN, UNEVEN})
+            c.texels = texels, test("level", c);
     c.normalised = 1, c.texels = ORDINARY, c.format = U8, c.as_float = 1;
     test("level", c);
     c.format = F32, c.as_float = 0, c.texels = RAMP, c.bias = 0.7f;
-    EACH(between_levels, 0, 1)
-    EACH(read, PLAIN, LEVEL) for (float least : {0.0f, 1.3f}) c.least = least,
-                                                              c.most = 3.6f, test("bias", c);
+    EACH_VALUE(between_levels, 0, 1)
+        EACH_VALUE(read, PLAIN, LEVEL)
+            for (float least : {0.0f, 1.3f})
+                c.least = least, c.most = 3.6f, test("bias", c);
     for (int shape : {D1, D2, D3}) {
         c = of_shape(shape);
         c.width = 32, c.levels = 6, c.read = GRADIENT, c.texels = RAMP;
         c.normalised = c.linear = c.between_levels = 1;
-        EACH(places, AROUND, EDGES) test("gradient", c);
+        EACH_VALUE(places, AROUND, EDGES)
+            test("gradient", c);
     }
 }
 
