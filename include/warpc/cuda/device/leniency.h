@@ -24,8 +24,12 @@ WARPC_ANYWHERE_ Result __warpc_never(const char *rule, const char *file, unsigne
 #define WARPC_DEVICES_(...) (__VA_ARGS__)
 #define WARPC_HOSTS_(...) \
     __warpc_never<decltype(__VA_ARGS__)>("only the host calls " #__VA_ARGS__, __FILE__, __LINE__)
+/* The lambda instantiates the callee, and so the kernels that it launches for the host. */
+#define WARPC_HOSTS_GENERIC_(...) \
+    ((void)[&] __host__() { (void)(__VA_ARGS__); }, WARPC_HOSTS_(__VA_ARGS__))
 #else
 #define WARPC_IF_KERNELS_USE_IT_
+#define WARPC_HOSTS_GENERIC_(...) (__VA_ARGS__)
 #define WARPC_HOSTS_(...) (__VA_ARGS__)
 #define WARPC_DEVICES_(...) \
     __warpc_never<decltype(__VA_ARGS__)>("only kernels call " #__VA_ARGS__, __FILE__, __LINE__)

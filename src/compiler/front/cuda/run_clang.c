@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Before the user's flags, which may overrule them. nvcc accepts all of this. */
@@ -228,5 +229,8 @@ wc_status wc_read_cuda_ir(wc_source *source, enum wc_side side)
     g_autofree char *messages = NULL;
     if (g_file_get_contents(path, &messages, NULL, NULL))
         fputs(messages, stderr);
+    /* clang advises a flag, which would not help. */
+    if (status && messages && strstr(messages, "kernel launch from __device__"))
+        return wc_fail("launches from device code (dynamic parallelism) are not supported");
     return status ? name_missing_packages(source) : WC_OK;
 }

@@ -160,13 +160,41 @@ struct use_search {
     struct wc_parse *parse;
     struct wc_token at;
     CXCursor function, call; /* the outermost and the innermost that hold the token */
+    bool is_in_library;      /* the token is */
+    bool is_dead;            /* it follows an `if` whose condition is the constant 0 */
 };
 
-static enum CXChildVisitResult find_use(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *data)
+/* Visits the condition and then the first branch, which it leaves in place of a condition of 0. */
+static enum CXChildVisitResult find_dead_branch(CXCursor child, CXCursor parent G_GNUC_UNUSED,
+                                                void *data)
+{
+    CXCursor *found = data;
+    const bool is_condition = clang_Cursor_isNull(*found);
+    CXEvalResult value = is_condition && clang_isExpression(clang_getCursorKind(child))
+                             ? clang_Cursor_Evaluate(child)
+                             : NULL;
+    const bool is_zero = value && clang_EvalResult_getKind(value) == CXEval_Int &&
+                         clang_EvalResult_getAsLongLong(value) == 0;
+    if (value)
+        clang_EvalResult_dispose(value);
+    if (is_zero || !is_condition)
+        *found = child;
+    return is_zero ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
+static bool is_dead_branch(CXCursor cursor, CXCursor parent)
+{
+    CXCursor dead = clang_getNullCursor();
+    if (clang_getCursorKind(parent) == CXCursor_IfStmt)
+        clang_visitChildren(parent, find_dead_branch, &dead);
+    return clang_equalRanges(clang_getCursorExtent(dead), clang_getCursorExtent(cursor));
+}
+
+static enum CXChildVisitResult find_use(CXCursor cursor, CXCursor parent, void *data)
 {
     struct use_search *search = data;
     const CXSourceRange extent = clang_getCursorExtent(cursor);
-    if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+    if (!search->is_in_library && clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
         return CXChildVisit_Continue;
     const struct wc_token first = wc_expanded_token_at(search->parse, clang_getRangeStart(extent)),
                           end = wc_expanded_token_at(search->parse, clang_getRangeEnd(extent));
@@ -177,6 +205,7 @@ static enum CXChildVisitResult find_use(CXCursor cursor, CXCursor parent G_GNUC_
         search->function = cursor;
     if (clang_getCursorKind(cursor) == CXCursor_CallExpr)
         search->call = cursor;
+    search->is_dead |= is_dead_branch(cursor, parent);
     return CXChildVisit_Recurse;
 }
 
@@ -195,9 +224,12 @@ void wc_excuse_wrong_side(struct wc_parse *parse, CXDiagnostic error, struct wc_
     const CXString message = clang_getDiagnosticSpelling(error);
     const bool is_hosts = g_str_has_prefix(clang_getCString(message), "reference to __host__");
     clang_disposeString(message);
-    struct use_search search = {parse,
-                                wc_expanded_token_at(parse, clang_getDiagnosticLocation(error)),
-                                clang_getNullCursor(), clang_getNullCursor()};
+    const CXSourceLocation location = clang_getDiagnosticLocation(error);
+    struct use_search search = {.parse = parse,
+                                .at = wc_expanded_token_at(parse, location),
+                                .function = clang_getNullCursor(),
+                                .call = clang_getNullCursor(),
+                                .is_in_library = clang_Location_isInSystemHeader(location)};
     clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), find_use, &search);
     if (clang_Cursor_isNull(search.function))
         return;
@@ -208,17 +240,21 @@ void wc_excuse_wrong_side(struct wc_parse *parse, CXDiagnostic error, struct wc_
     }
     /* A call that depends on a template's arguments may be right for others. */
     const CXCursor callee = clang_getCursorReferenced(search.call);
+    const unsigned spaces = spaces_of(callee) & (HOST | DEVICE);
+    const bool is_always_wrong =
+        is_function(callee) && (is_hosts ? !(spaces & DEVICE) : spaces == DEVICE);
     struct wc_token first, last;
-    if (is_function(callee) && (spaces_of(callee) & (HOST | DEVICE)) != (HOST | DEVICE) &&
-        !(spaces_of(callee) & DEVICE) == is_hosts &&
-        wc_tokens_of(parse, clang_getCursorExtent(search.call), &first, &last) &&
-        first.file == at.file &&
-        !wc_token_is(wc_token_after(first, -2), "WARPC_HOSTS_ WARPC_DEVICES_")) {
-        /* The comments keep the parentheses of nested calls apart. */
-        g_autofree char *head =
-            g_strdup_printf("%s(/*%d*/", is_hosts ? "WARPC_HOSTS_" : "WARPC_DEVICES_", last.index);
-        g_autofree char *tail = g_strdup_printf("/*%d*/)", first.index);
-        wc_insert_before(first, head);
-        wc_insert_after(last, tail);
-    }
+    if (!(is_always_wrong || (is_hosts && search.is_dead)) ||
+        !wc_tokens_of(parse, clang_getCursorExtent(search.call), &first, &last) ||
+        first.file != at.file ||
+        wc_token_is(wc_token_after(first, -2), "WARPC_HOSTS_ WARPC_DEVICES_ WARPC_HOSTS_GENERIC_"))
+        return;
+    const char *macro = !is_hosts         ? "WARPC_DEVICES_"
+                        : is_always_wrong ? "WARPC_HOSTS_"
+                                          : "WARPC_HOSTS_GENERIC_";
+    /* The comments keep the parentheses of nested calls apart. */
+    g_autofree char *head = g_strdup_printf("%s(/*%d*/", macro, last.index);
+    g_autofree char *tail = g_strdup_printf("/*%d*/)", first.index);
+    wc_insert_before(first, head);
+    wc_insert_after(last, tail);
 }

@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-struct span {
+struct token_span {
     unsigned start, end;
 };
 
-struct edit {
-    struct span span;
+struct token_edit {
+    struct token_span span;
     const char *text; /* interned */
 };
 
@@ -39,8 +39,8 @@ static struct wc_parsed_file *read_file(CXTranslationUnit unit, CXFile source)
 {
     struct wc_parsed_file *file = g_new0(struct wc_parsed_file, 1);
     file->bytes = clang_getFileContents(unit, source, &file->size_bytes);
-    file->tokens = g_array_new(false, false, sizeof(struct span));
-    file->edits = g_array_new(false, false, sizeof(struct edit));
+    file->tokens = g_array_new(false, false, sizeof(struct token_span));
+    file->edits = g_array_new(false, false, sizeof(struct token_edit));
     CXToken *tokens = NULL;
     unsigned count = 0;
     clang_tokenize(unit,
@@ -49,8 +49,8 @@ static struct wc_parsed_file *read_file(CXTranslationUnit unit, CXFile source)
                    &tokens, &count);
     for (unsigned i = 0; i < count; i++) {
         const CXSourceRange range = clang_getTokenExtent(unit, tokens[i]);
-        const struct span span = {offset_of(clang_getRangeStart(range)),
-                                  offset_of(clang_getRangeEnd(range))};
+        const struct token_span span = {offset_of(clang_getRangeStart(range)),
+                                        offset_of(clang_getRangeEnd(range))};
         if (clang_getTokenKind(tokens[i]) != CXToken_Comment)
             g_array_append_val(file->tokens, span);
     }
@@ -72,7 +72,7 @@ static struct wc_token find_token(struct wc_parse *parse, CXFile source, unsigne
     unsigned low = 0, high = file->tokens->len;
     while (low < high) {
         const unsigned middle = (low + high) / 2;
-        if (g_array_index(file->tokens, struct span, middle).start <= offset)
+        if (g_array_index(file->tokens, struct token_span, middle).start <= offset)
             low = middle + 1;
         else
             high = middle;
@@ -96,10 +96,10 @@ struct wc_token wc_expanded_token_at(struct wc_parse *parse, CXSourceLocation lo
     return find_token(parse, file, offset);
 }
 
-static const struct span *span_of(struct wc_token token)
+static const struct token_span *span_of(struct wc_token token)
 {
     return token.file && (unsigned)token.index < token.file->tokens->len
-               ? &g_array_index(token.file->tokens, struct span, token.index)
+               ? &g_array_index(token.file->tokens, struct token_span, token.index)
                : NULL;
 }
 
@@ -124,7 +124,7 @@ struct wc_token wc_token_after(struct wc_token token, int distance)
 
 const char *wc_token_text(struct wc_token token)
 {
-    const struct span *span = span_of(token);
+    const struct token_span *span = span_of(token);
     g_autofree char *text =
         span ? g_strndup(token.file->bytes + span->start, span->end - span->start) : NULL;
     return g_intern_string(text ? text : "");
@@ -138,7 +138,7 @@ bool wc_token_is(struct wc_token token, const char *words)
 
 bool wc_token_starts_line(struct wc_token token)
 {
-    const struct span *span = span_of(token), *before = span_of(wc_token_after(token, -1));
+    const struct token_span *span = span_of(token), *before = span_of(wc_token_after(token, -1));
     return !span || !before ||
            memchr(token.file->bytes + before->end, '\n', span->start - before->end);
 }
@@ -177,11 +177,11 @@ struct wc_token wc_statement_start(struct wc_token token)
 
 /* Editing */
 
-static void add_edit(struct wc_parsed_file *file, struct edit edit)
+static void add_edit(struct wc_parsed_file *file, struct token_edit edit)
 {
     guint place = 0;
     for (guint i = 0; i < file->edits->len; i++) {
-        const struct edit *other = &g_array_index(file->edits, struct edit, i);
+        const struct token_edit *other = &g_array_index(file->edits, struct token_edit, i);
         const bool is_same_span =
             other->span.start == edit.span.start && other->span.end == edit.span.end;
         if (is_same_span && (other->text == edit.text || edit.span.end > edit.span.start))
@@ -194,22 +194,23 @@ static void add_edit(struct wc_parsed_file *file, struct edit edit)
 
 void wc_insert_before(struct wc_token token, const char *text)
 {
-    const struct span *span = span_of(token);
+    const struct token_span *span = span_of(token);
     if (span)
-        add_edit(token.file, (struct edit){{span->start, span->start}, g_intern_string(text)});
+        add_edit(token.file,
+                 (struct token_edit){{span->start, span->start}, g_intern_string(text)});
 }
 
 void wc_insert_after(struct wc_token token, const char *text)
 {
-    const struct span *span = span_of(token);
+    const struct token_span *span = span_of(token);
     if (span)
-        add_edit(token.file, (struct edit){{span->end, span->end}, g_intern_string(text)});
+        add_edit(token.file, (struct token_edit){{span->end, span->end}, g_intern_string(text)});
 }
 
 void wc_replace_token(struct wc_token token, const char *text)
 {
     if (span_of(token) && strcmp(text, wc_token_text(token)) != 0)
-        add_edit(token.file, (struct edit){*span_of(token), g_intern_string(text)});
+        add_edit(token.file, (struct token_edit){*span_of(token), g_intern_string(text)});
 }
 
 static GString *edited_text(const struct wc_parsed_file *file)
@@ -217,7 +218,7 @@ static GString *edited_text(const struct wc_parsed_file *file)
     GString *text = g_string_new(NULL);
     unsigned done = 0;
     for (guint i = 0; i < file->edits->len; i++) {
-        const struct edit *edit = &g_array_index(file->edits, struct edit, i);
+        const struct token_edit *edit = &g_array_index(file->edits, struct token_edit, i);
         g_string_append_len(text, file->bytes + done, edit->span.start - done);
         g_string_append(text, edit->text);
         done = edit->span.end;
