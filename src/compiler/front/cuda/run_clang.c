@@ -147,8 +147,7 @@ static wc_status add_repaired_files(GPtrArray *command, const wc_source *source)
     g_hash_table_iter_init(&each, source->repaired);
     for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
         const GString *text = value;
-        g_autofree char *own_name = g_strdup_printf("repaired-%u", command->len);
-        g_autofree char *path = wc_scratch_path(source->options, own_name);
+        g_autofree char *path = wc_scratch_path(source->options, "repaired-%u", command->len);
         g_autofree char *pair = g_strconcat(name, ";", path, NULL);
         WC_TRY(wc_write_file(path, text->str, text->len));
         wc_command_add(command, "-Xclang", "-remap-file", "-Xclang", pair, NULL);

@@ -8,7 +8,7 @@ static bool is_string(struct wc_token token)
     return g_str_has_suffix(wc_token_text(token), "\"");
 }
 
-/* To nvcc, only a digit after % makes an operand. So %laneid and %r1 name registers. */
+/* nvcc has no modifiers of operands, so a letter after % starts a register, as in %laneid. */
 void wc_escape_registers(struct wc_parse *parse G_GNUC_UNUSED, CXDiagnostic error G_GNUC_UNUSED,
                          struct wc_token at)
 {
