@@ -22,6 +22,7 @@ wc_status wc_nvidia_lower_printf(struct wc_compilation *compilation);
 void wc_nvidia_lower_atomics(LLVMModuleRef module);
 void wc_nvidia_guard_private_atomics(LLVMModuleRef module);
 void wc_nvidia_separate_atomic_loops(LLVMValueRef function);
+void wc_nvidia_doubt_recursion(LLVMModuleRef module);
 void wc_nvidia_lower_streaming(LLVMModuleRef module);
 void wc_nvidia_lower_saturation(LLVMModuleRef module);
 void wc_nvidia_break_cycles(LLVMModuleRef module);

@@ -210,6 +210,7 @@ static const struct wc_pass passes[] = {
     /* The bugs of ptxas and of the code generator (docs/llvm.md). No optimiser may follow. */
     WC_PASS(wc_make_reducible),
     WC_PASS(wc_nvidia_separate_atomic_loops),
+    WC_PASS(wc_nvidia_doubt_recursion),
     WC_PASS(wc_keep_index_wraps),
     WC_PASS(wc_keep_zero_signs),
     WC_PASS(keep_shifts_to_sign),
