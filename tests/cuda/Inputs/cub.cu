@@ -92,5 +92,15 @@ int main()
         return library::DeviceScan::ExclusiveSum(storage, bytes, input, output, int(COUNT));
     });
     check("DeviceScan", expected);
+
+    // It reads vectors into a local array of numbers.
+    expected.assign(10, 0);
+    for (int i = 0; i < COUNT; i++)
+        expected[(input[i] + 2000) / 500]++;
+    with_storage([](void *storage, size_t &bytes) {
+        return library::DeviceHistogram::HistogramEven(storage, bytes, input, output, 11, -2000,
+                                                       3000, int(COUNT));
+    });
+    check("DeviceHistogram", expected);
     return failures;
 }

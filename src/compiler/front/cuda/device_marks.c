@@ -116,6 +116,19 @@ static uint64_t number_in_attribute(LLVMValueRef function, const char *key)
     return g_ascii_strtoull(copy, NULL, 10);
 }
 
+/* Programs, CUB among them, fill a local array through a pointer to float4 or the like, and nvcc
+ * aligns it for that. The host's ABI gives C's arrays the same. */
+static void align_local_arrays(LLVMValueRef function)
+{
+    enum { VECTOR_BYTES = 16 };
+    WC_EACH_INSTRUCTION(local, function)
+        if (LLVMIsAAllocaInst(local) &&
+            wc_is_kind(LLVMGetAllocatedType(local), LLVMArrayTypeKind) &&
+            wc_size_bytes(LLVMGetGlobalParent(function), LLVMGetAllocatedType(local)) >=
+                VECTOR_BYTES)
+            LLVMSetAlignment(local, MAX(LLVMGetAlignment(local), VECTOR_BYTES));
+}
+
 static void mark_function(wc_source *source, LLVMValueRef function)
 {
     const bool is_kernel = LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv;
@@ -123,6 +136,7 @@ static void mark_function(wc_source *source, LLVMValueRef function)
     if (is_kernel && !LLVMIsDeclaration(function))
         wc_make_local(function);
     localise(source, function);
+    align_local_arrays(function);
     if (LLVMIsDeclaration(function) || (!is_kernel && wc_is_local(function)))
         return;
     struct wc_mark *mark = wc_mark_named(source, wc_name(function));
