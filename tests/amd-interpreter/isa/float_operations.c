@@ -146,7 +146,16 @@ static double fused_and_scaled(double a, double b, double c, unsigned width)
     const double scale = ldexp(1, (fabs(c) >= 2 ? 2 : -2) * (int)width);
     if (width == 32)
         return fused(a, b, c, width) * scale;
-    return (double)(((__float128)a * b + c) * scale);
+    /* As in fused(). Even 113 bits can round a quotient onto a tie, which it then breaks wrongly. */
+    const __float128 product = (__float128)a * b;
+    union {
+        __float128 f;
+        __int128 i;
+    } sum = {.f = product + c};
+    const __float128 from_c = sum.f - product, error = (product - (sum.f - from_c)) + (c - from_c);
+    if (isfinite((double)sum.f) && error != 0 && !(sum.i & 1))
+        sum.i += (error > 0) == (sum.f > 0) ? 1 : -1;
+    return (double)(sum.f * scale);
 }
 
 static double fix_quotient(double quotient, double denominator, double numerator, unsigned width)
