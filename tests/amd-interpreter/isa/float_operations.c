@@ -146,7 +146,8 @@ static double fused_and_scaled(double a, double b, double c, unsigned width)
     const double scale = ldexp(1, (fabs(c) >= 2 ? 2 : -2) * (int)width);
     if (width == 32)
         return fused(a, b, c, width) * scale;
-    /* As in fused(). Even 113 bits can round a quotient onto a tie, which it then breaks wrongly. */
+    /* As in fused(). Even 113 bits can round a quotient onto a tie, which it then breaks wrongly.
+     */
     const __float128 product = (__float128)a * b;
     union {
         __float128 f;

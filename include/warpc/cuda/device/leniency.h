@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <type_traits>
 
 /* It stands for a call that this side cannot make. */
 template <class Result>
@@ -17,6 +18,20 @@ WARPC_ANYWHERE_ Result __warpc_never(const char *rule, const char *file, unsigne
     fprintf(stderr, "%s:%u: assertion `%s' failed\n", file, line, rule);
     abort();
 #endif
+}
+
+/* An operand of arithmetic. Only a pointer to void changes its type, and a variable stays one. */
+template <class Operand, class Plain = typename std::decay<Operand>::type,
+          class Bytes = typename std::conditional<
+              __is_same(Plain, void *), char *,
+              typename std::conditional<__is_same(Plain, const void *), const char *,
+                                        volatile char *>::type>::type,
+          class Result = typename std::conditional<
+              !std::is_void<typename std::remove_pointer<Plain>::type>::value, Operand &&,
+              typename std::conditional<__is_same(Operand, Plain &), Bytes &, Bytes>::type>::type>
+WARPC_ANYWHERE_ Result __warpc_in_bytes(Operand &&operand)
+{
+    return (Result)operand;
 }
 
 #ifdef __CUDA_ARCH__

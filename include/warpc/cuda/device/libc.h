@@ -45,4 +45,15 @@ WARPC_ON_DEVICE_ __attribute__((noreturn)) void __trap()
     __builtin_trap();
 }
 
+/* With no debugger to stop in, it fails the kernel too. */
+WARPC_ON_DEVICE_ void __brkpt()
+{
+    __builtin_trap();
+}
+
+/* It counts an event that only NVIDIA's old profilers read. */
+WARPC_ON_DEVICE_ void __prof_trigger(int)
+{
+}
+
 #endif

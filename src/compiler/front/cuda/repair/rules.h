@@ -54,8 +54,9 @@ void wc_replace_token(struct wc_token token, const char *text);
 typedef void wc_repair(struct wc_parse *parse, CXDiagnostic error, struct wc_token at);
 
 /* syntax.c */
-wc_repair wc_escape_registers, wc_drop_unroll_pragma, wc_join_chevrons, wc_add_template_keyword,
-    wc_cast_through_integer, wc_count_void_in_bytes, wc_enclose_case;
+wc_repair wc_escape_registers, wc_drop_unroll_pragma, wc_join_chevrons, wc_name_launch_sizes,
+    wc_add_template_keyword, wc_cast_through_integer, wc_compare_with_null, wc_count_void_in_bytes,
+    wc_enclose_case;
 /* shared.c */
 wc_repair wc_leave_shared_unconstructed, wc_define_extern_shared, wc_drop_device_beside_shared;
 /* spaces.c */

@@ -43,10 +43,10 @@ void wc_leave_shared_unconstructed(struct wc_parse *parse G_GNUC_UNUSED,
     g_autoptr(GString) tail = g_string_new(NULL);
     g_string_printf(tail,
                     " } all; __device__ %s_type_() {} __device__ ~%s_type_() {} }; "
-                    "static __shared__ %s_type_ %s_;",
+                    "static __shared__ %s_type_ %s_raw_;",
                     first, first, first, first);
     for (guint i = 0; i < names->len; i++)
-        g_string_append_printf(tail, " static constexpr auto &%s = %s_.all.%s;",
+        g_string_append_printf(tail, " static constexpr auto &%s = %s_raw_.all.%s;",
                                (char *)names->pdata[i], first, (char *)names->pdata[i]);
     wc_insert_before(start, head);
     wc_insert_after(end, tail->str);

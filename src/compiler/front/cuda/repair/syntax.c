@@ -63,6 +63,21 @@ void wc_join_chevrons(struct wc_parse *parse G_GNUC_UNUSED, CXDiagnostic error G
     }
 }
 
+/* As in `kernel<<<{columns, rows}, 256>>>`. */
+void wc_name_launch_sizes(struct wc_parse *parse G_GNUC_UNUSED, CXDiagnostic error G_GNUC_UNUSED,
+                          struct wc_token at)
+{
+    struct wc_token before = at;
+    while (*wc_token_text(before) && !wc_token_is(before, "<<< >>> ;"))
+        before.index--;
+    if (!wc_token_is(at, "{") || !wc_token_is(before, "<<<"))
+        return;
+    wc_insert_before(at, "dim3");
+    const struct wc_token next = wc_token_after(wc_closing_token(at), 2);
+    if (wc_token_is(next, "{"))
+        wc_insert_before(next, "dim3");
+}
+
 void wc_add_template_keyword(struct wc_parse *parse G_GNUC_UNUSED, CXDiagnostic error G_GNUC_UNUSED,
                              struct wc_token at)
 {
@@ -74,17 +89,37 @@ void wc_add_template_keyword(struct wc_parse *parse G_GNUC_UNUSED, CXDiagnostic 
 void wc_cast_through_integer(struct wc_parse *parse G_GNUC_UNUSED, CXDiagnostic error G_GNUC_UNUSED,
                              struct wc_token at)
 {
-    if (wc_token_is(at, "("))
+    const struct wc_token next = wc_token_after(at, 1), end = wc_closing_token(next);
+    if (wc_token_is(at, "(")) {
         wc_insert_after(wc_closing_token(at), "(__UINTPTR_TYPE__)");
+    } else if (wc_token_is(next, "(")) {
+        wc_insert_after(next, "(__UINTPTR_TYPE__)(");
+        wc_insert_before(end, ")");
+    } else if (wc_token_is(at, "reinterpret_cast") && wc_token_is(end, ">")) {
+        wc_replace_token(at, "(");
+        wc_replace_token(next, "(");
+        wc_replace_token(end, ")(__UINTPTR_TYPE__)");
+        wc_insert_after(wc_closing_token(wc_token_after(end, 1)), " )");
+    }
 }
 
-/* The error's ranges are the operands that are pointers. */
-void wc_count_void_in_bytes(struct wc_parse *parse, CXDiagnostic error, struct wc_token at)
+/* As in `pointer > 0`. */
+void wc_compare_with_null(struct wc_parse *parse G_GNUC_UNUSED, CXDiagnostic error G_GNUC_UNUSED,
+                          struct wc_token at)
+{
+    if (wc_token_is(wc_token_after(at, 1), "0 NULL"))
+        wc_insert_after(at, "(void *)");
+}
+
+/* The error's ranges are the operands that are pointers. In a template they may have other types
+ * too, so a cast would not do. */
+void wc_count_void_in_bytes(struct wc_parse *parse, CXDiagnostic error,
+                            struct wc_token at G_GNUC_UNUSED)
 {
     struct wc_token first, last;
     for (unsigned i = 0; i < clang_getDiagnosticNumRanges(error); i++)
         if (wc_tokens_of(parse, clang_getDiagnosticRange(error, i), &first, &last)) {
-            wc_insert_before(first, wc_token_is(at, "+ -") ? "((char *)(" : "((char *&)(");
+            wc_insert_before(first, "(__warpc_in_bytes(");
             wc_insert_after(last, "))");
         }
 }
