@@ -1,14 +1,17 @@
-/* Each block waits for the next, so all must run at once, whatever the number of threads. */
+/* Each of the last blocks waits for the next, so all of those must run at once, whatever the number
+ * of threads and however quick the blocks before them were. */
 // RUN: warpc cc -O2 --targets=cpu:x86-64 %s -o %t
 // RUN: env WARPC_THREADS=1 %t
 // RUN: env WARPC_THREADS=2 %t
 #include <warpc.h>
 
-enum { BLOCKS = 7 };
+enum { BLOCKS = 7, QUICK_BLOCKS = 5000 };
 
 WARPC_KERNEL void relay(volatile int *counts)
 {
-    const unsigned block = warpc_block_id(0);
+    if (warpc_block_id(0) < QUICK_BLOCKS)
+        return;
+    const unsigned block = warpc_block_id(0) - QUICK_BLOCKS;
     int later = 0;
     while (block + 1 < BLOCKS && !(later = counts[block + 1])) {
     }
@@ -20,6 +23,7 @@ int main(void)
 {
     int first = 0, *counts = warpc_alloc(BLOCKS * sizeof *counts);
     return warpc_copy(counts, (int[BLOCKS]){0}, BLOCKS * sizeof *counts) ||
-           warpc_launch(relay, WARPC_CONFIG(.grid = {BLOCKS}, .block = {32}), counts) ||
+           warpc_launch(relay, WARPC_CONFIG(.grid = {QUICK_BLOCKS + BLOCKS}, .block = {32}),
+                        counts) ||
            warpc_copy(&first, counts, sizeof first) || first != BLOCKS;
 }

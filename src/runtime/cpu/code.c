@@ -223,7 +223,7 @@ warpc_status wc_cpu_prepare_launch(const struct wc_launch *launch, unsigned thre
     return WARPC_SUCCESS;
 }
 
-/* A kernel that watches memory has one range. */
+/* A kernel that watches memory has one range, unless all its blocks start at once. */
 static uint64_t count_unclaimed_blocks(const struct wc_cpu_command *command)
 {
     const struct wc_cpu_range *range = ((const struct wc_cpu_launch *)command)->ranges;
@@ -236,7 +236,7 @@ warpc_status wc_cpu_launch(struct wc_context *context, const struct wc_launch *l
     (void)context;
     struct wc_cpu_launch *queued;
     WC_TRY(wc_cpu_prepare_launch(launch, wc_cpu_queue_threads(), &queued));
-    if (queued->kernel->flags & WC_CPU_WATCHES)
+    if ((queued->kernel->flags & WC_CPU_WATCHES) && !launch->is_cooperative)
         queued->command.count_unclaimed = count_unclaimed_blocks;
     return wc_cpu_submit(&queued->command, (uintptr_t)launch->stream, NULL);
 }

@@ -39,7 +39,7 @@ struct wc_cpu_claims wc_cpu_begin_claims(struct wc_cpu_range *ranges, unsigned r
 /* Aims at CHUNK_NS, but takes no large share of what is left, which may be the costly part. */
 static uint64_t chunk_size(struct wc_cpu_claims *claims, uint64_t blocks_left)
 {
-    if (blocks_left == 1)
+    if (blocks_left == 1 || claims->takes_one)
         return 1;
     const uint64_t last = claims->count, then_ns = claims->claimed_ns;
     claims->claimed_ns = wc_now_ns();

@@ -20,6 +20,7 @@ struct wc_cpu_range {
 /* One thread's way through the ranges. */
 struct wc_cpu_claims {
     uint64_t first, count; /* the latest chunk */
+    bool takes_one;        /* block at a time, as a block may wait for the next */
 
     struct wc_cpu_range *ranges;
     unsigned range_count, current, ranges_left;
