@@ -184,19 +184,28 @@ static warpc_status check_addition(const struct wc_work_graph *graph, void *cons
     return WARPC_SUCCESS;
 }
 
+static warpc_status prepare_addition(void *graph, void *const *dependencies, size_t count,
+                                     struct wc_work *work)
+{
+    const struct wc_work_graph *found = wc_object_find(graph, WC_KIND_graph);
+    WC_TRY(check_addition(found, dependencies, count));
+    WC_TRY(check_work(found, work));
+    return work->kind == WC_WORK_ALLOCATE ? place_memory(found, dependencies, count, work)
+                                          : WARPC_SUCCESS;
+}
+
 warpc_status wc_graph_add(void *graph, void *const *dependencies, size_t count,
                           struct wc_work *work, void **node)
 {
-    struct wc_work_graph *found = wc_object_find(graph, WC_KIND_graph);
-    warpc_status status = check_addition(found, dependencies, count);
-    status = status ? status : check_work(found, work);
-    if (!status && work->kind == WC_WORK_ALLOCATE)
-        status = place_memory(found, dependencies, count, work);
+    warpc_status status = prepare_addition(graph, dependencies, count, work);
+    /* Reclaiming lets go of the lock, so everything is checked again. */
+    if (status && wc_last_cause() == WC_CAUSE_OUT_OF_MEMORY && !(status = wc_reclaim()))
+        status = prepare_addition(graph, dependencies, count, work);
     if (status) {
         wc_work_clear(work);
         return status;
     }
-    struct wc_work_node *added = add_node(found, *work);
+    struct wc_work_node *added = add_node(wc_object_find(graph, WC_KIND_graph), *work);
     for (size_t i = 0; i < count; i++)
         add_edge(wc_object_find(dependencies[i], WC_KIND_node), added);
     *node = added->object.handle;

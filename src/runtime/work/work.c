@@ -6,7 +6,8 @@ warpc_status wc_allocation_work(size_t size_bytes, void *start, struct wc_work *
 {
     WC_DEMAND(size_bytes, INVALID_VALUE, "a graph cannot allocate 0 bytes");
     *work = (struct wc_work){WC_WORK_ALLOCATE, .memory_bytes = size_bytes, .start_output = start};
-    return WARPC_SUCCESS;
+    /* The memory of destroyed graphs must not pile up in a program that never frees otherwise. */
+    return wc_home()->retired.count && wc_has_retired_enough() ? wc_drain() : WARPC_SUCCESS;
 }
 
 warpc_status wc_freeing_work(uintptr_t start, struct wc_work *work)

@@ -133,6 +133,35 @@ static void a_graph_allocates_and_frees(void **state)
     warpc_free(value);
 }
 
+static void run_graph_that_allocates(size_t bytes)
+{
+    warpc_graph graph;
+    assert_ok(warpc_capture_begin(stream));
+    void *scratch = warpc_alloc_async(bytes, stream);
+    assert_ok(warpc_free_async(scratch, stream));
+    assert_ok(warpc_capture_end(stream, &graph));
+    assert_non_null(scratch);
+    assert_ok(warpc_graph_launch(graph, stream));
+    warpc_graph_destroy(graph);
+}
+
+static void a_graph_gets_the_unused_memory_of_pools_and_of_destroyed_graphs(void **state)
+{
+    (void)state;
+    enum { SHARES = 8, BLOCKS = 2 * SHARES };
+    if (!on_cpu() || is_checked())
+        skip(); /* elsewhere, even memory that is never touched is denied to other tests */
+    size_t available_bytes;
+    void *blocks[BLOCKS];
+    assert_ok(warpc_memory_available(&available_bytes));
+    for (int i = 0; i < BLOCKS; i++)
+        blocks[i] = warpc_alloc_async(available_bytes / SHARES, stream);
+    for (int i = 0; i < BLOCKS; i++)
+        assert_ok(warpc_free_async(blocks[i], stream));
+    for (int i = 0; i < BLOCKS; i++)
+        run_graph_that_allocates(2 * available_bytes / SHARES);
+}
+
 static void mistakes_are_refused(void **state)
 {
     (void)state;
@@ -210,6 +239,7 @@ int test_graphs(void)
         cmocka_unit_test(events_fork_and_join_a_capture),
         cmocka_unit_test(a_copy_reads_its_memory_when_the_graph_runs),
         cmocka_unit_test(a_graph_allocates_and_frees),
+        cmocka_unit_test(a_graph_gets_the_unused_memory_of_pools_and_of_destroyed_graphs),
         cmocka_unit_test(mistakes_are_refused),
         cmocka_unit_test(a_kernel_that_was_unloaded_does_not_run),
         cmocka_unit_test(a_long_graph_is_queued_while_its_stream_waits_for_the_caller),
