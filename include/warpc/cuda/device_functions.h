@@ -26,6 +26,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "device/aligned_new.h"
 #include "device/atomics.h"
 #include "device/barriers.h"
 #include "device/extra_maths.h"

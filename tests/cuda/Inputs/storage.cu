@@ -88,8 +88,22 @@ __global__ void ask_for(size_t bytes)
     delete[] memory;
 }
 
+struct alignas(128) Line {
+    int first = 3;
+};
+
+__global__ void align_lines()
+{
+    Line *one = new Line, *many = new Line[3];
+    right = ((size_t)one | (size_t)many) % alignof(Line) == 0 && one->first + many[2].first == 6;
+    delete one;
+    delete[] many;
+}
+
 static void try_heap()
 {
+    align_lines<<<1, 1>>>();
+    CHECK(cudaDeviceSynchronize() == cudaSuccess && right);
     total = left = 0;
     create<<<1, 64>>>();
     destroy<<<1, 64>>>();
