@@ -79,6 +79,7 @@ wc_status wc_parse_cuda(const struct wc_options *options, const char *path, wc_s
     wc_set_target(module, host);
     wc_drop_module_flag(module, "nvvm-reflect-ftz");
     wc_wrap_narrow_casts(module);
+    wc_define_long_shifts(module);
     WC_TRY(wc_lower_inline_ptx(source));
     struct wc_meaning meaning = options->meaning;
     meaning.lanes = CUDA_LANES;

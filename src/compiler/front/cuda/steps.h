@@ -21,6 +21,8 @@ wc_status wc_lower_inline_ptx(const wc_source *source);
 void wc_suspect_64_lanes(LLVMModuleRef module);
 /* narrow_casts.c: on the device IR. */
 void wc_wrap_narrow_casts(LLVMModuleRef module);
+/* long_shifts.c: on the device IR. */
+void wc_define_long_shifts(LLVMModuleRef module);
 /* front_end.c: gives a function that is only declared a body that stops the program. */
 void wc_define_as_trap(LLVMModuleRef module, const char *name);
 
