@@ -72,6 +72,8 @@ enum wc_cpu_kernel_flag {
     WC_CPU_COOPERATES = 1 << 0,
     /* Reads memory as a block does that waits for another. */
     WC_CPU_WATCHES = 1 << 1,
+    /* It does so in a loop, and branches on what it reads. */
+    WC_CPU_WAITS = 1 << 2,
 };
 
 /* The reference tier: runs one thread. */

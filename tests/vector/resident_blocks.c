@@ -19,11 +19,35 @@ WARPC_KERNEL void relay(volatile int *counts)
         counts[block] = later + 1;
 }
 
-int main(void)
+/* Its barriers keep it on the fast tier. */
+WARPC_KERNEL void relay_together(volatile int *counts)
+{
+    WARPC_SHARED int seen;
+    if (warpc_block_id(0) < QUICK_BLOCKS)
+        return;
+    const unsigned block = warpc_block_id(0) - QUICK_BLOCKS;
+    int later = 0;
+    while (block + 1 < BLOCKS && !later) {
+        if (warpc_thread_id(0) == 0)
+            seen = counts[block + 1];
+        warpc_barrier();
+        later = seen;
+        warpc_barrier();
+    }
+    if (warpc_thread_id(0) == 0)
+        counts[block] = later + 1;
+}
+
+static int fails(void (*kernel)(volatile int *))
 {
     int first = 0, *counts = warpc_alloc(BLOCKS * sizeof *counts);
     return warpc_copy(counts, (int[BLOCKS]){0}, BLOCKS * sizeof *counts) ||
-           warpc_launch(relay, WARPC_CONFIG(.grid = {QUICK_BLOCKS + BLOCKS}, .block = {32}),
+           warpc_launch(kernel, WARPC_CONFIG(.grid = {QUICK_BLOCKS + BLOCKS}, .block = {32}),
                         counts) ||
            warpc_copy(&first, counts, sizeof first) || first != BLOCKS;
+}
+
+int main(void)
+{
+    return fails(relay) || fails(relay_together);
 }

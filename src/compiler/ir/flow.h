@@ -37,6 +37,8 @@ bool wc_in_loop(const struct wc_node *node, const struct wc_node *header);
 /* spins.c: the header of the loop that may wait for another thread with this access, or NULL.
  * The access is one that may poll, or a call that leads to one. */
 const struct wc_node *wc_spinning_loop(const wc_flow *flow, LLVMValueRef access);
+/* spins.c: whether a loop may wait with it for another block, as one with a barrier may too. */
+bool wc_may_wait_for_block(const wc_flow *flow, LLVMValueRef access);
 /* spins.c: the first access that has such a loop, or NULL. */
 LLVMValueRef wc_find_spin(LLVMValueRef function);
 

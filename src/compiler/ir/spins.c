@@ -146,17 +146,29 @@ static bool meets_on_every_trip(const struct wc_node *loop)
     return true;
 }
 
+static bool may_wait(const wc_flow *flow, LLVMValueRef access, const struct wc_node *loop)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return !(is_counted(flow, loop) && has_other_work(flow, access, loop)) &&
+           !makes_progress(flow, access, loop) && steers(flow, access, loop, seen);
+}
+
 const struct wc_node *wc_spinning_loop(const wc_flow *flow, LLVMValueRef access)
 {
     const struct wc_node *node = wc_node_of(flow, LLVMGetInstructionParent(access));
-    for (const struct wc_node *loop = node->loop; loop; loop = loop->outer) {
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        if (!(is_counted(flow, loop) && has_other_work(flow, access, loop)) &&
-            !makes_progress(flow, access, loop) && steers(flow, access, loop, seen) &&
-            !meets_on_every_trip(loop))
+    for (const struct wc_node *loop = node->loop; loop; loop = loop->outer)
+        if (may_wait(flow, access, loop) && !meets_on_every_trip(loop))
             return loop;
-    }
     return NULL;
+}
+
+bool wc_may_wait_for_block(const wc_flow *flow, LLVMValueRef access)
+{
+    const struct wc_node *node = wc_node_of(flow, LLVMGetInstructionParent(access));
+    for (const struct wc_node *loop = node->loop; loop; loop = loop->outer)
+        if (may_wait(flow, access, loop))
+            return true;
+    return false;
 }
 
 LLVMValueRef wc_find_spin(LLVMValueRef function)

@@ -232,8 +232,7 @@ static wc_cpu_suspended run_chunks(void *data)
     struct wc_cpu_launch *launch = runner->launch;
     struct wc_cpu_claims claims =
         wc_cpu_begin_claims(launch->ranges, launch->range_count, &runner->usual_range);
-    /* A kernel with a loop that waits has fibers. */
-    claims.takes_one = runner->fibers && launch->command.count_unclaimed;
+    claims.takes_one = launch->kernel->flags & WC_CPU_WAITS;
     while (!atomic_load_explicit(&launch->failed, memory_order_relaxed) && wc_cpu_claim(&claims))
         run_chunk(runner, claims.first, claims.count);
     return runner->home;

@@ -1,6 +1,7 @@
 /* The reference tier: each kernel as a plain function that runs one thread, and calls the runtime
  * to wait for others. It is the oracle of the fast tier, and runs what that cannot. */
 #include "compiler/back/cpu/cpu.h"
+#include "compiler/ir/flow.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/vocabulary.h"
 #include "compiler/passes/passes.h"
@@ -38,6 +39,22 @@ static bool watches_memory(LLVMValueRef instruction)
     return wc_may_poll(instruction) &&
            (!LLVMIsAAtomicRMWInst(instruction) || LLVMIsNull(LLVMGetOperand(instruction, 1)) ||
             LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
+}
+
+/* `watching` has the functions that watch memory or call one that does. */
+static bool has_waiting_loop(const wc_reach *reach, GHashTable *watching)
+{
+    WC_EACH_ITEM(LLVMValueRef, function, reach->globals) {
+        if (!g_hash_table_contains(watching, function) || LLVMIsDeclaration(function))
+            continue;
+        g_autoptr(wc_flow) flow = wc_flow_new(function);
+        WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
+            WC_EACH_IN_BLOCK(instruction, node->block)
+                if ((watches_memory(instruction) || wc_calls_one_of(instruction, watching)) &&
+                    wc_may_wait_for_block(flow, instruction))
+                    return true;
+    }
+    return false;
 }
 
 static uint64_t private_bytes(const wc_reach *reach)
@@ -86,7 +103,8 @@ static LLVMValueRef add_kernel_table(const struct wc_compilation *compilation)
         bool cooperates = wc_reached_traits(reach) & WC_COOPERATES || wc_reaches(reach, yield) ||
                           wc_reaches(reach, converge);
         unsigned flags = (cooperates ? WC_CPU_COOPERATES : 0) |
-                         (g_hash_table_contains(watching, entry) ? WC_CPU_WATCHES : 0);
+                         (g_hash_table_contains(watching, entry) ? WC_CPU_WATCHES : 0) |
+                         (has_waiting_loop(reach, watching) ? WC_CPU_WAITS : 0);
         g_ptr_array_add(rows,
                         wc_struct(WC_VALUES(add_thread_function(entry, kernel),
                                             wc_int(64, wc_number_of(entry, WC_SHARED_BYTES)),
