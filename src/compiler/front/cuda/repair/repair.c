@@ -26,6 +26,8 @@ static const struct {
     {"__managed__ are not allowed on non-static local", wc_drop_device_beside_shared},
     {"^no function template matches|^explicit instantiation of .* does not refer",
      wc_copy_template_spaces},
+    {"^no type named 'type' in|^no matching function for call|^static assertion failed",
+     wc_show_callables_to_host},
     {"^reference to __(host|device)__ .* in __host__ __device__ function", wc_excuse_wrong_side},
 };
 

@@ -60,7 +60,7 @@ wc_repair wc_escape_registers, wc_drop_unroll_pragma, wc_join_chevrons, wc_name_
 /* shared.c */
 wc_repair wc_leave_shared_unconstructed, wc_define_extern_shared, wc_drop_device_beside_shared;
 /* spaces.c */
-wc_repair wc_copy_template_spaces, wc_excuse_wrong_side;
+wc_repair wc_copy_template_spaces, wc_show_callables_to_host, wc_excuse_wrong_side;
 /* This one needs no error, since clang takes most such declarations for overloads. */
 void wc_merge_declared_spaces(struct wc_parse *parse);
 

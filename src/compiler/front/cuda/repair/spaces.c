@@ -154,6 +154,52 @@ void wc_copy_template_spaces(struct wc_parse *parse, CXDiagnostic error, struct 
     add_spaces(start, spaces);
 }
 
+/* Traits that ask what a device's function object returns */
+
+struct callable_search {
+    struct wc_parse *parse;
+    const char *message; /* which names the types */
+};
+
+static enum CXChildVisitResult show_callable(CXCursor cursor, CXCursor parent, void *data)
+{
+    const struct callable_search *search = data;
+    if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        return CXChildVisit_Continue;
+    if (clang_getCursorKind(cursor) == CXCursor_LambdaExpr && strstr(search->message, "(lambda")) {
+        const struct wc_token captures =
+            wc_token_at(search->parse, clang_getRangeStart(clang_getCursorExtent(cursor)));
+        const struct wc_token mark = wc_token_after(wc_closing_token(captures), 1);
+        if (wc_token_is(mark, "__device__") && !wc_token_is(wc_token_after(mark, 1), "__host__"))
+            add_spaces(mark, HOST);
+    } else if (is_function(cursor) && spaces_of(cursor) == DEVICE) {
+        const CXString name = clang_getCursorSpelling(cursor),
+                       owner = clang_getCursorSpelling(parent);
+        if (g_str_equal(clang_getCString(name), "operator()") &&
+            strstr(search->message, clang_getCString(owner)))
+            add_spaces(specifiers_of(search->parse, cursor), HOST);
+        clang_disposeString(name);
+        clang_disposeString(owner);
+    }
+    return CXChildVisit_Recurse;
+}
+
+/* clang answers std::invoke_result as if the host made the call. So the host gets the function too,
+ * which does no harm while it is inline and the host never calls it. */
+void wc_show_callables_to_host(struct wc_parse *parse, CXDiagnostic error,
+                               struct wc_token at G_GNUC_UNUSED)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+    append_and_free(message, clang_getDiagnosticSpelling(error));
+    CXDiagnosticSet notes = clang_getChildDiagnostics(error);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++)
+        append_and_free(message, clang_getDiagnosticSpelling(clang_getDiagnosticInSet(notes, i)));
+    struct callable_search search = {parse, message->str};
+    if (g_regex_match_simple("invoke_result|result_of|is_invocable|call to object of type",
+                             message->str, G_REGEX_RAW, 0))
+        clang_visitChildren(clang_getTranslationUnitCursor(parse->unit), show_callable, &search);
+}
+
 /* Code for both sides that uses what only one has */
 
 struct use_search {
