@@ -51,3 +51,21 @@ int main(void)
 {
     return fails(relay) || fails(relay_together);
 }
+
+/* The search for waiting loops must cope with any control flow. */
+WARPC_KERNEL void poll_in_a_switch(_Atomic int *state, int *out)
+{
+    for (;;)
+        switch (*state) {
+        case 0:
+            continue;
+        case 1:
+            *out += 3;
+            break;
+        case 2:
+            *out *= 5;
+            break;
+        default:
+            return;
+        }
+}

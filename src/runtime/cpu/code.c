@@ -226,8 +226,13 @@ warpc_status wc_cpu_prepare_launch(const struct wc_launch *launch, unsigned thre
 /* A kernel that watches memory has one range, unless all its blocks start at once. */
 static uint64_t count_unclaimed_blocks(const struct wc_cpu_command *command)
 {
-    const struct wc_cpu_range *range = ((const struct wc_cpu_launch *)command)->ranges;
+    const struct wc_cpu_launch *launch = (const struct wc_cpu_launch *)command;
+    const struct wc_cpu_range *range = launch->ranges;
     const uint64_t next = range->next;
+    const uint32_t *block = launch->block;
+    /* Fibers take too much memory to go on doubling them. */
+    if (!launch->vector && command->threads * block[0] * block[1] * block[2] > WC_CPU_MAX_FIBERS)
+        return 0;
     return next < range->end ? range->end - next : 0;
 }
 

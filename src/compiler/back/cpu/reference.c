@@ -47,6 +47,7 @@ static bool has_waiting_loop(const wc_reach *reach, GHashTable *watching)
     WC_EACH_ITEM(LLVMValueRef, function, reach->globals) {
         if (!g_hash_table_contains(watching, function) || LLVMIsDeclaration(function))
             continue;
+        wc_prepare_flow(function);
         g_autoptr(wc_flow) flow = wc_flow_new(function);
         WC_EACH_ITEM(struct wc_node *, node, flow->nodes)
             WC_EACH_IN_BLOCK(instruction, node->block)
