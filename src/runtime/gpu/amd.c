@@ -62,9 +62,11 @@ static void open_driver(void)
         if (!contexts)
             wc_device_set_problem(&amd.devices[i], "the host is out of memory");
         else
-            contexts[i] = (struct amd_context){.gpu = {{&amd.devices[i], &wc_amd_backend}, &amd},
-                                               .log_lock = PTHREAD_MUTEX_INITIALIZER,
-                                               .heap_bytes = WC_DEFAULT_HEAP_BYTES};
+            contexts[i] = (struct amd_context){
+                .gpu = {.base = {.device = &amd.devices[i], .backend = &wc_amd_backend},
+                        .gpu = &amd},
+                .log_lock = PTHREAD_MUTEX_INITIALIZER,
+                .heap_bytes = WC_DEFAULT_HEAP_BYTES};
     }
 }
 

@@ -125,10 +125,11 @@ static warpc_status find_context(struct wc_device *device, unsigned long long id
         context = malloc(sizeof *context);
         if (!context)
             return wc_out_of_host_memory();
-        *context = (struct nvidia_context){.gpu = {{device, &wc_nvidia_backend}, &nvidia},
-                                           .next = contexts,
-                                           .id = id,
-                                           .primary = current_if_primary(device)};
+        *context = (struct nvidia_context){
+            .gpu = {.base = {.device = device, .backend = &wc_nvidia_backend}, .gpu = &nvidia},
+            .next = contexts,
+            .id = id,
+            .primary = current_if_primary(device)};
         contexts = context;
     }
     *found = &context->gpu.base;

@@ -64,27 +64,31 @@ static wc_status read_statement(struct asm_statement *s)
     return WC_OK;
 }
 
+/* Returns where the operand's text ends. */
+static char *rewrite_operand(const struct asm_statement *s, bool is_native, char *at, GString *out)
+{
+    const bool is_braced = at[1] == '{';
+    const unsigned index = g_ascii_strtoull(at + 1 + is_braced, &at, 10);
+    const struct asm_operand *operand = operand_at(s, MIN(index, s->operands->len - 1));
+    /* clang takes the register %r1 for operand 1 with the modifier r. */
+    if (is_braced && *at == ':' && at[1])
+        g_string_append_printf(out, "%s%c%u", is_native ? "%%" : "%", at[1], index);
+    else if (is_native || operand->letter != 'n')
+        g_string_append_printf(out, is_native ? "%%%u" : "%%w%u", index);
+    else
+        g_string_append_printf(
+            out, "%lld", LLVMConstIntGetSExtValue(LLVMGetOperand(s->call, operand->argument)));
+    return is_braced ? at + strcspn(at, "}") + 1 : at;
+}
+
 /* The IR writes an operand as $N or ${N}, a dollar as $$, and a unique number as ${:uid}. The
  * result is PTX on registers named %w, or for `is_native` the text that warpc.asm takes. */
 static char *rewrite(const struct asm_statement *s, bool is_native)
 {
     GString *out = g_string_new(NULL);
     for (char *at = s->text; *at;) {
-        const bool is_braced = at[0] == '$' && at[1] == '{';
-        if (at[0] == '$' && g_ascii_isdigit(at[1 + is_braced])) {
-            const unsigned index = g_ascii_strtoull(at + 1 + is_braced, &at, 10);
-            const struct asm_operand *operand = operand_at(s, MIN(index, s->operands->len - 1));
-            /* clang takes the register %r1 for operand 1 with the modifier r. */
-            const char letter = is_braced && *at == ':' ? at[1] : '\0';
-            at += is_braced ? strcspn(at, "}") + 1 : 0;
-            if (letter)
-                g_string_append_printf(out, "%s%c%u", is_native ? "%%" : "%", letter, index);
-            else if (is_native || operand->letter != 'n')
-                g_string_append_printf(out, is_native ? "%%%u" : "%%w%u", index);
-            else
-                g_string_append_printf(
-                    out, "%lld",
-                    LLVMConstIntGetSExtValue(LLVMGetOperand(s->call, operand->argument)));
+        if (at[0] == '$' && g_ascii_isdigit(at[1 + (at[1] == '{')])) {
+            at = rewrite_operand(s, is_native, at, out);
         } else if (g_str_has_prefix(at, "${:uid}")) {
             g_string_append(out, is_native ? "%=" : "0");
             at += strlen("${:uid}");

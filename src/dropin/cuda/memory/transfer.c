@@ -56,8 +56,11 @@ static CUresult check_end(struct wc_copy_end *end, const struct wc_copy_work *co
 CUresult wc_copy_work(const CUDA_MEMCPY3D *copy, struct wc_work *work)
 {
     CU_REQUIRE(copy);
-    *work = (struct wc_work){WC_WORK_COPY, .copy = {END_OF(copy, dst), END_OF(copy, src),
-                                                    copy->WidthInBytes, copy->Height, copy->Depth}};
+    *work = (struct wc_work){WC_WORK_COPY, .copy = {.to = END_OF(copy, dst),
+                                                    .from = END_OF(copy, src),
+                                                    .row_bytes = copy->WidthInBytes,
+                                                    .rows = copy->Height,
+                                                    .slices = copy->Depth}};
     if (wc_copy_is_empty(&work->copy))
         return CUDA_SUCCESS;
     CU_TRY(check_end(&work->copy.from, &work->copy));
