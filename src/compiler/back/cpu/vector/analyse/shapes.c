@@ -17,13 +17,34 @@ struct wc_shape wc_shape_in_vector(const wc_shapes *shapes, LLVMValueRef value)
     return is_uniform ? uniform : wc_expected_shape(shapes, value);
 }
 
+static bool is_written_through(LLVMValueRef pointer)
+{
+    WC_EACH_USE(use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAStoreInst(user) || (LLVMIsAGetElementPtrInst(user) && is_written_through(user)))
+            return true;
+    }
+    return false;
+}
+
+/* Some programs have all threads update the same device memory, which on a GPU does no harm. Each
+ * thread must then keep what it read itself. */
+static bool may_race(LLVMValueRef region, LLVMValueRef value)
+{
+    LLVMValueRef object = LLVMIsALoadInst(value) ? wc_base_object(LLVMGetOperand(value, 0)) : NULL;
+    return object && !wc_is_invariant(value) && wc_is_invariant(object) &&
+           wc_base_object(LLVMGetOperand(object, 0)) != LLVMGetParam(region, WC_REGION_BLOCK) &&
+           is_written_through(object);
+}
+
 struct wc_shape wc_shape_in_block(const wc_shapes *shapes, LLVMValueRef value)
 {
     for (unsigned i = WC_REGION_X; i <= WC_REGION_SLOT; i++)
         if (value == LLVMGetParam(shapes->function, i))
             return varying;
-    bool is_uniform = LLVMIsAArgument(value) || (!is_lane(value) && !wc_may_poll(value) &&
-                                                 wc_keeps_uniformity(shapes, value));
+    bool is_uniform = LLVMIsAArgument(value) ||
+                      (!is_lane(value) && !wc_may_poll(value) &&
+                       wc_keeps_uniformity(shapes, value) && !may_race(shapes->function, value));
     return is_uniform ? uniform : varying;
 }
 
