@@ -1,4 +1,5 @@
-/* Sorts loads and stores by how far apart neighbouring lanes' addresses are. */
+/* Sorts loads and stores by their memory, and by how far apart neighbouring lanes' addresses are.
+ */
 #include "compiler/back/cpu/vector/analyse/analyse.h"
 
 int64_t wc_element_bytes(LLVMValueRef access)
@@ -26,4 +27,22 @@ enum wc_access_form wc_access_of(const wc_shapes *shapes, LLVMValueRef access)
     bool is_spaced =
         shape.stride % size_bytes == 0 && llabs(shape.stride) <= WC_MAX_SPACING * size_bytes;
     return is_spaced ? WC_ACCESS_SPACED : WC_ACCESS_FAR_APART;
+}
+
+const char *wc_memory_kind_of(LLVMValueRef region, LLVMValueRef pointer)
+{
+    LLVMValueRef object = wc_base_object(pointer);
+    if (object == LLVMGetParam(region, WC_REGION_GROUP))
+        return "state";
+    if (LLVMIsAArgument(object))
+        return "barrier";
+    if (!wc_is_invariant(object))
+        return NULL;
+    LLVMValueRef holder = wc_base_object(LLVMGetOperand(object, 0));
+    return holder == LLVMGetParam(region, WC_REGION_BLOCK) ? "shared" : "device";
+}
+
+bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer)
+{
+    return g_strcmp0(wc_memory_kind_of(region, pointer), "device") == 0;
 }

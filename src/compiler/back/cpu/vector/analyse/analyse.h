@@ -27,6 +27,10 @@ enum wc_access_form {
     WC_ACCESS_BY_LANE
 };
 enum wc_access_form wc_access_of(const wc_shapes *shapes, LLVMValueRef access);
+/* "state", "barrier", "shared" or "device", or NULL if unknown. */
+const char *wc_memory_kind_of(LLVMValueRef region, LLVMValueRef pointer);
+/* False if unknown. */
+bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer);
 
 int64_t wc_element_bytes(LLVMValueRef access);
 

@@ -31,10 +31,9 @@ static bool is_written_through(LLVMValueRef pointer)
  * thread must then keep what it read itself. */
 static bool may_race(LLVMValueRef region, LLVMValueRef value)
 {
-    LLVMValueRef object = LLVMIsALoadInst(value) ? wc_base_object(LLVMGetOperand(value, 0)) : NULL;
-    return object && !wc_is_invariant(value) && wc_is_invariant(object) &&
-           wc_base_object(LLVMGetOperand(object, 0)) != LLVMGetParam(region, WC_REGION_BLOCK) &&
-           is_written_through(object);
+    LLVMValueRef pointer = LLVMIsALoadInst(value) ? wc_accessed_pointer(value) : NULL;
+    return pointer && !wc_is_invariant(value) && wc_is_device_memory(region, pointer) &&
+           is_written_through(wc_base_object(pointer));
 }
 
 struct wc_shape wc_shape_in_block(const wc_shapes *shapes, LLVMValueRef value)

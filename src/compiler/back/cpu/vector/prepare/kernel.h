@@ -61,8 +61,6 @@ LLVMValueRef wc_build_expected_stride(LLVMBuilderRef builder, LLVMValueRef value
  */
 void wc_mark_interleaved(LLVMValueRef access);
 bool wc_is_interleaved(LLVMValueRef access);
-/* memory_kinds.c: false if unknown. */
-bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer);
 /* private_arrays.c: moves the local arrays of the kernel's function, or of a region, to the state.
  */
 void wc_move_arrays_to_state(struct wc_vector_kernel *kernel, LLVMValueRef function);

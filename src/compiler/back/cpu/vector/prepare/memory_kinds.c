@@ -22,24 +22,6 @@ static LLVMValueRef tag_for(const char *kind)
     return LLVMMetadataAsValue(wc_context(), node(WC_LIST(LLVMMetadataRef, type, type, zero)));
 }
 
-static const char *kind_of(LLVMValueRef region, LLVMValueRef pointer)
-{
-    LLVMValueRef object = wc_base_object(pointer);
-    if (object == LLVMGetParam(region, WC_REGION_GROUP))
-        return "state";
-    if (LLVMIsAArgument(object))
-        return "barrier";
-    if (!wc_is_invariant(object))
-        return NULL;
-    LLVMValueRef holder = wc_base_object(LLVMGetOperand(object, 0));
-    return holder == LLVMGetParam(region, WC_REGION_BLOCK) ? "shared" : "device";
-}
-
-bool wc_is_device_memory(LLVMValueRef region, LLVMValueRef pointer)
-{
-    return g_strcmp0(kind_of(region, pointer), "device") == 0;
-}
-
 void wc_tag_memory_kinds(LLVMValueRef region)
 {
     if (!wc_is_region(region))
@@ -47,7 +29,7 @@ void wc_tag_memory_kinds(LLVMValueRef region)
     unsigned tbaa = wc_metadata_kind("tbaa");
     WC_EACH_INSTRUCTION(instruction, region) {
         LLVMValueRef pointer = wc_accessed_pointer(instruction);
-        const char *kind = pointer ? kind_of(region, pointer) : NULL;
+        const char *kind = pointer ? wc_memory_kind_of(region, pointer) : NULL;
         LLVMSetMetadata(instruction, tbaa, kind ? tag_for(kind) : NULL);
     }
 }
